@@ -1,0 +1,104 @@
+"""Turns a rule into a short formula over the digits of the neighbour count.
+
+Every operator is one pass over the board, so a shorter formula is a faster rule. Conway's comes
+out as "alive or an odd count, and exactly one of the four twos".
+
+The search works on truth tables. The circuit hands over six planes, which makes 64 cases, so a
+table is a 64-bit number, and the operators that combine planes combine tables too. There is no
+"not" among them, because it is slow on Python's integers; only B0 rules would need it.
+"""
+
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import NamedTuple, cast
+
+from pi_life.engine.circuit import Verdict
+from pi_life.engine.rule import Rule
+
+# The twos come as two pairs, a b and c d. Four questions about them tell how many are set.
+_QUESTIONS = """
+def verdict(alive, ones, a, b, c, d):
+    first_any, first_single = a | b, a ^ b
+    one_pair_only = first_any ^ (c | d)
+    odd = first_single ^ c ^ d
+    return {}
+"""
+_INPUTS = ("alive", "ones", "first_any", "first_single", "one_pair_only", "odd")
+_CASES = range(64)
+
+
+class _Formula(NamedTuple):
+    cost: int
+    text: str
+    table: int
+
+    def __and__(self, other: "_Formula") -> "_Formula":
+        return self._joined("&", other, self.table & other.table)
+
+    def __or__(self, other: "_Formula") -> "_Formula":
+        return self._joined("|", other, self.table | other.table)
+
+    def __xor__(self, other: "_Formula") -> "_Formula":
+        return self._joined("^", other, self.table ^ other.table)
+
+    def _joined(self, operator: str, other: "_Formula", table: int) -> "_Formula":
+        return _Formula(self.cost + other.cost + 1, f"({self.text} {operator} {other.text})", table)
+
+
+@lru_cache(maxsize=64)
+def verdict_of(rule: Rule) -> Verdict:
+    """The rule's formula as a function."""
+    return _function(formula_of(rule))
+
+
+def formula_of(rule: Rule) -> str:
+    lives = dies = 0
+    for case in _CASES:
+        alive, ones, twos = case & 1, case >> 1 & 1, (case >> 2).bit_count()
+        if (neighbours := ones + 2 * twos) <= 8:
+            if rule.lives(bool(alive), neighbours):
+                lives |= 1 << case
+            else:
+                dies |= 1 << case
+    planes = [sum(1 << case for case in _CASES if case >> n & 1) for n in range(6)]
+    inputs = [_Formula(0, name, _function(name)(*planes)) for name in _INPUTS]
+
+    @cache
+    def shortest(true: int, false: int) -> _Formula:
+        """A formula that holds in the cases `true` and fails in `false`. The rest are free."""
+        for given in inputs:
+            if not true & ~given.table and not false & given.table:
+                return given
+        return min(splits(true, false))
+
+    def splits(true: int, false: int) -> Iterator[_Formula]:
+        """One formula for each input: settle the cases where it is off, then mend the others."""
+        for given in inputs:
+            on, off = given.table, ~given.table
+            if not true & on:
+                if false & on:
+                    yield (shortest(true, false & off) | given) ^ given
+            elif not true & off:
+                if false & off:
+                    yield only(given, true, false)
+            elif not false & on:
+                yield shortest(true & off, false) | given
+            else:
+                rest = shortest(true & off, false & off)
+                wrong = on & (true & ~rest.table | false & rest.table)
+                yield rest ^ only(given, wrong, (true | false) & ~wrong) if wrong else rest
+
+    def only(given: _Formula, true: int, false: int) -> _Formula:
+        """As `shortest`, and false wherever `given` is off."""
+        false &= given.table
+        if not false:
+            return given
+        return min(given & shortest(true, false), given ^ (given & shortest(false, true)))
+
+    return shortest(lives, dies).text if lives else "alive ^ alive"
+
+
+def _function(formula: str) -> Verdict:
+    made: dict[str, object] = {}
+    exec(_QUESTIONS.format(formula), made)  # our own text: names from _INPUTS, and operators
+    return cast(Verdict, made["verdict"])

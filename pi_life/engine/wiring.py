@@ -1,0 +1,74 @@
+"""The circuit as a list of gates, found by running it once on planes that only take notes."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pi_life.engine.circuit import next_generation
+from pi_life.engine.formula import verdict_of
+from pi_life.engine.rule import Edges, Rule
+
+BOARD, INSIDE = -1, -2  # the two planes that no gate makes
+
+
+@dataclass(frozen=True)
+class Gate:
+    operation: np.ufunc
+    inputs: tuple["Wire", "Wire"]
+    spoilt: int  # cells at each end of the result that depend on something beyond the plane
+
+
+@dataclass(frozen=True)
+class Wire:
+    """A plane that does not exist yet: the result of gate number `source`, read from `start`."""
+
+    gates: list[Gate]
+    source: int
+    start: int = 0
+    spoilt: int = 0
+
+    def _gate(self, operation: np.ufunc, other: "Wire") -> "Wire":
+        spoilt = max(wire.spoilt + abs(wire.start) for wire in (self, other))
+        self.gates.append(Gate(operation, (self, other), spoilt))
+        return Wire(self.gates, len(self.gates) - 1, spoilt=spoilt)
+
+    def __and__(self, other: "Wire") -> "Wire":
+        return self._gate(np.bitwise_and, other)
+
+    def __or__(self, other: "Wire") -> "Wire":
+        return self._gate(np.bitwise_or, other)
+
+    def __xor__(self, other: "Wire") -> "Wire":
+        return self._gate(np.bitwise_xor, other)
+
+    def __rshift__(self, cells: int) -> "Wire":
+        return replace(self, start=self.start + cells)
+
+    def __lshift__(self, cells: int) -> "Wire":
+        return self >> -cells
+
+
+def gates_of(rule: Rule, edges: Edges, row: int) -> list[Gate]:
+    """The gates of one generation, in order. The last one gives the next board."""
+    gates: list[Gate] = []
+    after = next_generation(Wire(gates, BOARD), row, verdict_of(rule))
+    if edges == "dead":
+        after &= Wire(gates, INSIDE)
+    elif after.source != len(gates) - 1:
+        after |= after
+    return gates
+
+
+def buffer_numbers(gates: list[Gate]) -> dict[int, int]:
+    """Which buffer holds each result. As few as can be, to keep the work in the fastest cache."""
+    last_use = {wire.source: n for n, gate in enumerate(gates) for wire in gate.inputs}
+    buffer_of = {BOARD: BOARD, INSIDE: INSIDE, len(gates) - 1: BOARD}
+    free: list[int] = []
+    for n, gate in enumerate(gates[:-1]):
+        sources = {wire.source for wire in gate.inputs} - {BOARD, INSIDE}
+        spent = [buffer_of[source] for source in sources if last_use[source] == n]
+        if not any(wire.start for wire in gate.inputs):  # it may overwrite what it reads
+            free, spent = free + spent, []
+        buffer_of[n] = free.pop() if free else n
+        free += spent
+    return buffer_of

@@ -1,0 +1,26 @@
+"""Faults that the owner can mend: each is shown as one message, never as a traceback."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class InputError(ValueError):
+    """A setting, file or request that cannot work as it stands. Trying again will not help."""
+
+
+class DeviceError(RuntimeError):
+    """A display or a disk that would not do its part."""
+
+    leave_at_once = False  # Python's own tidying up would crash
+
+
+def printable(text: str, longest: int = 60) -> str:
+    """Someone else's text, cut short and safe to print in a terminal."""
+    shown = "".join(letter if letter.isprintable() else "?" for letter in text[:longest])
+    return shown + "..." * (len(text) > longest)
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest spelling, or nothing where none is near."""
+    nearest = difflib.get_close_matches(word.lower()[:60], list(known), n=1, cutoff=0.5)
+    return f" Did you mean '{nearest[0]}'?" if nearest else ""

@@ -1,0 +1,131 @@
+"""The built-in patterns, by kind. In each picture, a space ends a row."""
+
+from pi_life.arrays import drawn
+from pi_life.patterns.pattern import Pattern
+
+_PICTURES = {
+    "spaceship": {
+        "glider": ".O. ..O OOO",
+        "lwss": "O..O. ....O O...O .OOOO",
+        "mwss": "..O... O...O. .....O O....O .OOOOO",
+        "hwss": "..OO... O....O. ......O O.....O .OOOOOO",
+        "loafer": """
+            .OO..O.OO
+            O..O..OO.
+            .O.O.....
+            ..O......
+            ........O
+            ......OOO
+            .....O...
+            ......O..
+            .......OO""",
+        "copperhead": """
+            .OO..OO.
+            ...OO...
+            ...OO...
+            O.O..O.O
+            O......O
+            ........
+            O......O
+            .OO..OO.
+            ..OOOO..
+            ........
+            ...OO...
+            ...OO...""",
+    },
+    "still life": {
+        "block": "OO OO",
+        "tub": ".O. O.O .O.",
+        "boat": "OO. O.O .O.",
+        "ship": "OO. O.O .OO",
+        "beehive": ".OO. O..O .OO.",
+        "loaf": ".OO. O..O .O.O ..O.",
+        "pond": ".OO. O..O O..O .OO.",
+        "eater-1": "OO.. O.O. ..O. ..OO",
+    },
+    "oscillator": {
+        "blinker": "OOO",
+        "toad": ".OOO OOO.",
+        "beacon": "OO.. O... ...O ..OO",
+        "clock": "..O. O.O. .O.O .O..",
+        "figure-eight": "OOO... OOO... OOO... ...OOO ...OOO ...OOO",
+        "pentadecathlon": "..O....O.. OO.OOOO.OO ..O....O..",
+        "octagon-2": """
+            ...OO...
+            ..O..O..
+            .O....O.
+            O......O
+            O......O
+            .O....O.
+            ..O..O..
+            ...OO...""",
+        "koks-galaxy": """
+            OOOOOO.OO
+            OOOOOO.OO
+            .......OO
+            OO.....OO
+            OO.....OO
+            OO.....OO
+            OO.......
+            OO.OOOOOO
+            OO.OOOOOO""",
+        "tumbler": """
+            .O.....O.
+            O.O...O.O
+            O..O.O..O
+            ..O...O..
+            ..OO.OO..""",
+        "pulsar": """
+            ..OOO...OOO..
+            .............
+            O....O.O....O
+            O....O.O....O
+            O....O.O....O
+            ..OOO...OOO..
+            .............
+            ..OOO...OOO..
+            O....O.O....O
+            O....O.O....O
+            O....O.O....O
+            .............
+            ..OOO...OOO..""",
+        "queen-bee-shuttle": """
+            .........O............
+            .......O.O............
+            ......O.O.............
+            OO...O..O...........OO
+            OO....O.O...........OO
+            .......O.O............
+            .........O............""",
+    },
+    "gun": {
+        "gosper-glider-gun": """
+            ........................O...........
+            ......................O.O...........
+            ............OO......OO............OO
+            ...........O...O....OO............OO
+            OO........O.....O...OO..............
+            OO........O...O.OO....O.O...........
+            ..........O.....O.......O...........
+            ...........O...O....................
+            ............OO......................""",
+    },
+    "methuselah": {
+        "r-pentomino": ".OO OO. .O.",
+        "acorn": ".O..... ...O... OO..OOO",
+        "diehard": "......O. OO...... .O...OOO",
+        "b-heptomino": "O.OO OOO. .O..",
+        "pi-heptomino": "OOO O.O O.O",
+        "herschel": "O.. OOO O.O ..O",
+        "thunderbird": "OOO ... .O. .O. .O.",
+        "century": "..OO OOO. .O..",
+        "rabbits": "O...OOO OOO..O. .O.....",
+    },
+}
+
+KINDS = {name: kind for kind, pictures in _PICTURES.items() for name in pictures}
+CLASSICS = {
+    name: Pattern(drawn(picture), name=name)
+    for pictures in _PICTURES.values()
+    for name, picture in pictures.items()
+}

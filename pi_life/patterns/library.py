@@ -1,0 +1,69 @@
+"""The patterns that can be asked for by name: the classics, and the files in the owner's folder."""
+
+import logging
+import os
+import re
+from pathlib import Path
+
+from pi_life.arrays import MOST_BOARD_CELLS
+from pi_life.errors import printable, suggestion
+from pi_life.patterns.classics import CLASSICS
+from pi_life.patterns.pattern import Pattern, PatternError
+from pi_life.patterns.reader import read_pattern
+
+MOST_FILES = 500  # all are read at the start, and the first frame waits for that
+
+log = logging.getLogger(__name__)
+
+
+class Library:
+    def __init__(self, folder: Path) -> None:
+        self.patterns = dict(CLASSICS)
+        for path in _files_in(folder):
+            try:
+                pattern = read_pattern(path)
+                pattern.world()
+                if pattern.cells.size > MOST_BOARD_CELLS:
+                    raise PatternError("it is larger than any board")
+            except PatternError as error:
+                log.warning("Skipped %s. %s", printable(path.name), error)
+            else:
+                self._add(path, pattern)
+
+    def find(self, wanted: str) -> Pattern:
+        """By name, or from a file, which then joins the library."""
+        if wanted in self.patterns:
+            return self.patterns[wanted]
+        is_path = os.sep in wanted or "." in wanted
+        if not is_path and (name := {_plain(n): n for n in self.patterns}.get(_plain(wanted))):
+            return self.patterns[name]
+        if not is_path and not os.path.isfile(wanted):
+            raise PatternError(
+                f"There is no pattern or file called '{printable(wanted)}'."
+                f"{suggestion(wanted, self.patterns)} 'pi-life patterns' lists the patterns."
+            )
+        path = Path(os.path.expanduser(wanted))
+        pattern = read_pattern(path)
+        self._add(path, pattern)
+        return pattern
+
+    def _add(self, path: Path, pattern: Pattern) -> None:
+        taken = path.stem in self.patterns or path.stem == "random"
+        self.patterns[printable(path.name if taken else path.stem)] = pattern
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[-_' ]", "", name.lower())
+
+
+def _files_in(folder: Path) -> list[Path]:
+    try:
+        paths = sorted(p for p in folder.iterdir() if p.is_file() and not p.name.startswith("."))
+    except FileNotFoundError:
+        return []
+    except OSError as error:
+        log.warning("Skipped the patterns in %s: %s", folder, error.strerror)
+        return []
+    if len(paths) > MOST_FILES:
+        log.warning("%s has %d files. Only the first %d are used.", folder, len(paths), MOST_FILES)
+    return paths[:MOST_FILES]

@@ -1,0 +1,87 @@
+"""A pattern, and what it takes to put one on a board."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from pi_life.arrays import Cells, Place, Shape
+from pi_life.engine.rule import Edges, Rule, parse_rule
+from pi_life.errors import InputError, printable
+
+
+class PatternError(InputError):
+    """A pattern that cannot be read or used. The message names the file and the cause."""
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The bounded board that a file asks for."""
+
+    shape: Shape
+    edges: Edges
+
+
+@dataclass(frozen=True, eq=False)
+class Pattern:
+    cells: Cells  # cropped to the live cells
+    rule: str = "B3/S23"  # as Golly spells it, with any grid after a colon
+    name: str = ""
+    from_centre: Place | None = None  # of the top left cell, where the file says
+
+    def world(self) -> tuple[Rule, Grid | None]:
+        """The pattern's own rule and grid, provided that the wall can run them."""
+        spelling, colon, suffix = self.rule.partition(":")
+        try:
+            rule = parse_rule(spelling)
+        except InputError as error:
+            raise self._error(f"its rule cannot run here: {error}") from None
+        if not colon:
+            return rule, None
+        grid = re.fullmatch(r"([TP])([1-9][0-9]{0,8})(?:,([1-9][0-9]{0,8}))?", suffix.upper())
+        if not grid:
+            raise self._error(
+                f"its grid ':{printable(suffix)}' cannot run here. A plain torus (:T64,32) "
+                "or a plane with dead edges (:P64,32) can."
+            )
+        kind, width, height = grid.groups()
+        return rule, Grid((int(height or width), int(width)), "wrap" if kind == "T" else "dead")
+
+    def as_stamp(self, shape: Shape) -> Cells:
+        """The cells, turned a quarter if only then they fit a board of this shape."""
+        self.world()
+        for cells in (self.cells, np.rot90(self.cells)):
+            if fits(cells, shape):
+                return cells
+        raise self._error(
+            f"it is {size_text(self.cells.shape)} cells and does not fit the board, "
+            f"which is {size_text(shape)}."
+        )
+
+    def on_board(self, shape: Shape) -> Cells:
+        """A whole board with the pattern centred or, on a grid of its own, where the file says."""
+        _, grid = self.world()
+        if grid and grid.shape != shape:
+            raise self._error(
+                f"it needs its own {size_text(grid.shape)} grid ({self.rule}), "
+                f"and the board is {size_text(shape)}."
+            )
+        cells = self.as_stamp(shape)
+        room = np.subtract(shape, cells.shape)
+        before = room // 2
+        if grid and self.from_centre:
+            before = np.array(shape) // 2 + self.from_centre
+            if cells is not self.cells or (before < 0).any() or (before > room).any():
+                raise self._error(f"it lies outside its own grid ({self.rule}).")
+        return np.pad(cells, np.column_stack([before, room - before]))
+
+    def _error(self, cause: str) -> PatternError:
+        return PatternError(f"Pattern '{printable(self.name)}': {cause}")
+
+
+def fits(cells: Cells, shape: Shape) -> bool:
+    return bool(cells.shape[0] <= shape[0] and cells.shape[1] <= shape[1])
+
+
+def size_text(shape: tuple[int, ...]) -> str:
+    return f"{shape[1]}x{shape[0]}"
