@@ -1,0 +1,65 @@
+"""The only ways to change the wall. Any thread may put one on the loop's queue."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from pi_life.arrays import Cells, Place, Shape
+
+
+@dataclass(frozen=True)
+class Turn:
+    detents: int  # clockwise
+
+
+@dataclass(frozen=True)
+class Push:
+    """The knob's switch."""
+
+    down: bool
+
+
+@dataclass(frozen=True)
+class Touch:
+    """The pad or button."""
+
+    down: bool
+
+
+@dataclass(frozen=True)
+class Change:
+    values: Mapping[str, Any]  # live settings, checked already
+
+
+@dataclass(frozen=True, eq=False)
+class Stamp:
+    place: Place | None = None  # else at the cursor
+    cells: Cells | None = None  # else what a touch would stamp
+
+
+@dataclass(frozen=True)
+class Reseed:
+    pass
+
+
+@dataclass(frozen=True)
+class Resize:
+    shape: Shape
+
+
+@dataclass(frozen=True)
+class Acknowledge:
+    """For the loop: call back once everything queued before this has been applied."""
+
+    done: Callable[[], object]
+
+
+@dataclass(frozen=True)
+class Quit:
+    """For the loop."""
+
+
+Gesture: TypeAlias = Turn | Push | Touch
+Action: TypeAlias = Change | Stamp | Reseed | Resize
+Command: TypeAlias = Gesture | Action | Acknowledge | Quit
+Send: TypeAlias = Callable[[Command], None]

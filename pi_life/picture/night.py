@@ -1,0 +1,44 @@
+"""How far into the night it is. Only the present moment counts, so the clock is free to jump."""
+
+import time
+from datetime import UTC, datetime
+
+from pi_life.settings.forms import time_of_day
+from pi_life.settings.model import Settings
+
+_DUSK_MINUTES = 20  # before the night's start, and after its end
+_DUSK_DEGREES = 6  # of the sun below the horizon: civil twilight
+_DAY_MINUTES = 24 * 60
+
+
+def night_at(unix_time: float, settings: Settings) -> float:
+    """0 by day, 1 at night, and hundredths in between."""
+    match settings.night:
+        case "off":
+            depth = 0.0
+        case "always":
+            depth = 1.0
+        case "clock":
+            depth = _by_the_clock(unix_time, settings)
+        case "sun":
+            depth = _by_the_sun(unix_time, settings)
+    return round(min(max(depth, 0), 1), 2)
+
+
+def _by_the_clock(unix_time: float, settings: Settings) -> float:
+    start, end = time_of_day(settings.night_start), time_of_day(settings.night_end)
+    if start == end:
+        return 0
+    local = time.localtime(unix_time)
+    minute = local.tm_hour * 60 + local.tm_min + local.tm_sec / 60
+    if (minute - start) % _DAY_MINUTES <= (end - start) % _DAY_MINUTES:
+        return 1
+    return 1 - min((start - minute) % _DAY_MINUTES, (minute - end) % _DAY_MINUTES) / _DUSK_MINUTES
+
+
+def _by_the_sun(unix_time: float, settings: Settings) -> float:
+    from astral import Observer, sun
+
+    # The sun's height, since there are days with no sunrise to count from.
+    observer = Observer(settings.latitude or 0, settings.longitude or 0)
+    return -sun.elevation(observer, datetime.fromtimestamp(unix_time, UTC), False) / _DUSK_DEGREES

@@ -1,0 +1,90 @@
+"""The config file: reading it, and writing one out."""
+
+import json
+import os
+import re
+import textwrap
+import tomllib
+from pathlib import Path
+
+import msgspec
+
+from pi_life.errors import InputError
+from pi_life.settings.check import DEFAULTS, SETTINGS, Setting, SettingError, Values, checked
+from pi_life.settings.model import Settings
+
+_MOST_BYTES = 2**18
+
+
+def read_config(path: Path) -> Values:
+    """The checked values in the file."""
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(_MOST_BYTES + 1)
+        if len(text) > _MOST_BYTES:
+            raise InputError(f"{path}: too large: a config file has at most 256 KB.")
+        values = checked(tomllib.loads(text))
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}.") from None
+    except UnicodeError:
+        raise InputError(f"{path}: this is not UTF-8 text. Save it as UTF-8.") from None
+    except SettingError as error:
+        raise InputError(f"{path}: {error}") from None
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path}: {_syntax_advice(text, str(error))}") from None
+    except RecursionError:
+        raise InputError(f"{path}: its brackets are nested too deeply.") from None
+    for key, value in values.items():
+        if SETTINGS[key].about.path:
+            values[key] = _beside(path, value)
+    return values
+
+
+def _syntax_advice(text: str, complaint: str) -> str:
+    """Names the key, and never shows the line: it may hold the password."""
+    where = re.search(r"at line (\d+)", complaint)
+    line = text.split("\n")[int(where[1]) - 1] if where else text.rstrip().rpartition("\n")[2]
+    key = re.match(r"\s*(\w+)\s*[=:]", line)
+    if key and key[1] in SETTINGS:
+        complaint = f"{key[1]}: {complaint}. Give {SETTINGS[key[1]].allowed}"
+    return f'{complaint}. Each line reads key = value, once, with any text in "straight quotes".'
+
+
+def _beside(config: Path, value: str | tuple[str, ...]) -> object:
+    if isinstance(value, tuple):
+        return tuple(_beside(config, item) for item in value)
+    path = os.path.join(config.absolute().parent, os.path.expanduser(value))
+    return path if os.sep in value or os.path.exists(path) else value
+
+
+def config_text(settings: Settings) -> str:
+    """A commented config file. Values that are at their default are commented out."""
+    lines = ["# pi-life's settings. A line that starts with # shows a default."]
+    for name, setting in SETTINGS.items():
+        if setting.about.section:
+            lines += ["", "", f"# ---- {setting.about.section} ----"]
+        if name != "palettes":
+            lines += ["", *_entry(setting, getattr(settings, name))]
+    lines += ["", "", "# ---- Palettes: keep these last ----", ""]
+    lines += [f"# {SETTINGS['palettes'].about.help}"]
+    for name, palette in settings.palettes.items():
+        entries = msgspec.structs.asdict(palette).items()
+        lines += [f"[palettes.{_toml(name)}]", *(f"{k} = {_toml(v)}" for k, v in entries if v), ""]
+    if not settings.palettes:
+        lines += ["# [palettes.sea]", '# style = "age"', '# colours = ["#d8fff4", "#0b4a70"]']
+    return "\n".join(lines).rstrip() + "\n"
+
+
+def _entry(setting: Setting, value: object) -> list[str]:
+    limits = f" Give {setting.allowed}." if setting.choices or setting.about.between else ""
+    comment = [f"# {line}" for line in textwrap.wrap(setting.about.help + limits, 98)]
+    if value is None:
+        return [*comment, f"# {setting.name} ="]
+    if setting.about.secret:
+        return [*comment, f"# {setting.name} = (set, but never printed)"]
+    unchanged = value == getattr(DEFAULTS, setting.name)
+    return [*comment, f"{'# ' * unchanged}{setting.name} = {_toml(value)}"]
+
+
+def _toml(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)  # the same for text, numbers, flags and lists

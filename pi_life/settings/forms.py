@@ -1,0 +1,80 @@
+"""Settings that are text of a special form. Each function reads one, or says what is allowed."""
+
+import re
+from typing import TypeAlias
+
+from PIL import ImageColor
+
+from pi_life.arrays import MOST_BOARD_CELLS, MOST_BOARD_SIDE, Shape
+from pi_life.errors import InputError
+
+Colour: TypeAlias = tuple[int, int, int]
+
+_MAPPER = (
+    r"(?i)rotate:-?(0|90|180|270|360)|mirror(:[hv])?|u-mapper|v-mapper(:z)?"
+    r"|stacktorow(:[zf]+)?|remap:[0-9a-z,|]+"
+)
+
+
+def size(text: str) -> Shape:
+    match = re.fullmatch(r"([0-9]{1,9}) *[xX] *([0-9]{1,9})", text)
+    if not match:
+        raise InputError("Give a width and a height, as in 64x32.")
+    shape = int(match[2]), int(match[1])
+    check_shape(shape)
+    return shape
+
+
+def check_shape(shape: Shape) -> None:
+    if min(shape) < 1 or max(shape) > MOST_BOARD_SIDE or shape[0] * shape[1] > MOST_BOARD_CELLS:
+        raise InputError(
+            f"A board has 1 to {MOST_BOARD_SIDE:,} cells a side and at most "
+            f"{MOST_BOARD_CELLS:,} in all, so it cannot be {shape[1]}x{shape[0]}."
+        )
+
+
+def colour(text: str) -> Colour:
+    try:
+        channels = ImageColor.getrgb(re.sub(r"(?i)^(?=[0-9a-f]{6}$)", "#", text))
+        red, green, blue = bytes(channels)  # which refuses rgb(300, 0, 0), and transparency
+    except ValueError:
+        raise InputError("Give a colour, as in #10141c or navy.") from None
+    return red, green, blue
+
+
+def time_of_day(text: str) -> int:
+    """Minutes after midnight."""
+    match = re.fullmatch(r"([01]?[0-9]|2[0-3]):([0-5][0-9])(:00)?", text)
+    if not match:
+        raise InputError('Give a time from "00:00" to "23:59".')
+    return 60 * int(match[1]) + int(match[2])
+
+
+def address(text: str) -> tuple[str, int]:
+    match = re.fullmatch(r"(?:([A-Za-z0-9.-]{1,63})|\[([0-9A-Fa-f:]+)\]):([0-9]{1,5})", text)
+    if not match or not 0 < int(match[3]) < 2**16:
+        raise InputError("Give HOST:PORT: 0.0.0.0:8080 for your network, 127.0.0.1:8080 for here.")
+    return match[1] or match[2], int(match[3])
+
+
+def host(text: str) -> None:
+    if not re.fullmatch(r"([\w-]{1,63}\.)*[\w-]{1,63}\.?|[0-9A-Fa-f]*:[0-9A-Fa-f]*:[\w:.%]*", text):
+        raise InputError("Give a host name or address alone, as in homeassistant.local.")
+
+
+def topic_level(text: str) -> None:
+    if not re.fullmatch(r"[A-Za-z0-9_-]{1,40}", text):
+        raise InputError("Give up to 40 letters, digits, hyphens and underscores.")
+
+
+def rgb_sequence(text: str) -> None:
+    if sorted(text.upper()) != sorted("RGB"):
+        raise InputError("Give R, G and B once each, as in RBG.")
+
+
+def pixel_mappers(text: str) -> None:
+    if not all(re.fullmatch(_MAPPER, mapper) for mapper in text.split(";") if mapper):
+        raise InputError(
+            "Give the driver's mappers, joined by semicolons: Rotate:90 (or 180, 270), Mirror:H "
+            "(or V), U-mapper, V-mapper (or V-mapper:Z), StackToRow, Remap:..."
+        )
