@@ -1,0 +1,37 @@
+"""pi-life remote"""
+
+import socket
+
+import click
+import segno
+
+from pi_life.errors import DeviceError
+from pi_life.remote.token import Token
+from pi_life.settings import forms
+from pi_life.settings.sources import Sources
+from pi_life.system.account import drop_root
+from pi_life.system.files import state_folder
+
+_USUAL_ADDRESS = "0.0.0.0:8080"
+
+
+def show_link(sources: Sources, new_token: bool) -> None:
+    settings = sources.settings
+    drop_root(settings, state_folder())
+    token = Token(state_folder())
+    try:
+        secret = token.replace() if new_token else token.current()
+    except OSError as error:
+        raise DeviceError(f"Cannot use {token.path}: {error.strerror}.") from None
+    host, port = forms.address(settings.web or _USUAL_ADDRESS)
+    if host in ("0.0.0.0", "::"):
+        host = f"{socket.gethostname().partition('.')[0]}.local"
+    link = f"http://{f'[{host}]' if ':' in host else host}:{port}/#{secret}"
+    click.echo(link)
+    segno.make(link).terminal(compact=True, border=2)
+    click.echo("Whoever has this link can control the wall.")
+    if not settings.web:
+        click.echo(
+            f"The page is off. For this link to work, run with --web {_USUAL_ADDRESS}, or put\n"
+            f'web = "{_USUAL_ADDRESS}" in {sources.path} and restart.'
+        )

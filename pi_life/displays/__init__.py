@@ -1,0 +1,22 @@
+"""Where frames go."""
+
+from typing import Protocol, runtime_checkable
+
+from pi_life.arrays import Frame, Shape
+from pi_life.wall import Snapshot
+
+
+class Display(Protocol):
+    shape: Shape  # of the board that it asks for
+    frame_rate: float  # during a fade
+
+    def show(self, frame: Frame) -> None: ...
+
+    def close(self) -> None: ...
+
+
+@runtime_checkable
+class Interactive(Protocol):
+    """A display with input of its own, which it must see to on the loop's thread."""
+
+    def attend(self, wall: Snapshot, frame: Frame, now: float) -> float: ...

@@ -1,0 +1,100 @@
+"""Runs the wall on a virtual clock, as fast as it goes, into a file."""
+
+import math
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+
+from pi_life.arrays import Frame, Shape
+from pi_life.errors import InputError, printable
+from pi_life.patterns.writer import rle_of
+from pi_life.settings.model import Settings
+from pi_life.wall import Wall
+
+MOST_TICKS = 10_000_000
+_MOST_GIF_TICKS = 10_000
+_MOST_NPY_BYTES = 8 * 2**30
+_MOST_PIXELS = 2**25
+_GIF_FRAME_SECONDS = 0.08
+_USUAL_SIDE = 768  # pixels
+
+Moments = Iterable[float]  # when each generation began; the wall is at it until the next is taken
+Writer = Callable[[BinaryIO, Wall, Moments, int], None]
+
+
+def generations(wall: Wall, count: int, date: float) -> Iterator[float]:
+    """The moments of a wall that started at time 0, from the board that it starts with."""
+    yield 0
+    for _ in range(count - 1):
+        while wall.gardener and wall.gardener.has_work:
+            wall.gardener.think()
+        now = wall.next_wake()
+        wall.advance(now, date + now)
+        yield now
+
+
+def writer_for(path: Path, settings: Settings, shape: Shape, ticks: int) -> Writer:
+    """Refuses at once what would be too large."""
+    kind, cells = path.suffix.lower(), math.prod(shape)
+    if kind not in _WRITERS:
+        raise InputError(f"{printable(path.name)}: end its name in one of {', '.join(_WRITERS)}.")
+    if kind == ".gif" and ticks > _MOST_GIF_TICKS:
+        raise InputError(f"A GIF holds {_MOST_GIF_TICKS:,} ticks at most. --skip starts it later.")
+    if kind == ".npy" and ticks * cells > _MOST_NPY_BYTES:
+        most = _MOST_NPY_BYTES // cells
+        raise InputError(f"A .npy file holds 8 GB at most, which is {most:,} ticks of this board.")
+    if kind in (".gif", ".png") and cells * _cell_size(settings, shape) ** 2 > _MOST_PIXELS:
+        raise InputError(f"A picture has {_MOST_PIXELS:,} pixels at most. Lower --cell-size.")
+    return _WRITERS[kind]
+
+
+def _npy(file: BinaryIO, wall: Wall, moments: Moments, ticks: int) -> None:
+    header = {"descr": "|b1", "fortran_order": False, "shape": (ticks, *wall.board.shape)}
+    np.lib.format.write_array_header_1_0(file, header)
+    file.writelines(wall.board.cells.tobytes() for _ in moments)
+
+
+def _rle(file: BinaryIO, wall: Wall, moments: Moments, _ticks: int) -> None:
+    deque(moments, maxlen=0)
+    board, settings = wall.board, wall.settings
+    file.write(rle_of(board.cells, settings.rule, settings.edges, board.generation).encode())
+
+
+def _png(file: BinaryIO, wall: Wall, moments: Moments, _ticks: int) -> None:
+    from PIL import Image
+
+    photograph = _camera(wall)
+    deque(moments, maxlen=0)
+    Image.fromarray(photograph(wall.picture.frame(math.inf))).save(file, "PNG")
+
+
+def _gif(file: BinaryIO, wall: Wall, moments: Moments, _ticks: int) -> None:
+    from pi_life.displays.gif import write_gif
+
+    def frames() -> Iterator[tuple[Frame, int]]:
+        for now in moments:
+            while now < wall.next_wake():
+                frame = wall.picture.frame(now)
+                then = min(wall.picture.next_change(_GIF_FRAME_SECONDS), wall.next_wake())
+                yield photograph(frame), 10 * (round(100 * then) - round(100 * now))
+                now = then
+
+    photograph = _camera(wall)
+    write_gif(file, frames())
+
+
+def _camera(wall: Wall) -> Callable[[Frame], Frame]:
+    from pi_life.displays.leds import Leds
+
+    shape = wall.board.shape
+    return Leds(shape, _cell_size(wall.settings, shape), wall.settings.look).pixels
+
+
+def _cell_size(settings: Settings, shape: Shape) -> int:
+    return settings.cell_size or min(max(_USUAL_SIDE // max(shape), 4), 16)
+
+
+_WRITERS: dict[str, Writer] = {".gif": _gif, ".png": _png, ".npy": _npy, ".rle": _rle}

@@ -1,0 +1,1 @@
+"""The machine under the wall: its files, its users, systemd and what can be wrong with it."""

@@ -1,0 +1,50 @@
+"""Root is needed only to set the panel up."""
+
+import grp
+import os
+import pwd
+from pathlib import Path
+
+from pi_life.errors import DeviceError, printable
+from pi_life.settings.check import SettingError
+from pi_life.settings.model import Settings
+from pi_life.system.files import nearest_existing
+
+
+def adopt_sudo_home() -> None:
+    """Under sudo, use the config and state of the person who typed it."""
+    user = os.environ.get("SUDO_USER")
+    if user and os.geteuid() == 0 and os.path.expanduser("~") == pwd.getpwuid(0).pw_dir:
+        os.environ["HOME"] = os.path.expanduser(f"~{user}")
+
+
+def drop_root(settings: Settings, state_folder: Path) -> None:
+    """Become the user whose state this is, for good, so that whatever is saved is theirs."""
+    if os.geteuid() != 0 or settings.led_no_drop_privs:
+        return
+    owner = nearest_existing(state_folder).stat()
+    try:
+        user = _user(settings.led_drop_priv_user or str(owner.st_uid))
+    except KeyError:
+        if settings.led_drop_priv_user:
+            raise SettingError("led_drop_priv_user", "there is no such user.") from None
+        user = pwd.struct_passwd(("", "", owner.st_uid, owner.st_gid, "", "", ""))
+    group = _group(settings.led_drop_priv_group) if settings.led_drop_priv_group else user.pw_gid
+    if user.pw_uid != 0:
+        try:
+            os.initgroups(user.pw_name, group)
+            os.setgid(group)
+            os.setuid(user.pw_uid)
+        except OSError as error:
+            raise DeviceError(f"Cannot become user {user.pw_name}: {error.strerror}.") from None
+
+
+def _user(name: str) -> pwd.struct_passwd:
+    return pwd.getpwuid(int(name)) if name.isdecimal() else pwd.getpwnam(name)
+
+
+def _group(name: str) -> int:
+    try:
+        return (grp.getgrgid(int(name)) if name.isdecimal() else grp.getgrnam(name)).gr_gid
+    except KeyError:
+        raise SettingError("led_drop_priv_group", f"there is no '{printable(name)}'.") from None

@@ -1,0 +1,48 @@
+"""Where pi-life keeps its files, and how it writes them."""
+
+import contextlib
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+import platformdirs
+
+
+def config_folder() -> Path:
+    return _named_by("CONFIGURATION_DIRECTORY") or platformdirs.user_config_path("pi-life")
+
+
+def state_folder() -> Path:
+    return _named_by("STATE_DIRECTORY") or platformdirs.user_state_path("pi-life")
+
+
+def nearest_existing(folder: Path) -> Path:
+    return next(filter(os.path.exists, [folder, *folder.parents]))
+
+
+def _named_by(variable: str) -> Path | None:
+    folder = os.environ.get(variable, "").partition(":")[0]  # systemd may list several
+    return Path(folder).absolute() if folder else None
+
+
+@contextlib.contextmanager
+def replacing(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
+    """Writes `path` whole or not at all, even if the power fails."""
+    draft = path.with_name(f".{path.name[:200]}.{os.urandom(4).hex()}.draft")
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+
+
+def sweep_drafts(path: Path) -> None:
+    """Removes what `replacing` left when its process was killed."""
+    with contextlib.suppress(OSError):
+        for draft in path.parent.glob(f".{path.name}.*.draft"):
+            draft.unlink()

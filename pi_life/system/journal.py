@@ -1,0 +1,49 @@
+"""The log: a few plain lines on stderr, which systemd keeps."""
+
+import contextlib
+import io
+import logging
+import sys
+from collections.abc import Iterator
+
+_QUIET_SECONDS = 12 * 3600
+
+
+class Seldom(logging.Filter):
+    """A fault that keeps coming back, such as a weak network, is told twice a day."""
+
+    def __init__(self) -> None:
+        self._told: dict[tuple[object, str], float] = {}
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        subject = str(record.args[0]) if isinstance(record.args, tuple) and record.args else ""
+        last = self._told.get((record.msg, subject))
+        if last is not None and abs(record.created - last) < _QUIET_SECONDS:
+            return False
+        self._told[record.msg, subject] = record.created
+        return True
+
+
+_handler = logging.StreamHandler()
+
+
+def start() -> None:
+    _handler.setStream(sys.stderr)
+    _handler.filters = [Seldom()]
+    logging.getLogger().addHandler(_handler)
+    logging.getLogger("pi_life").setLevel(logging.INFO)
+
+
+@contextlib.contextmanager
+def held_back() -> Iterator[None]:
+    """While the picture is in the terminal, lines for that terminal wait."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    _handler.setStream(held := io.StringIO())
+    try:
+        yield
+    finally:
+        _handler.setStream(sys.stderr)
+        with contextlib.suppress(OSError):
+            sys.stderr.write(held.getvalue())

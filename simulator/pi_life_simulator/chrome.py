@@ -1,0 +1,71 @@
+"""What the window has that the wall has not: a speed slider and a help sheet."""
+
+from pi_life.controls import speed
+from pi_life.displays.leds import pygame
+from pi_life.settings.model import Settings
+
+BAR_HEIGHT = 44
+_INK, _DIM, _TRACK, _PAPER = (200, 206, 214), (122, 130, 142), (52, 57, 66), (12, 13, 16)
+_HELP = [
+    ("Wheel, arrows", "turn the knob"),
+    ("Enter, right click", "press the knob: speed, across, down, pattern, palette, brightness"),
+    ("Hold Enter", "turn the wall off or on"),
+    ("Space", "touch the pad: stamp at the cursor"),
+    ("Hover, click", "stamp at the pointer"),
+    ("Drop a file", "stamp that pattern"),
+    ("M", "hovering stamps, or not"),
+    ("P", "pause"),
+    ("R", "new seeding"),
+    ("L", "LEDs or squares"),
+    ("F", "full screen"),
+    ("H", "this help"),
+    ("Q, Esc", "quit"),
+]
+
+
+class Chrome:
+    def __init__(self) -> None:
+        self._font = pygame.font.Font(None, 20)
+
+    def bar(self, screen: pygame.Surface) -> pygame.Rect:
+        return pygame.Rect(0, screen.get_height() - BAR_HEIGHT, screen.get_width(), BAR_HEIGHT)
+
+    def rung_at(self, screen: pygame.Surface, x: int) -> int:
+        track = self._track(screen)
+        return round((x - track.left) / track.width * speed.TOP_RUNG)
+
+    def grabs(self, screen: pygame.Surface, point: tuple[int, int]) -> bool:
+        return self._track(screen).inflate(24, BAR_HEIGHT).collidepoint(point)
+
+    def draw_bar(self, screen: pygame.Surface, settings: Settings) -> None:
+        bar, track = self.bar(screen), self._track(screen)
+        screen.fill(_PAPER, bar)
+        pygame.draw.rect(screen, _TRACK, track, border_radius=2)
+        share = speed.rung_of(settings.tick, settings.paused) / speed.TOP_RUNG
+        pygame.draw.aacircle(screen, _INK, (track.left + share * track.width, track.centery), 7)
+        pace = "paused" if settings.paused else f"{settings.tick:.3g} s a tick"
+        self._write(screen, pace if settings.on else "off", _INK, midleft=(16, bar.centery))
+        self._write(screen, "H for help", _DIM, midright=(bar.right - 16, bar.centery))
+
+    def draw_help(self, screen: pygame.Surface) -> None:
+        sheet = pygame.Rect(0, 0, 620, 24 * len(_HELP) + 36)
+        sheet.center = screen.get_width() // 2, (screen.get_height() - BAR_HEIGHT) // 2
+        sheet.clamp_ip(screen.get_rect())
+        pygame.draw.rect(screen, _PAPER, sheet, border_radius=10)
+        pygame.draw.rect(screen, _TRACK, sheet, width=1, border_radius=10)
+        for line, (keys, meaning) in enumerate(_HELP):
+            y = sheet.top + 30 + 24 * line
+            self._write(screen, keys, _INK, midright=(sheet.left + 146, y))
+            self._write(screen, meaning, _DIM, midleft=(sheet.left + 164, y))
+
+    def _track(self, screen: pygame.Surface) -> pygame.Rect:
+        bar = self.bar(screen)
+        track = pygame.Rect(0, 0, max(40, min(480, bar.width - 280)), 4)
+        track.center = bar.center
+        return track
+
+    def _write(
+        self, screen: pygame.Surface, text: str, ink: tuple[int, int, int], **at: tuple[int, int]
+    ) -> None:
+        words = self._font.render(text, True, ink)
+        screen.blit(words, words.get_rect(**at))

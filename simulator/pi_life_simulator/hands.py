@@ -1,0 +1,32 @@
+"""Works the knob and the pad through mock pins, so that the wall's own control code runs."""
+
+from gpiozero.pins.mock import MockFactory
+
+from pi_life.commands import Send
+from pi_life.controls.gpio import Controls
+from pi_life.controls.pins import USUAL
+from pi_life.settings.check import DEFAULTS
+
+
+class Hands:
+    def __init__(self, send: Send) -> None:
+        self._factory = MockFactory()
+        self._controls = Controls(self._factory, USUAL, DEFAULTS, send)
+        self.close = self._controls.close
+
+    def turn(self, detents: int) -> None:
+        pins = (USUAL.pin_a, USUAL.pin_b) if detents > 0 else (USUAL.pin_b, USUAL.pin_a)
+        for high in (False, True) * abs(detents):
+            for pin in pins:
+                self._drive(pin, high)
+
+    def push(self, down: bool) -> None:
+        self._drive(USUAL.pin_push, not down)
+
+    def touch(self, down: bool) -> None:
+        self._drive(USUAL.pin_touch, down)
+
+    def _drive(self, number: int, high: bool) -> None:
+        pin = self._factory.pin(number)
+        (pin.drive_high if high else pin.drive_low)()
+        pin.clear_states()  # a mock pin keeps its whole history otherwise

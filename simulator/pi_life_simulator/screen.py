@@ -1,0 +1,88 @@
+"""The window's surface, and everything drawn on it."""
+
+import os
+
+import numpy as np
+
+from pi_life.arrays import Frame, Shape
+from pi_life.displays.leds import Leds, pygame
+from pi_life.errors import DeviceError
+from pi_life.settings.model import Look, Settings
+from pi_life_simulator.chrome import BAR_HEIGHT, Chrome
+from pi_life_simulator.layout import Layout, Size
+
+_FIT_SIZE = (1280, 720)
+_LARGEST_CELL = 16
+_SHARE_OF_DESKTOP = 0.85
+
+
+class Screen:
+    def __init__(self, settings: Settings, shape: Shape) -> None:
+        try:
+            pygame.display.init()
+            unseen = pygame.display.get_driver() in ("offscreen", "dummy")
+            if unseen and not os.environ.get("SDL_VIDEODRIVER"):
+                raise pygame.error("there is no screen")
+            pygame.font.init()
+            pygame.display.set_caption("pi-life")
+            self._fit, self.fullscreen = settings.fit, settings.fullscreen
+            self._windowed = _first_size(settings, shape)
+            self._open()
+        except pygame.error as error:
+            raise DeviceError(f"No window: {error}. Try --display terminal.") from None
+        self.chrome = Chrome()
+        self.look = settings.look
+        self._frame: Frame = np.zeros((*shape, 3), np.uint8)
+        self._leds: tuple[tuple[Shape, int, Look], Leds] | None = None
+
+    @property
+    def surface(self) -> pygame.Surface:
+        surface = pygame.display.get_surface()
+        assert surface
+        return surface
+
+    @property
+    def bar_floats(self) -> bool:
+        """Over the board, and only while the mouse moves; else it has a strip of its own."""
+        return self._fit or self.fullscreen
+
+    @property
+    def layout(self) -> Layout:
+        width, height = self.surface.get_size()
+        return Layout(self._frame.shape[:2], (width, height - BAR_HEIGHT * (not self.bar_floats)))
+
+    def toggle_fullscreen(self) -> None:
+        if not self.fullscreen:
+            self._windowed = self.surface.get_size()
+        self.fullscreen = not self.fullscreen
+        self._open()
+
+    def draw(self, frame: Frame, bar: Settings | None, helping: bool) -> None:
+        self._frame = frame
+        layout, surface = self.layout, self.surface
+        style = layout.shape, layout.cell, self.look
+        if not self._leds or self._leds[0] != style:
+            self._leds = style, Leds(*style)
+        if self._leds[1].size != surface.get_size():
+            surface.fill("black")
+        surface.blit(self._leds[1].draw(frame), layout.corner)
+        if bar:
+            self.chrome.draw_bar(surface, bar)
+        if helping:
+            self.chrome.draw_help(surface)
+        pygame.display.flip()
+
+    def _open(self) -> None:
+        if self.fullscreen:
+            pygame.display.set_mode(pygame.display.get_desktop_sizes()[0], pygame.FULLSCREEN)
+        else:
+            pygame.display.set_mode(self._windowed, pygame.RESIZABLE)
+
+
+def _first_size(settings: Settings, shape: Shape) -> Size:
+    width, height = (int(_SHARE_OF_DESKTOP * n) for n in pygame.display.get_desktop_sizes()[0])
+    if settings.fit and not settings.size:
+        return min(width, _FIT_SIZE[0]), min(height, _FIT_SIZE[1])
+    largest = Layout(shape, (width, height - BAR_HEIGHT)).cell
+    cell = min(settings.cell_size or _LARGEST_CELL, largest)
+    return max(shape[1] * cell, 360), shape[0] * cell + BAR_HEIGHT * (not settings.fit)

@@ -1,0 +1,163 @@
+"""The window as a display, and what the mouse and the keys do in it."""
+
+import logging
+import math
+
+from pi_life.arrays import Frame, Place, Shape
+from pi_life.commands import Change, Quit, Reseed, Resize, Send, Stamp
+from pi_life.controls import speed
+from pi_life.displays.leds import pygame
+from pi_life.patterns.pattern import PatternError
+from pi_life.patterns.reader import read_pattern
+from pi_life.settings.model import Settings
+from pi_life.wall import Snapshot
+from pi_life_simulator.hands import Hands
+from pi_life_simulator.layout import fitted
+from pi_life_simulator.screen import Screen
+
+_POLL = 0.01  # seconds between looks at the mouse and keys
+_BAR_SECONDS = 2.5
+_SETTLE = 0.3  # seconds: a window that opens under the pointer, or is still being dragged to size
+_HOVER_SECONDS, _HOVER_CELLS = 0.1, 4  # between the stamps of a moving pointer
+_TURNS = {
+    **dict.fromkeys((pygame.K_UP, pygame.K_RIGHT, pygame.K_PLUS, pygame.K_EQUALS), 1),
+    **dict.fromkeys((pygame.K_DOWN, pygame.K_LEFT, pygame.K_MINUS), -1),
+}
+
+log = logging.getLogger(__name__)
+
+
+class Window:
+    frame_rate = 64.0  # a little over 60, since each wait runs a little over
+
+    def __init__(self, settings: Settings, shape: Shape, send: Send) -> None:
+        self._screen, self._hands, self._send = Screen(settings, shape), Hands(send), send
+        self._settings = settings
+        self.shape = self._fitted() if settings.fit else shape
+        self._helping = self._dragging = False
+        self._hover_stamps = True
+        self._hovering: Place | None = None
+        self._hovered: Place | None = None
+        self._hover_from, self._bar_until, self._refit_at = _SETTLE, _BAR_SECONDS, math.inf
+        self._held: set[int] = set()
+        self._drawn: tuple[object, ...] = ()
+        pygame.key.set_repeat(350, 60)
+
+    def show(self, frame: Frame) -> None:
+        """Leaves the drawing to `attend`, which comes next and knows what else has changed."""
+        self._drawn = ()
+
+    def attend(self, wall: Snapshot, frame: Frame, now: float) -> float:
+        self._settings = wall.settings
+        for event in pygame.event.get():
+            self._handle(event, now)
+        if self._hovering and now >= self._hover_from:
+            self._send(Stamp(self._hovering))
+            self._hovered, self._hovering = self._hovering, None
+            self._hover_from = now + _HOVER_SECONDS
+        if now >= self._refit_at:
+            self._refit_at = math.inf
+            if (shape := self._fitted()) != wall.board.shape:
+                self._send(Resize(shape))
+
+        screen = self._screen
+        bar = not screen.bar_floats or self._dragging or now < self._bar_until
+        state = (bar, wall.settings, self._helping, screen.look, screen.surface.get_size())
+        if state != self._drawn:
+            pygame.mouse.set_visible(bar)
+            screen.draw(frame, wall.settings if bar else None, self._helping)
+            self._drawn = state
+        return now + _POLL
+
+    def close(self) -> None:
+        self._hands.close()
+        pygame.quit()
+
+    def _fitted(self) -> Shape:
+        return fitted(self._screen.surface.get_size(), self._settings.cell_size)
+
+    def _handle(self, event: pygame.event.Event, now: float) -> None:
+        match event.type:
+            case pygame.QUIT:
+                self._send(Quit())
+            case pygame.KEYDOWN | pygame.KEYUP:
+                self._key(event.key, event.type == pygame.KEYDOWN)
+            case pygame.MOUSEWHEEL:
+                self._hands.turn(event.y)
+            case pygame.MOUSEBUTTONDOWN | pygame.MOUSEBUTTONUP:
+                self._button(event.button, event.pos, event.type == pygame.MOUSEBUTTONDOWN)
+            case pygame.MOUSEMOTION if now > _SETTLE:
+                self._bar_until = now + _BAR_SECONDS
+                self._motion(event.pos)
+            case pygame.DROPFILE:
+                self._drop(event.file)
+            case pygame.WINDOWSIZECHANGED if self._settings.fit:
+                self._refit_at = now + _SETTLE
+            case pygame.WINDOWEXPOSED:
+                self._drawn = ()
+
+    def _key(self, key: int, down: bool) -> None:
+        repeated = key in self._held
+        (self._held.add if down else self._held.discard)(key)
+        if key == pygame.K_SPACE:
+            self._hands.touch(down)
+        elif key in (pygame.K_RETURN, pygame.K_KP_ENTER):
+            self._hands.push(down)
+        elif down and key in _TURNS:
+            self._hands.turn(_TURNS[key])
+        elif down and not repeated:
+            self._shortcut(key)
+
+    def _shortcut(self, key: int) -> None:
+        match key:
+            case pygame.K_ESCAPE if self._helping:
+                self._helping = False
+            case pygame.K_q | pygame.K_ESCAPE:
+                self._send(Quit())
+            case pygame.K_h | pygame.K_F1 | pygame.K_SLASH | pygame.K_QUESTION:
+                self._helping = not self._helping
+            case pygame.K_f | pygame.K_F11:
+                self._screen.toggle_fullscreen()
+                self._refit_at = 0 if self._settings.fit else math.inf
+            case pygame.K_l:
+                self._screen.look = "squares" if self._screen.look == "leds" else "leds"
+            case pygame.K_m:
+                self._hover_stamps = not self._hover_stamps
+            case pygame.K_p:
+                self._send(Change({"paused": not self._settings.paused}))
+            case pygame.K_r:
+                self._send(Reseed())
+
+    def _button(self, button: int, point: tuple[int, int], down: bool) -> None:
+        if button in (pygame.BUTTON_RIGHT, pygame.BUTTON_MIDDLE):
+            self._hands.push(down)
+        elif button == pygame.BUTTON_LEFT:
+            self._dragging = down and self._screen.chrome.grabs(self._screen.surface, point)
+            if self._dragging:
+                self._motion(point)
+            elif down and (place := self._place_at(point)):
+                self._send(Stamp(place))
+
+    def _motion(self, point: tuple[int, int]) -> None:
+        if self._dragging:
+            rung = self._screen.chrome.rung_at(self._screen.surface, point[0])
+            self._send(Change(speed.at_rung(rung)))
+        elif self._hover_stamps:
+            place = self._place_at(point)
+            near = place and self._hovered and math.dist(place, self._hovered) < _HOVER_CELLS
+            self._hovering = None if near else place
+
+    def _place_at(self, point: tuple[int, int]) -> Place | None:
+        covered = self._helping or self._screen.chrome.bar(self._screen.surface).collidepoint(point)
+        return None if covered or not self._settings.on else self._screen.layout.place_at(point)
+
+    def _drop(self, path: str) -> None:
+        height, width = shape = self._screen.layout.shape
+        try:
+            cells = read_pattern(path).as_stamp(shape)
+        except PatternError as error:
+            log.warning("%s", error)
+            pygame.display.set_caption(f"pi-life: {error}")  # never on the art
+        else:
+            self._send(Stamp((height // 2, width // 2), cells))
+            pygame.display.set_caption("pi-life")
