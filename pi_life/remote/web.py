@@ -1,0 +1,158 @@
+"""The page for phones, and the JSON API under it."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from functools import partial
+from http import HTTPStatus
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from microdot import Microdot, Request, Response
+
+from pi_life.commands import Acknowledge, Action, Reseed, Stamp
+from pi_life.errors import InputError, printable
+from pi_life.patterns.reader import parse_pattern
+from pi_life.patterns.writer import rle_of
+from pi_life.remote.link import Link, TooManyError
+from pi_life.remote.server import Server, as_json, refusal
+from pi_life.remote.stream import MOST_VIEWERS, Stream, state_of
+from pi_life.remote.token import Token
+from pi_life.settings import forms
+from pi_life.settings.check import SettingError
+
+_PAGE = {
+    "/": ("index.html", "text/html"),
+    "/page.css": ("page.css", "text/css"),
+    "/page.js": ("page.js", "text/javascript"),
+}
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+    "Cache-Control": "no-store",
+}
+_FILE_COSTS = 40  # commands, against the limit on their rate
+_MOST_JSON_BYTES = 4096
+
+Handler = Callable[[Request], Awaitable[Response]]
+
+
+class Api:
+    def __init__(self, link: Link, token: Token) -> None:
+        self._link, self._token, self._stream = link, token, Stream(link)
+        self.app = Microdot()
+        for path, (name, kind) in _PAGE.items():
+            content = (files("pi_life.remote") / "page" / name).read_bytes()
+            self.app.get(path)(partial(_file, content, f"{kind}; charset=utf-8"))
+        for method, path, handler in [
+            ("GET", "state", self._state),
+            ("PATCH", "state", self._change),
+            ("POST", "stamp", self._stamp),
+            ("POST", "pattern", self._pattern),
+            ("POST", "reseed", self._reseed),
+            ("GET", "board.rle", self._board),
+            ("GET", "stream", self._watch),
+        ]:
+            self.app.route(f"/api/{path}", methods=[method])(partial(self._guarded, handler))
+        self.app.after_request(_secured)
+
+    def _admits(self, request: Request) -> bool:
+        scheme, _, offered = request.headers.get("Authorization", "").partition(" ")
+        return scheme.lower() == "bearer" and self._token.accepts(offered.strip())
+
+    async def _guarded(self, handler: Handler, request: Request) -> Response:
+        if not self._admits(request):
+            response = refusal(HTTPStatus.UNAUTHORIZED, "Use the link from 'pi-life remote'.")
+            response.headers["WWW-Authenticate"] = "Bearer"
+            return response
+        try:
+            return await handler(request)
+        except TooManyError as error:
+            return refusal(HTTPStatus.TOO_MANY_REQUESTS, str(error))
+        except InputError as error:
+            field = error.key if isinstance(error, SettingError) else None
+            return refusal(HTTPStatus.BAD_REQUEST, str(error), field)
+
+    async def _state(self, _request: Request) -> Response:
+        return as_json(state_of(self._link.wall))
+
+    async def _change(self, request: Request) -> Response:
+        return await self._done(self._link.change(_json(request)), request)
+
+    async def _stamp(self, request: Request) -> Response:
+        given = _json(request)
+        height, width = self._link.wall.board.shape
+        for key in given.keys() - {"x", "y"}:
+            raise SettingError(key, "a stamp takes x and y, or nothing for the cursor.")
+        if not given:
+            return await self._done(Stamp(), request)
+        place = _coordinate(given, "y", height), _coordinate(given, "x", width)
+        return await self._done(Stamp(place), request)
+
+    async def _pattern(self, request: Request) -> Response:
+        self._link.spend(_FILE_COSTS)
+        height, width = shape = self._link.wall.board.shape
+        cells = parse_pattern(request.body or b"", "The pattern", "yours").as_stamp(shape)
+        return await self._done(Stamp((height // 2, width // 2), cells), request)
+
+    async def _reseed(self, request: Request) -> Response:
+        return await self._done(Reseed(), request)
+
+    async def _board(self, _request: Request) -> Response:
+        self._link.spend(_FILE_COSTS)
+        board, settings = self._link.wall.board, self._link.wall.settings
+        text = rle_of(board.cells, settings.rule, settings.edges, board.generation)
+        return Response(text, headers={"Content-Disposition": 'attachment; filename="pi-life.rle"'})
+
+    async def _watch(self, request: Request) -> Response:
+        if self._stream.viewers >= MOST_VIEWERS:
+            message = f"Too many viewers: the limit is {MOST_VIEWERS}."
+            return refusal(HTTPStatus.SERVICE_UNAVAILABLE, message)
+        events: Any = self._stream.events(lambda: not request.g.hung_up() and self._admits(request))
+        return Response(events, headers={"Content-Type": "text/event-stream"})
+
+    async def _done(self, action: Action, request: Request) -> Response:
+        """Answers with the state as the action has left it."""
+        self._link.spend()
+        applied = asyncio.Event()
+        self._link.send(action)
+        self._link.send(
+            Acknowledge(partial(asyncio.get_running_loop().call_soon_threadsafe, applied.set))
+        )
+        await applied.wait()
+        return await self._state(request)
+
+
+def serve(link: Link, state_folder: Path) -> None:
+    token = Token(state_folder)
+    token.current()
+    server = Server(Api(link, token).app)
+    asyncio.run(server.serve(*forms.address(link.wall.settings.web or "")))
+
+
+async def _file(content: bytes, kind: str, _request: Request) -> Response:
+    return Response(content, headers={"Content-Type": kind})
+
+
+async def _secured(_request: Request, response: Response) -> Response:
+    response.headers.update(_HEADERS)
+    return response
+
+
+def _json(request: Request) -> dict[str, object]:
+    body = request.body or b"{}"
+    if len(body) > _MOST_JSON_BYTES:
+        raise InputError(f"Too large: the limit for JSON is {_MOST_JSON_BYTES} bytes.")
+    try:
+        return msgspec.json.decode(body, type=dict[str, object])
+    except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
+        raise InputError(f"Send a JSON object. {printable(str(error), 100)}") from None
+
+
+def _coordinate(given: dict[str, object], key: str, side: int) -> int:
+    value = given.get(key)
+    if type(value) is not int or not 0 <= value < side:
+        raise SettingError(key, f"give a whole number from 0 to {side - 1}.")
+    return value
