@@ -1,0 +1,130 @@
+import os
+import shutil
+import signal
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+from pi_life.cli import main
+from pi_life.system.machine import Machine
+from remotes import RunningWall
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+STANDIN = Path(__file__).parent / "standin"
+SHARED = Path(__file__).parents[2] / "shared"
+
+
+def pytest_addoption(parser):
+    parser.addoption("--need-tools", action="store_true", help="fail where a program is missing")
+
+
+@pytest.fixture(autouse=True)
+def own_folders(tmp_path, monkeypatch):
+    """No test sees the config, the state or the screen of whoever runs it."""
+    monkeypatch.setenv("CONFIGURATION_DIRECTORY", str(tmp_path / "config"))
+    monkeypatch.setenv("STATE_DIRECTORY", str(tmp_path / "state"))
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER", "NOTIFY_SOCKET", "SUDO_USER"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.delenv("GPIOZERO_PIN_FACTORY", raising=False)
+    monkeypatch.chdir(tmp_path)
+    handlers = {n: signal.getsignal(n) for n in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)}
+    yield
+    for number, handler in handlers.items():
+        signal.signal(number, handler)
+
+
+@pytest.fixture(scope="session")
+def tool(request):
+    def find(name):
+        if path := shutil.which(name, path=f"{os.environ['PATH']}:/usr/sbin"):
+            return path
+        stop = pytest.fail if request.config.getoption("--need-tools") else pytest.skip
+        return stop(f"{name} is not installed")
+
+    return find
+
+
+@pytest.fixture
+def shared():
+    if not (SHARED / "patterns").is_dir():
+        pytest.skip("the public test files are not in ../shared")
+    return SHARED
+
+
+@pytest.fixture
+def config(tmp_path):
+    """Writes the config file."""
+
+    def write(text):
+        path = tmp_path / "config" / "config.toml"
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        return path
+
+    return write
+
+
+@pytest.fixture
+def cli():
+    """Runs a command line in this process, checks its exit status and gives all that it said."""
+
+    def run(line, status=0):
+        arguments = line.split() if isinstance(line, str) else [str(word) for word in line]
+        result = CliRunner().invoke(main, arguments, catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result.output
+
+    return run
+
+
+@pytest.fixture
+def standin(monkeypatch):
+    """The stand-in driver and mock pins, for this process and for any that it starts."""
+    from gpiozero import Device
+
+    monkeypatch.syspath_prepend(STANDIN)
+    monkeypatch.setenv("PYTHONPATH", str(STANDIN), prepend=os.pathsep)
+    monkeypatch.setenv("GPIOZERO_PIN_FACTORY", "mock")
+    monkeypatch.setattr(Device, "pin_factory", None)
+    import rgbmatrix
+
+    monkeypatch.setattr(rgbmatrix, "on_swap", [])
+    monkeypatch.setattr(rgbmatrix, "started", [])
+    return rgbmatrix
+
+
+@pytest.fixture
+def pi(tmp_path):
+    """A Raspberry Pi, as far as its files go."""
+
+    def make(model, files):
+        for name, text in (files | {"proc/device-tree/model": f"Raspberry Pi {model}\0"}).items():
+            path = tmp_path / "pi" / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text)
+        return Machine(tmp_path / "pi")
+
+    return make
+
+
+@pytest.fixture
+def start_wall(standin):
+    walls = []
+    yield lambda: walls.append(RunningWall()) or walls[-1]
+    for wall in walls:
+        wall.stop()
+
+
+@pytest.fixture
+def wall(start_wall):
+    return start_wall()

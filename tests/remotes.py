@@ -1,0 +1,67 @@
+"""A wall in a process of its own, for the tests of the remotes."""
+
+import http.client
+import json
+import os
+import subprocess
+import time
+from pathlib import Path
+
+from support import PI_LIFE, free_port
+
+
+def wait_for(process, words):
+    """Reads its log until the words come."""
+    seen = ""
+    while words not in seen:
+        line = process.stderr.readline()
+        assert line, f"it ended without saying {words!r}:\n{seen}"
+        seen += line
+    return seen
+
+
+class RunningWall:
+    """Empty and paused, with the page on."""
+
+    def __init__(self):
+        self.port, self.log = free_port(), ""
+        self.start()
+        self.token = Path(os.environ["STATE_DIRECTORY"], "token").read_text().strip()
+        self.link = f"http://127.0.0.1:{self.port}/#{self.token}"
+
+    def start(self):
+        options = f"--display matrix --density 0 --paused --web 127.0.0.1:{self.port}"
+        command = [*PI_LIFE, *options.split()]
+        self.process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+        self.log += wait_for(self.process, "The page is on")
+
+    def stop(self):
+        self.process.terminate()
+        self.log += self.process.communicate()[1]
+        assert self.process.returncode == 0
+        assert "Traceback" not in self.log
+        assert self.token not in self.log
+
+    def open(self, method, path, body=None, token=None):
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=30)
+        headers = {"Authorization": f"Bearer {token or self.token}"} if token != "" else {}
+        connection.request(
+            method, path, json.dumps(body) if isinstance(body, dict) else body, headers
+        )
+        return connection.getresponse()
+
+    def call(self, method, path, body=None, status=200, token=None):
+        with self.open(method, f"/api/{path}", body, token) as response:
+            answer = response.read()
+        assert response.status == status, answer
+        return json.loads(answer) if "json" in response.headers["Content-Type"] else answer.decode()
+
+    def until(self, **wanted):
+        """Follows the stream until the state is as wanted."""
+        give_up = time.monotonic() + 30
+        with self.open("GET", "/api/stream") as stream:
+            for line in stream:
+                assert time.monotonic() < give_up, f"never saw {wanted}"
+                if line.startswith(b"data: {") and wanted.items() <= json.loads(line[6:]).items():
+                    return json.loads(line[6:])
+        raise AssertionError("the stream ended")

@@ -1,0 +1,123 @@
+import base64
+import io
+import os
+import socket
+import stat
+import subprocess
+import time
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from pi_life.remote.link import COMMANDS_A_SECOND, Link, TooManyError
+from pi_life.remote.server import MOST_BODY_BYTES, MOST_CONNECTIONS
+from pi_life.remote.stream import MOST_VIEWERS
+from remotes import wait_for
+from support import PI_LIFE
+
+
+def test_with_no_config_nothing_listens(cli, standin, monkeypatch):
+    monkeypatch.setattr(socket, "socket", None)
+    cli("run --display matrix --tick 0.001 --ticks 20")
+    assert os.listdir("state") == ["state.json"]
+
+
+def test_every_call_needs_the_token(wall):
+    for call in ("GET state", "PATCH state", "POST stamp", "POST pattern", "POST reseed",
+                 "GET board.rle", "GET stream"):  # fmt: skip
+        for token in ("", "wrong", wall.token[:-1], "\xe9"):
+            assert "pi-life remote" in wall.call(*call.split(), status=401, token=token)["error"]
+    assert stat.S_IMODE(os.stat("state/token").st_mode) == 0o600
+
+
+def test_a_new_token_shuts_out_the_old_one_and_its_streams(wall, cli):
+    assert wall.link in cli(f"remote --web 127.0.0.1:{wall.port}")
+    with wall.open("GET", "/api/stream") as stream:
+        new = cli("remote --new-token").split()[0].partition("#")[2]
+        stream.read()
+    wall.call("GET", "state", status=401)
+    assert wall.call("GET", "state", token=new)["width"] == 64
+
+
+def test_a_change_is_answered_with_the_new_state(wall):
+    state = wall.call("PATCH", "state", {"tick": 1, "palette": "Ember"})
+    assert (state["tick"], state["palette"]) == (1.0, "ember")
+    assert wall.call("GET", "state") == state
+
+
+def test_a_bad_value_names_its_field_and_changes_nothing(wall):
+    before = wall.call("GET", "state")
+    for field, value in [
+        ("tick", 0), ("tick", "1"), ("tick", None), ("tick", 10**400), ("brightness", 1.5),
+        ("on", 1), ("palette", "nope"), ("rule", "B0/S"), ("night", "sun"), ("night_end", "25:00"),
+        ("stamp", "/etc/passwd"), ("pattern", "/etc/passwd"), ("web", "0.0.0.0:1"), ("tik", 1),
+    ]:  # fmt: skip
+        assert wall.call("PATCH", "state", {"paused": False, field: value}, 400)["field"] == field
+    for field, tap in [("x", {"x": 64, "y": 0}), ("y", {"x": 1}), ("file", {"file": "a.rle"})]:
+        assert wall.call("POST", "stamp", tap, 400)["field"] == field
+    for body in ("[]", "{", b"\xff", '{"tick":' + "[" * 2000, " " * 5000):
+        assert wall.call("PATCH", "state", body, 400)["error"]
+    assert wall.call("GET", "state") == before
+
+
+def test_stamps_patterns_and_the_board(wall):
+    wall.call("PATCH", "state", {"stamp": "block"})
+    assert wall.call("POST", "stamp", {"x": 1, "y": 1})["population"] == 4
+    assert wall.call("POST", "pattern", "\ufeff3o!\r\n".encode())["population"] == 7
+    assert wall.call("GET", "board.rle").endswith("T64,32\n2o$2o15$31b3o!\n")
+    assert "99x1" in wall.call("POST", "pattern", "99o!", 400)["error"]
+    assert "line 1: not a pattern" in wall.call("POST", "pattern", "/etc/passwd", 400)["error"]
+    assert wall.call("POST", "reseed")["population"] == 0
+
+
+def test_the_stream_has_the_frame(wall):
+    wall.call("POST", "pattern", "o!")
+    with wall.open("GET", "/api/stream") as stream:
+        pictures = (line[6:] for line in stream if line.startswith(b"data: iVBOR"))
+        frames = (np.array(Image.open(io.BytesIO(base64.b64decode(p)))) for p in pictures)
+        frame = next(frame for frame in frames if frame.any())
+    assert np.argwhere(frame[..., 0] > 128).tolist() == [[16, 32]]
+
+
+def test_requests_that_are_too_large_or_no_http(wall):
+    assert "256 KB" in wall.call("POST", "pattern", "o" * (MOST_BODY_BYTES + 1), 413)["error"]
+    for request, status in [
+        (b"hello\r\n\r\n", 400),
+        (b"GET / HTTP/1.1\r\nContent-Length: lots\r\n\r\n", 400),
+        (b"GET / HTTP/1.1\r\n" + b"A: b\r\n" * 9000 + b"\r\n", 431),
+        (b"POST /api/pattern HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n", 411),
+        (b"GET /../state/token HTTP/1.1\r\n\r\n", 404),
+    ]:
+        with socket.create_connection(("127.0.0.1", wall.port)) as connection:
+            connection.sendall(request)
+            assert int(connection.makefile("rb").readline().split()[1]) == status
+
+
+def test_viewers_and_connections_are_limited(wall):
+    viewers = [wall.open("GET", "/api/stream") for _ in range(MOST_VIEWERS)]
+    assert all(viewer.readline() for viewer in viewers)
+    assert "viewers" in wall.call("GET", "stream", status=503)["error"]
+    assert wall.call("PATCH", "state", {"tick": 3})["tick"] == 3
+    idle = [socket.create_connection(("127.0.0.1", wall.port)) for _ in range(MOST_CONNECTIONS)]
+    assert b"Too many connections" in idle[-1].makefile("rb").read()
+    for connection in idle + viewers:
+        connection.close()
+
+
+def test_the_rate_of_commands_is_limited(monkeypatch):
+    link, now = Link(None, None), 100.0
+    monkeypatch.setattr(time, "monotonic", lambda: now)
+    link.spend(COMMANDS_A_SECOND)
+    with pytest.raises(TooManyError):
+        link.spend()
+    now += 0.5
+    link.spend(COMMANDS_A_SECOND // 2)
+
+
+def test_a_port_that_is_taken_does_not_stop_the_wall(wall):
+    command = [*PI_LIFE, "--display=matrix", "--seed=1", f"--web=127.0.0.1:{wall.port}"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as second:
+        wait_for(second, "cannot listen")
+        second.terminate()
+    assert second.returncode == 0

@@ -1,0 +1,172 @@
+import itertools
+
+import numpy as np
+import pytest
+from gpiozero.pins.mock import MockFactory
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pi_life.commands import Push, Touch, Turn
+from pi_life.controls import speed
+from pi_life.controls.cursor import Cursor
+from pi_life.controls.gpio import Controls
+from pi_life.controls.pins import HEADER, MAPPINGS, USUAL, control_pins, panel_pins
+from pi_life.errors import InputError
+from pi_life.settings.model import Settings
+from support import Rig, cropped
+
+CLOCKWISE = [(16, "low"), (26, "low"), (16, "high"), (26, "high")]
+ANTICLOCKWISE = [(26, "low"), (16, "low"), (26, "high"), (16, "high")]
+
+
+def gestures(edges, **settings):
+    factory, heard = MockFactory(), []
+    controls = Controls(factory, USUAL, Settings(**settings), heard.append)
+    for pin, level in edges:
+        getattr(factory.pin(pin), f"drive_{level}")()
+    controls.close()
+    return heard
+
+
+@given(st.lists(st.tuples(st.sampled_from([1, -1]), st.integers(0, 3))))
+def test_every_detent_counts_once_however_the_contacts_chatter(detents):
+    edges = []
+    for direction, chatter in detents:
+        for pin, level in CLOCKWISE if direction > 0 else ANTICLOCKWISE:
+            back = "low" if level == "high" else "high"
+            edges += [(pin, level), (pin, back)] * chatter + [(pin, level)]
+    assert gestures(edges) == [Turn(direction) for direction, _ in detents]
+
+
+def test_half_steps_reversed_wiring_and_a_turn_taken_back():
+    assert gestures(CLOCKWISE, half_step=True) == [Turn(1), Turn(1)]
+    assert gestures(CLOCKWISE, reverse_knob=True) == [Turn(-1)]
+    assert gestures([(16, "low"), (26, "low"), (26, "high"), (16, "high")]) == []
+
+
+def test_the_switch_and_either_kind_of_pad():
+    assert gestures([(21, "low"), (21, "high")]) == [Push(True), Push(False)]
+    assert gestures([(19, "high"), (19, "low")]) == [Touch(True), Touch(False)]
+    assert gestures([(19, "low")], touch_active_high=False) == [Touch(True)]
+
+
+@pytest.mark.parametrize(
+    ("panel", "free"),
+    [
+        ({"led_rows": 64}, {2, 3, 5, 6, 12, 13, 14, 16, 19, 20, 21, 26}),
+        ({"led_parallel": 2}, {2, 3, 14, 15, 16, 21, 26}),
+        ({"led_parallel": 3, "led_rows": 64}, set()),
+        ({"led_gpio_mapping": "adafruit-hat"}, {2, 3, 7, 8, 9, 10, 11, 14, 15, 19, 24, 25}),
+        ({"led_gpio_mapping": "classic", "led_parallel": 3}, {16}),
+    ],
+)
+def test_the_pins_that_a_panel_leaves_free(panel, free):
+    assert set(range(2, 28)) - set(panel_pins(Settings(**panel))) == free
+
+
+@pytest.mark.parametrize("mapping", MAPPINGS)
+def test_the_usual_pins_never_clash(mapping):
+    for parallel in range(1, min(2, len(MAPPINGS[mapping].chains)) + 1):
+        settings = Settings(led_gpio_mapping=mapping, led_parallel=parallel)
+        assert len(set(control_pins(settings)) - set(panel_pins(settings))) == 4
+
+
+def test_the_usual_wiring():
+    assert [HEADER[pin] for pin in control_pins(Settings())] == [36, 37, 40, 35]
+    assert control_pins(Settings(led_parallel=3)) is None
+
+
+@pytest.mark.parametrize(
+    ("pins", "message"),
+    [
+        ({"pin_a": 18}, r"pin_a: GPIO 18 is the panel's \(OE.*Free pins: 2, 3, 5, 6, 12"),
+        ({"pin_touch": 16}, "pin_touch: GPIO 16 is pin_a as well"),
+        ({"pin_touch": 3}, "always pulled up"),
+    ],
+)
+def test_a_clash_is_refused(pins, message):
+    with pytest.raises(InputError, match=message):
+        control_pins(Settings(**pins))
+
+
+def test_the_ladder():
+    ratios = [slower / faster for slower, faster in itertools.pairwise(speed.TICKS)]
+    assert (speed.TICKS[0], speed.TICKS[-1]) == (60, 1 / 60)
+    assert 2.4 in speed.TICKS
+    assert all(1.24 < ratio < 1.27 for ratio in ratios)
+
+
+def test_one_detent_past_the_slowest_pauses_and_one_back_resumes():
+    rig = Rig().send(*[Turn(-1)] * 14)
+    assert (rig.settings.tick, rig.settings.paused) == (60, False)
+    assert rig.send(Turn(-1)).wait(200).board.generation == 0
+    assert rig.send(Turn(1)).settings.tick == 60
+    assert rig.board.generation == 1
+
+
+def test_a_new_speed_acts_in_the_middle_of_a_long_tick():
+    rig = Rig(tick=60).wait(30)
+    assert rig.send(*[Turn(1)] * 4).board.generation == 1
+    assert rig.send(*[Turn(1)] * 99).settings.tick == 1 / 60
+
+
+def test_a_touch_stamps_gliders_in_every_heading_blocks_and_blinkers():
+    stamps = {
+        str(cropped(Rig(density=0, gardener=False, seed=seed).tap().board.cells).tolist())
+        for seed in range(150)
+    }
+    assert sorted(stamp.count("True") for stamp in stamps) == [3] * 2 + [4] + [5] * 8
+
+
+def test_holding_keeps_stamping_but_a_stuck_pad_gives_up():
+    rig = Rig(paused=True).send(Touch(True))
+    assert rig.wait(2.2).wall.snapshot().changes == 5
+    assert rig.wait(100).wall.snapshot().changes == rig.wait(100).wall.snapshot().changes
+    assert Rig(paused=True).tap().wait(5).wall.snapshot().changes == 1
+
+
+def test_clicks_step_through_the_modes():
+    rig = Rig(density=0, paused=True)
+    rig.click().send(Turn(-10)).click().send(Turn(5))
+    rig.click().send(Turn(rig.wall.snapshot().stamps.index("block"))).tap()
+    assert np.argwhere(rig.board.cells).tolist() == [[20, 21], [20, 22], [21, 21], [21, 22]]
+    assert rig.click().send(Turn(-1)).settings.palette == "lineage"
+    assert rig.click().send(Turn(-2)).settings.brightness == 90
+    assert rig.send(Turn(-99)).settings.brightness == 1
+    assert not rig.click().send(Turn(1)).settings.paused
+
+
+@pytest.mark.parametrize("clicks", range(1, 7))
+def test_each_mode_shows_then_fades_and_the_knob_is_back_on_speed(clicks):
+    rig = Rig(density=0, gardener=False)
+    before = rig.click(clicks - 1).frame
+    assert rig.click().frame.any()
+    assert not np.array_equal(rig.frame, before)
+    assert not rig.wait(5).frame.any()
+    assert rig.send(Turn(1)).settings.tick < 2.4
+
+
+def test_a_long_press_turns_the_wall_off_and_on_and_nothing_else_does():
+    rig = Rig().send(Push(True)).wait(1.1).send(Push(False)).wait(1)
+    assert not rig.frame.any()
+    assert not rig.click().send(Turn(3)).tap().frame.any()
+    assert rig.wall.snapshot().changes == 1
+    assert rig.send(Push(True)).wait(1.1).send(Push(False)).wait(1).frame.any()
+    assert rig.send(Turn(1)).settings.tick < 2.4  # the long press was no click
+
+
+@given(st.integers(1, 70), st.integers(1, 70), st.floats(0, 1e9), st.integers(-99, 99))
+def test_the_cursor_stays_on_the_board(height, width, now, detents):
+    cursor = Cursor((height, width))
+    cursor.take(now / 2, detents, -detents)
+    row, column = cursor.at(now)
+    assert 0 <= row < height
+    assert 0 <= column < width
+
+
+def test_the_cursor_drifts_until_it_is_taken():
+    cursor = Cursor((32, 64))
+    place = cursor.at(10)
+    assert place != cursor.at(0)
+    cursor.take(10)
+    assert cursor.at(40) == place != cursor.at(100)

@@ -1,0 +1,89 @@
+import numpy as np
+import pytest
+
+from pi_life import evolve
+from pi_life.commands import Change, Resize, Stamp
+from pi_life.engine.gardener import Gardener, Planting
+from pi_life.engine.rule import parse_rule
+from pi_life.recording import generations
+from support import Rig
+
+
+def boards(ticks, wall=None, **flags):
+    wall = wall or Rig(**flags).wall
+    return np.array([wall.board.cells for _ in generations(wall, ticks, 0)])
+
+
+def lively(day):
+    changed = [(day[30:] ^ day[30 - n : -n]).sum(axis=(1, 2)) for n in (2, 30)]
+    return np.minimum(*changed) >= max(24, day[0].size / 100)
+
+
+def interventions(day, **world):
+    """For each: what the rules gave, and what was shown instead."""
+    by_the_rules = (evolve(board, **world) for board in day[:-1])
+    return [pair for pair in zip(by_the_rules, day[1:], strict=True) if (pair[0] != pair[1]).any()]
+
+
+@pytest.mark.parametrize("edges", ["wrap", "dead"])
+def test_the_board_stays_lively_on_a_few_small_stamps_in_empty_space(edges):
+    day = boards(4000, edges=edges)
+    stamps = interventions(day, edges=edges)
+    assert lively(day).mean() >= 0.995
+    assert 1 <= len(stamps) <= 12
+    for expected, shown in stamps:
+        rows, columns = np.nonzero(shown ^ expected)
+        assert len(rows) <= 9
+        around = np.s_[rows.min() - 2 : rows.max() + 3, columns.min() - 2 : columns.max() + 3]
+        assert not expected[around].any()
+
+
+def test_without_it_the_board_settles_by_the_rules_alone():
+    day = boards(4000, gardener=False)
+    assert not interventions(day)
+    assert not lively(day)[-500:].any()
+
+
+def test_a_seed_gives_the_same_day():
+    assert np.array_equal(boards(1200, size="32x32"), boards(1200, size="32x32"))
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("start", [{"density": 0}, {"pattern": "pulsar", "gardener": True}])
+def test_it_revives_an_empty_or_settled_board_within_60_ticks(seed, start):
+    day = boards(100, seed=seed, **start)
+    assert lively(day)[60 - 30 :].mean() > 0.9
+    assert all((shown >= expected).all() for expected, shown in interventions(day))
+
+
+def test_gliders_that_circle_for_ever_are_not_enough():
+    rig = Rig(density=0)
+    glider = rig.wall._stamps._named["glider"].cells
+    rig.send(*(Stamp((5, 5 + 12 * n), glider) for n in range(5)))
+    assert interventions(boards(800, rig.wall))
+
+
+def test_it_reseeds_only_where_no_stamp_can_help():
+    day = boards(200, rule="B8/S")
+    assert any(shown.sum() > 100 for _, shown in interventions(day, rule="B8/S"))
+
+
+@pytest.mark.parametrize("command", [Stamp(), Change({"rule": "highlife"}), Resize((40, 40))])
+def test_it_plans_again_after_a_change(command):
+    rig = Rig().wait(100)
+    assert not rig.wall.gardener.has_work or rig.wall.gardener._tried
+    rig.wall.apply(command, rig.now)
+    assert rig.wall.gardener.has_work
+    assert lively(boards(1500, rig.wall)).mean() > 0.99
+
+
+def test_with_one_slice_of_thought_in_many_ticks_it_still_plants():
+    gardener = Gardener(
+        np.zeros((32, 64), bool), parse_rule("life"), "wrap", np.random.default_rng(0)
+    )
+    for tick in range(3000):
+        if tick % 8 == 0:
+            gardener.think()
+        if care := gardener.tend():
+            break
+    assert isinstance(care, Planting)

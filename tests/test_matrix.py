@@ -1,0 +1,155 @@
+import os
+import signal
+import socket
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from gpiozero import Device
+
+from pi_life.displays import preflight
+from pi_life.errors import InputError
+from pi_life.settings.model import Settings
+from pi_life.system.machine import Machine
+from support import PI_LIFE
+
+RUN = "run --display matrix --tick 0.001 --ticks 2"
+
+
+def test_from_pin_edges_to_pixels(cli, standin):
+    """Click to 'across', turn five detents, touch: the block shows five cells to the right."""
+    shown = []
+
+    def owner(picture):
+        pin = Device.pin_factory.pin
+        shown.append(picture)
+        if len(shown) == 1:
+            pin(21).drive_low(), pin(21).drive_high()
+            for _ in range(5):
+                pin(16).drive_low(), pin(26).drive_low(), pin(16).drive_high(), pin(26).drive_high()
+            pin(19).drive_high(), pin(19).drive_low()
+        elif len(shown) == 2:
+            signal.raise_signal(signal.SIGTERM)
+
+    standin.on_swap.append(owner)
+    cli("run --display matrix --density 0 --stamps block --paused")
+    assert not shown[0].any()
+    assert np.argwhere(shown[1].min(axis=2) > 140).tolist() == [
+        [15, 36],
+        [15, 37],
+        [16, 36],
+        [16, 37],
+    ]
+    assert not shown[-1].any()
+
+
+def test_the_demos_flags_reach_the_driver_and_the_board_fills_the_canvas(cli, standin):
+    shown = []
+    standin.on_swap.append(shown.append)
+    cli(f"{RUN} --led-chain=4 --led-pixel-mapper U-mapper;Rotate:90 --led-slowdown-gpio 4 "
+        "--led-gpio-mapping adafruit-hat --led-no-hardware-pulse --seeding uniform")  # fmt: skip
+    (options,) = standin.started
+    assert options["hardware_mapping"] == b"adafruit-hat"
+    assert (options["gpio_slowdown"], options["disable_hardware_pulsing"]) == (4, 1)
+    assert shown[0].shape == (128, 64, 3)
+    assert shown[0][-1].any()
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--led-gpio-mapping compute-module", "Give one of regular"),
+        ("--led-gpio-mapping adafruit-hat --led-parallel 2", "has one chain"),
+        ("--led-gpio-mapping classic --led-rows 64", "no E line"),
+        ("--led-brightness 0", "from 1 to 100"),
+        ("--led-rgb-sequence RGG", "once each"),
+        ("--led-pixel-mapper U-mapper", "even number"),
+        ("--led-rp1-pio 1", "the installed driver has no option 'rp1_pio'"),
+        ("--pin-a 17", "Free pins: 2, 3"),
+    ],
+)
+def test_what_would_crash_the_driver_never_reaches_it(cli, standin, flags, message):
+    assert message in cli(f"{RUN} {flags}", status=2)
+    assert not standin.started
+
+
+def test_a_driver_that_does_not_start_is_a_message_and_no_crash(standin, monkeypatch):
+    monkeypatch.setenv("STANDIN_FAULT", "no-device")
+    result = subprocess.run([*PI_LIFE, *RUN.split()], capture_output=True, text=True)
+    assert result.returncode == 1
+    assert "The panel driver did not start" in result.stderr
+    assert "Traceback" not in result.stderr
+
+
+def test_off_a_pi_only_a_stand_in_with_mock_pins_may_start(cli, standin, monkeypatch):
+    monkeypatch.setattr(standin, "__file__", "rgbmatrix/core.cpython-311-x86_64-linux-gnu.so")
+    assert "not a Raspberry Pi" in cli(RUN, status=2)
+    monkeypatch.delenv("GPIOZERO_PIN_FACTORY")
+    monkeypatch.setattr(standin, "__file__", "rgbmatrix.py")
+    assert "not a Raspberry Pi" in cli(RUN, status=2)
+    assert not standin.started
+
+
+def test_a_missing_driver_is_named_with_its_page(cli, standin, monkeypatch):
+    monkeypatch.setitem(sys.modules, "rgbmatrix", None)
+    assert preflight.DRIVER_PAGE in cli(RUN, status=2)
+
+
+@pytest.mark.parametrize(
+    ("model", "files", "settings", "fault"),
+    [
+        ("4 Model B", {"dev/mem": ""}, {}, None),
+        ("4 Model B", {"dev/gpiomem": ""}, {}, "/dev/mem. Run it with sudo"),
+        ("4 Model B", {"dev/gpiomem": ""}, {"led_no_hardware_pulse": True}, None),
+        ("4 Model B", {"dev/mem": "", "proc/modules": "snd_bcm2835 1 0"}, {}, "audio=off"),
+        ("3 Model B", {"dev/mem": "", "proc/modules": "snd_bcm2835"},
+         {"led_gpio_mapping": "adafruit-hat"}, None),
+        ("5 Model B", {"dev/mem": ""}, {}, "/dev/pio0"),
+        ("5 Model B", {"dev/mem": ""}, {"led_rp1_rio": 1}, None),
+        ("5 Model B", {"dev/pio0": ""}, {"led_row_addr_type": 1}, "only led_row_addr_type 0 or 2"),
+    ],
+)  # fmt: skip
+def test_the_pi_is_checked_first(standin, pi, model, files, settings, fault):
+    machine = pi(model, files)
+    if fault is None:
+        assert preflight.cleared_driver(Settings(**settings), machine) is standin
+    else:
+        with pytest.raises(InputError, match=fault):
+            preflight.cleared_driver(Settings(**settings), machine)
+
+
+def test_unasked_a_pi_with_the_driver_takes_the_matrix_and_only_once(cli, standin, pi, monkeypatch):
+    machine = pi("Zero 2 W", {"dev/mem": ""})
+    monkeypatch.setattr(Machine, "_at", lambda _, path: machine.root / path.lstrip("/"))
+    cli("--tick 0.001 --ticks 1")
+    assert standin.started
+    with preflight.claim_panel():
+        assert "Another pi-life has the panel" in cli("run", status=1)
+
+
+@pytest.mark.parametrize(
+    ("trouble", "why"),
+    [("--led-parallel 3", "the panels take all the pins"), ("", "python3-lgpio")],
+)
+def test_with_no_controls_the_wall_runs_and_says_why(cli, standin, monkeypatch, trouble, why):
+    monkeypatch.setitem(sys.modules, "pi_life.controls.gpio", None)
+    assert cli(f"{RUN} {trouble}").count(why) == 1
+    assert standin.started
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
+def test_as_a_service_it_reports_in_even_when_dark_and_stops_cleanly(standin, tmp_path, stop):
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+        systemd.bind(name := f"\0pi-life-test-{os.getpid()}")
+        systemd.settimeout(60)
+        service = {"NOTIFY_SOCKET": "@" + name[1:], "WATCHDOG_USEC": "30000"}
+        environment = os.environ | service | {"STANDIN_PICTURE": "panel.npy"}
+        command = [*PI_LIFE, "run", "--display", "matrix", "--paused"]
+        with subprocess.Popen(command, env=environment) as wall:
+            heard = [systemd.recv(99) for _ in range(3)]
+            lit = np.load("panel.npy").any()
+            wall.send_signal(stop)
+    assert heard == [b"READY=1", b"WATCHDOG=1", b"WATCHDOG=1"]
+    assert (lit, np.load("panel.npy").any(), wall.returncode) == (True, False, 0)
+    assert (tmp_path / "state" / "state.json").exists()

@@ -1,0 +1,195 @@
+import time
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pi_life import evolve
+from pi_life.arrays import drawn
+from pi_life.commands import Change, Reseed, Stamp
+from pi_life.picture.light import Light
+from pi_life.picture.night import night_at
+from pi_life.picture.painter import Painter
+from pi_life.picture.palettes import BUILT_IN
+from pi_life.recording import generations
+from pi_life.settings.model import Settings
+from support import NOON, Rig
+
+HOUR = 3600
+MIDNIGHT = NOON + 12 * HOUR
+BLOCK = drawn("OO OO")
+
+
+@pytest.fixture(autouse=True)
+def zone():
+    with pytest.MonkeyPatch.context() as patch:
+        yield lambda name: (patch.setenv("TZ", name), time.tzset())
+    time.tzset()
+
+
+def colours(pixels):
+    return {bytes(pixel).hex() for pixel in pixels.reshape(-1, 3)}
+
+
+def test_mist_cells_keep_one_of_three_greys_on_the_background():
+    rig = Rig(background="#001020")
+    cells, frame = rig.board.cells, rig.frame
+    assert colours(frame[cells]) == {"8c8c8c", "a0a0a0", "b4b4b4"}
+    assert colours(frame[~cells]) == {"001020"}
+    survivors = cells & rig.wait(4).board.cells
+    assert np.array_equal(rig.frame[survivors], frame[survivors])
+
+
+def test_fate_shows_what_happens_next():
+    rig = Rig(palette="fate", edges="dead")
+    cells, lives = rig.board.cells, evolve(rig.board.cells, edges="dead")
+    crowd = np.lib.stride_tricks.sliding_window_view(np.pad(cells, 1), (3, 3)).sum(axis=(2, 3)) - 1
+    for where, colour in [
+        (~cells & lives, "006652"),
+        (cells & lives, "258800"),
+        (cells & (crowd < 2), "9f8500"),
+        (cells & (crowd > 3), "9f6300"),
+        (~cells & ~lives, "000000"),
+    ]:
+        assert colours(rig.frame[where]) == {colour}
+
+
+def test_ember_calms_with_age_and_leaves_a_trail():
+    rig = Rig(palette="ember", density=0, gardener=False, tick=0.1)
+    rig.send(Stamp((5, 5), BLOCK), Stamp((20, 20), drawn("O")))
+    block, lone = zip(*[rig.wait(0.1).frame[[5, 20], [5, 20], 0] for _ in range(130)], strict=True)
+    assert list(block) == sorted(block, reverse=True)
+    assert block[0] > 1.8 * block[-1] > 0
+    assert lone[0] > lone[4] > lone[10] == 0
+
+
+def test_a_newborn_blends_its_parents_hues():
+    rig = Rig(pattern="blinker", size="9x9", paused=True)
+    rig.board.hues[4, 3:6] = 236, 0, 20  # round the end of the wheel
+    hues = rig.send(Change({"paused": False})).wait(3).board.hues[[3, 5], 4].astype(np.int8)
+    assert (abs(hues) < 20).all()
+
+
+def test_a_stamp_brings_a_hue_that_the_board_lacks():
+    rig = Rig(density=0, paused=True)
+    for n in range(4):
+        rig.send(Stamp((5, 5 + 8 * n), BLOCK))
+    hues = np.sort(rig.board.hues[5, 5:30:8]).astype(int)
+    assert np.diff([*hues, hues[0] + 256]).min() >= 32
+
+
+def test_lineage_does_not_decay_to_one_colour():
+    wall = Rig().wall
+    for tick, _ in enumerate(generations(wall, 6000, 0)):
+        if tick % 100 == 0:
+            assert abs(np.exp(2j * np.pi / 256 * wall.board.hues[wall.board.cells]).mean()) < 0.93
+
+
+def test_an_owners_palette(config):
+    config('palette = "Sea"\n[palettes.sea]\ncolours = ["#00ffff", "navy"]')
+    assert colours(Rig().frame) == {"000000", "00ffff", "000080"}
+
+
+def test_a_generation_fades_in_and_then_the_picture_rests():
+    rig = Rig(density=0, gardener=False).send(Stamp((9, 9), drawn("OOO"))).wait(2.39)
+    levels = [rig.wait(0.1).frame[8, 9, 2] for _ in range(12)]
+    assert len(set(levels)) > 6
+    assert levels[4:] == sorted(levels[4:])
+    assert rig.frames == rig.wait(1.15).frames
+
+
+def test_at_speed_each_generation_is_one_crisp_frame():
+    rig = Rig(tick=1 / 60).wait(1.001)
+    assert (rig.board.generation, rig.frames) == (60, 61)
+    assert len(colours(rig.frame)) == 4
+
+
+def test_after_a_stall_there_is_one_step():
+    rig = Rig()
+    assert rig.loop.turn(1000, NOON) > 1000
+    assert rig.board.generation == 1
+
+
+def test_a_stamp_glows_at_once_even_in_a_fade_and_the_next_tick_absorbs_it():
+    rig = Rig(density=0, gardener=False).wait(2.5).send(Stamp((9, 9), BLOCK))
+    assert rig.frame[9, 9].min() > 200
+    assert 0 < rig.frame[10, 9].max() < 60
+    assert np.array_equal(rig.wait(4).frame.any(axis=2), rig.board.cells)
+    assert rig.frame.max() <= 0xB4
+
+
+@pytest.mark.parametrize(
+    "command", [Change({"palette": "ember"}), Change({"on": False}), Reseed()], ids=str
+)
+def test_nothing_cuts(command):
+    rig = Rig(paused=True)
+    frames = [rig.frame, rig.send(command).frame, *(rig.wait(1 / 30).frame for _ in range(100))]
+    assert abs(np.diff(np.array(frames, int), axis=0)).max() < 45
+    assert abs(frames[-1].astype(int) - frames[0]).max() > 100
+
+
+def duty(value, brightness, bits):
+    lightness = value * brightness / 255
+    share = np.where(lightness <= 8, lightness / 902.3, ((lightness + 16) / 116) ** 3)
+    return np.rint(2047 * share).astype(int) >> (11 - bits)
+
+
+@pytest.mark.parametrize("palette", BUILT_IN)
+@pytest.mark.parametrize(("driver_brightness", "bits"), [(100, 11), (10, 11), (50, 7)])
+def test_every_live_cell_stays_lit_at_every_brightness(palette, driver_brightness, bits):
+    board = Rig(tick=0.01).wait(2).board
+    driver = {"palette": palette, "led_brightness": driver_brightness, "led_pwm_bits": bits}
+    for brightness in range(1, 101):
+        settings = Settings(brightness=brightness, night_brightness=brightness, **driver)
+        for night in (0, 1):
+            frame, _ = Painter(settings, Light.of(settings, night)).paint(board)
+            assert duty(frame[board.cells].astype(int), driver_brightness, bits).any(axis=1).all()
+
+
+def test_the_clock_schedule_eases_in_and_out(zone):
+    zone("UTC0")
+    hours = [0, 9.5, 9 + 50 / 60, 10, 12, 19, 19 + 10 / 60, 19.5]
+    depths = [night_at(NOON + hour * HOUR, Settings(night="clock")) for hour in hours]
+    assert depths == [0, 0, 0.5, 1, 1, 1, 0.5, 0]
+
+
+def test_the_clock_schedule_follows_daylight_saving(zone):
+    zone("CET-1CEST,M3.5.0,M10.5.0/3")
+    winter, summer = NOON + 8.5 * HOUR, NOON + 8.5 * HOUR + 180 * 24 * HOUR
+    assert [night_at(date, Settings(night="clock")) for date in (winter, summer)] == [0, 1]
+
+
+def test_the_sun_schedule_even_at_the_poles():
+    def day(latitude):
+        settings = Settings(night="sun", latitude=latitude, longitude=0)
+        return [night_at(NOON + hour * HOUR, settings) for hour in (0, 12)]
+
+    assert (day(50), day(85), day(-85)) == ([0, 1], [1, 1], [0, 0])
+
+
+@given(st.floats(0, 4e9), st.floats(-90, 90), st.floats(-180, 180))
+def test_the_sun_schedule_anywhere_at_any_time(date, latitude, longitude):
+    assert 0 <= night_at(date, Settings(night="sun", latitude=latitude, longitude=longitude)) <= 1
+
+
+def test_night_is_dim_and_warm():
+    rig = Rig(night="always")
+    red, green, blue = rig.frame[rig.board.cells].mean(axis=0)
+    assert 60 > red > green > blue > 0
+
+
+def test_a_touch_wakes_a_black_night_for_a_while():
+    rig = Rig(night="always", night_brightness=0)
+    assert not rig.frame.any()
+    assert rig.tap().wait(100).frame.max() == 0xB4
+    assert not rig.wait(30).frame.any()
+
+
+def test_a_jump_of_the_clock_changes_the_light_gently_and_leaves_the_ticks_alone(zone):
+    zone("UTC0")
+    rig = Rig(night="clock", night_brightness=0)
+    rig.date = MIDNIGHT + 400 * 24 * HOUR
+    assert rig.wait(1.5).frame.any()
+    assert not rig.wait(4).frame.any()
+    assert rig.board.generation == 2

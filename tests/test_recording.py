@@ -1,0 +1,101 @@
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image, ImageSequence
+
+from pi_life import evolve, read_pattern
+from pi_life.patterns.classics import CLASSICS
+from support import cropped
+
+
+def recorded(cli, options):
+    cli(f"record out.npy {options}")
+    return np.load("out.npy")
+
+
+def test_npy_has_every_generation(cli):
+    day = recorded(
+        cli, "--ticks 9 --size 20x10 --rule highlife --edges dead --no-gardener --paused"
+    )
+    assert (day.shape, day.dtype) == ((9, 10, 20), bool)
+    assert np.array_equal(day[8], evolve(day[0], 8, rule="highlife", edges="dead"))
+
+
+def test_a_seed_repeats_and_skip_starts_later(cli):
+    day = recorded(cli, "--ticks 9 --seed 0")
+    assert np.array_equal(recorded(cli, "--ticks 4 --skip 5 --seed 0"), day[5:])
+    assert not np.array_equal(recorded(cli, "--ticks 9 --seed 1"), day)
+
+
+def test_png_and_rle_have_the_last_board(cli):
+    last = recorded(cli, "--ticks 7 --seed 1")[-1]
+    cli("record out.rle --ticks 7 --seed 1")
+    cli("record OUT.PNG --ticks 7 --seed 1 --look squares --cell-size 5")
+    pixels = np.array(Image.open("OUT.PNG"))
+    assert np.array_equal(pixels[3::5, 3::5].any(axis=2), last)
+    assert not pixels[4::5].any()  # the gap
+    assert np.array_equal(recorded(cli, "--ticks 1 --pattern out.rle")[0], last)
+
+
+def test_a_gif_fades_rests_and_ends_as_the_png_does(cli):
+    options = "--ticks 4 --seed 1 --size 24x12 --palette ember"
+    cli(f"record out.gif {options}")
+    cli(f"record out.png {options}")
+    with Image.open("out.gif") as gif:
+        frames = [(f.info["duration"], f.convert("RGB")) for f in ImageSequence.Iterator(gif)]
+    assert sum(duration for duration, _ in frames) == pytest.approx(4 * 2400, abs=60)
+    assert len(frames) > 20
+    assert abs(np.array(frames[-1][1], int) - np.array(Image.open("out.png"))).mean() < 2
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "message"),
+    [
+        ("out.mp4", 2, ".gif, .png, .npy, .rle"),
+        ("out.gif --ticks 10001", 2, "10,000 ticks at most"),
+        ("out.npy --ticks 9000 --size 1024x1024", 2, "8,192 ticks of this board"),
+        ("out.rle --ticks 10000001", 2, "10000000"),
+        ("out.png --size 1024x1024 --cell-size 64", 2, "Lower --cell-size"),
+        ("no/such/out.npy", 1, "No such file"),
+    ],
+)
+def test_refusals_leave_nothing_behind(cli, line, status, message):
+    assert message in cli(f"record {line}", status)
+    assert not os.listdir()
+
+
+def test_a_pattern_starts_centred_under_its_own_rule_with_no_gardener(cli):
+    Path("mine.rle").write_text("x = 3, y = 1, rule = B2/S\n3o!")
+    day = recorded(cli, "--ticks 2 --size 9x5 --pattern mine.rle")
+    assert np.argwhere(day[0]).tolist() == [[2, 3], [2, 4], [2, 5]]
+    assert np.array_equal(day[1], evolve(day[0], rule="seeds"))
+    assert recorded(cli, "--ticks 99 --pattern mine.rle --rule life")[-1].sum() == 3
+
+
+def test_a_pattern_is_turned_if_that_makes_it_fit(cli):
+    first = recorded(cli, "--ticks 1 --size 20x40 --pattern Gosper_Glider_Gun")[0]
+    assert np.array_equal(cropped(first), np.rot90(CLASSICS["gosper-glider-gun"].cells))
+    refusal = cli("record out.npy --size 20x30 --pattern gosperglidergun", status=2)
+    assert "36x9" in refusal
+    assert "20x30" in refusal
+
+
+@pytest.mark.parametrize(
+    ("rule", "flags", "message"),
+    [
+        ("B2-a/S12", "", "'B2-a/S12' is not a Life-like rule"),
+        ("B2/S34H", "", "B2/S34H"),
+        ("B013/S2", "", "B0 rule"),
+        ("B3/S23:K20,20*", "", ":K20,20*"),
+        ("B3/S23:T12,20+4", "", ":T12,20+4"),
+        ("B3/S23:T56,0", "", ":T56,0"),
+        ("B3/S23:T9000,9000", "", "cannot be 9000x9000"),
+        ("B3/S23:T20,20", "--size 64x32", "its own 20x20 grid"),
+    ],
+)
+def test_a_world_that_cannot_run_is_refused_by_name(cli, rule, flags, message):
+    Path("mine.rle").write_text(f"x = 3, y = 1, rule = {rule}\n3o!")
+    assert read_pattern("mine.rle").cells.sum() == 3
+    assert message in cli(f"record out.npy --pattern mine.rle {flags}", status=2)

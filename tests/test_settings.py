@@ -1,0 +1,118 @@
+import tomllib
+
+import pytest
+
+from pi_life.settings.check import SETTINGS
+from pi_life.settings.sources import Sources
+
+SAMPLE = """\
+# Mine
+tick = 1
+palette = "sea"
+size = "40x30"
+stamps = ["glider", "acorn"]
+night_start = 21:30:00
+led_gpio_mapping = "adafruit-hat"
+mqtt_user = "wall"
+
+[palettes.sea]
+style = "age"
+colours = ["#d8fff4", "#0b4a70"]
+"""
+
+
+def settings(**flags):
+    return Sources(None, flags).settings
+
+
+def test_a_flag_beats_the_file_and_the_file_the_default(config):
+    config(SAMPLE)
+    found = settings(tick="0.5")
+    assert (found.tick, found.palette, found.edges) == (0.5, "sea", "wrap")
+
+
+def test_a_file_saved_on_windows_and_typed_loosely(config):
+    config(SAMPLE)
+    clean = settings()
+    loose = SAMPLE.replace('"adafruit-hat"', '" Adafruit-HAT"').replace('e = "sea"', 'e = "SEA"')
+    config(loose.replace("\n", "  \r\n\r\n").encode("utf-8-sig"))
+    assert settings() == clean
+
+
+def test_the_printed_config_reads_back_and_holds_every_setting(config, cli):
+    config(SAMPLE)
+    expected = settings(brightness="40", rule="highlife")
+    text = cli("config --brightness 40 --rule highlife")
+    config(text)
+    assert settings() == expected
+    assert all(f"{name} =" in text for name in SETTINGS if name != "palettes")
+
+
+def test_the_defaults_print_as_comments_that_are_right(config, cli):
+    lines = cli("config").splitlines()
+    assert tomllib.loads("\n".join(lines)) == {}
+    defaults = settings()
+    config("\n".join(line[2:] for line in lines if line[2:].partition(" = ")[0] in SETTINGS))
+    assert settings() == defaults
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("tik = 1", "tik: there is no such setting. Did you mean 'tick'?"),
+        ("TICK = 1", "Did you mean 'tick'?"),
+        ("led-rows = 64", "Did you mean 'led_rows'?"),
+        ("tick = 0", "tick: 0 will not do. Give a number from 0.001 to 600."),
+        ("tick = nan", "tick: nan will not do"),
+        ('tick = "fast"', "tick: 'fast' will not do. Give a number"),
+        ("brightness = true", "Give a whole number from 0 to 100."),
+        ('edges = "warp"', "Give one of wrap, dead. Did you mean 'wrap'?"),
+        ('palette = "amber"', "Give one of mist, fate, ember, lineage. Did you mean 'ember'?"),
+        ("palette = ember", 'any text in "straight quotes"'),
+        ("fit = True", "fit: Invalid value (at end of document). Give true or false"),
+        ('rule = "B0/S"', "strobe"),
+        ('size = "2000x2000"', "at most 1,048,576"),
+        ('background = "blurple"', "background: 'blurple' will not do"),
+        ('night = "sun"', "night: 'sun' needs latitude and longitude."),
+        ('night_end = "7pm"', '"00:00" to "23:59"'),
+        ('stamps = ["glidr"]', "stamps: There is no pattern or file called 'glidr'. Did you mean"),
+        ("stamps = []", "at least one"),
+        ('stamp = "blok"', "Did you mean 'block'?"),
+        ('web = "8080"', "Give HOST:PORT"),
+        ("led_rows = 33", "an even number"),
+        ('led_pixel_mapper = "Rotate:45"', "Rotate:90"),
+        (
+            '[palettes.x]\ncolors = ["red"]',
+            "palettes.x: 'colors' is unknown. Did you mean 'colours'",
+        ),
+        ('[palettes.x]\ncolours = ["red"]\nstyle = "fate"', "takes 4 colours"),
+        ('[palettes.x]\ncolours = ["reed"]', "'reed' will not do"),
+        ('"\\u001b[2J" = 1', "?[2J: there is no such setting"),
+        ("a = " + "[" * 5000, "nested too deeply"),
+        ("#" * 300_000, "too large"),
+        ("tick = 1".encode("utf-16"), "Save it as UTF-8"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_fault_names_the_file_the_key_and_what_is_allowed(config, cli, text, message):
+    path = config(text)
+    output = cli("config", status=2)
+    assert f"{path}: " in output
+    assert message.replace("end of document", "line 1, column 7") in output
+
+
+def test_a_bad_flag_is_named_as_a_flag(cli):
+    assert "--led-rows: '7' will not do" in cli("run --led-rows 7", status=2)
+    assert "missing.toml: No such file" in cli("run --config missing.toml", status=2)
+
+
+@pytest.mark.parametrize("password", ['"sesame"', "sesame", '["sesame"]', '"sesame'])
+def test_the_password_is_never_printed(config, cli, password):
+    config(f'mqtt_user = "wall"\nmqtt_password = {password}\n')
+    assert "sesame" not in cli("config", status=0 if password == '"sesame"' else 2)
+
+
+def test_files_in_the_config_are_found_beside_it(config, cli):
+    config('pattern = "mine.rle"').with_name("mine.rle").write_text("3o!")
+    cli("record out.rle --ticks 1")
+    assert "3 cells" in cli("patterns out.rle")

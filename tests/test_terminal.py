@@ -1,0 +1,39 @@
+import contextlib
+import os
+import pty
+import re
+import subprocess
+import termios
+
+import numpy as np
+
+from support import PI_LIFE, Rig
+
+CELL = r"\x1b\[(\d+);(\d+)H\x1b\[38;2;(\d+);(\d+);(\d+)m\x1b\[48;2;(\d+);(\d+);(\d+)m▀"
+
+
+def test_with_no_screen_it_draws_in_the_terminal_and_leaves_it_as_it_was():
+    ours, theirs = pty.openpty()
+    before = termios.tcgetattr(ours)
+    command = [*PI_LIFE, "--seed=1", "--size=10x5", "--tick=0.01", "--ticks=3"]
+    size = {"COLUMNS": "10", "LINES": "3"}
+    with subprocess.Popen(command, stdout=theirs, stderr=theirs, env=os.environ | size) as wall:
+        os.close(theirs)
+        output = b""
+        with contextlib.suppress(OSError):
+            while chunk := os.read(ours, 4096):
+                output += chunk
+    screen = np.ones((6, 10, 3), int)
+    for line, column, *colours in np.array(re.findall(CELL, output.decode()), int):
+        screen[2 * line - 2 : 2 * line, column - 1] = np.reshape(colours, (2, 3))
+    assert wall.returncode == 0
+    assert np.array_equal(screen[:5], Rig(size="10x5", tick=0.01).wait(0.035).frame)
+    assert output.endswith(b"\x1b[?25h\x1b[?1049l")
+    assert termios.tcgetattr(ours) == before
+    os.close(ours)
+
+
+def test_a_window_that_was_asked_for_does_not_fall_back():
+    result = subprocess.run([*PI_LIFE, "--display=window", "--ticks=0"], capture_output=True)
+    assert (result.returncode, result.stdout) == (1, b"")
+    assert b"No window" in result.stderr

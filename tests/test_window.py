@@ -1,0 +1,99 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pi_life.displays.leds import pygame
+from pi_life_simulator.layout import fitted
+from pi_life_simulator.window import Window
+from support import Rig, cropped
+
+
+class Desk(Rig):
+    """A rig with the real window, on SDL's dummy screen."""
+
+    def __init__(self, **flags):
+        self.window = None
+        super().__init__(**{"density": 0, "gardener": False, "cell_size": 10} | flags)
+        self.window = Window(self.settings, self.board.shape, self.queue.put)
+        self.loop.listeners.append(self.window.attend)
+        self.wait(0.5)
+
+    def show(self, frame):
+        super().show(frame)
+        if self.window:
+            self.window.show(frame)
+
+    def post(self, kind, **details):
+        pygame.event.post(pygame.event.Event(kind, details))
+        return self.wait(0.05)
+
+    def key(self, key):
+        return self.post(pygame.KEYDOWN, key=key).post(pygame.KEYUP, key=key)
+
+    def pixels(self):
+        return pygame.surfarray.array3d(pygame.display.get_surface()).swapaxes(0, 1)
+
+
+@pytest.fixture(autouse=True)
+def dummy_screen(monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    yield
+    pygame.quit()
+
+
+def test_the_wheel_and_keys_work_the_knob_and_the_pad():
+    desk = Desk()
+    assert desk.post(pygame.MOUSEWHEEL, y=2).key(pygame.K_DOWN).settings.tick == 1.91
+    assert desk.key(pygame.K_SPACE).board.population in (3, 4, 5)
+    assert not desk.post(pygame.KEYDOWN, key=pygame.K_RETURN).wait(1.1).settings.on
+
+
+def test_hovering_stamps_there_and_it_shows_as_a_round_led():
+    desk = Desk(stamp="block").post(pygame.MOUSEMOTION, pos=(205, 105)).wait(4)
+    assert np.argwhere(desk.board.cells).tolist() == [[9, 19], [9, 20], [10, 19], [10, 20]]
+    led = desk.pixels()[100:110, 200:210, 0]
+    assert led[5, 5] > 140 > 50 > led[0, 0]
+    assert desk.key(pygame.K_m).post(pygame.MOUSEMOTION, pos=(405, 105)).board.population == 4
+
+
+def test_the_slider_runs_from_paused_to_fastest():
+    desk = Desk().post(pygame.MOUSEBUTTONDOWN, button=1, pos=(320, 342))
+    assert desk.post(pygame.MOUSEMOTION, pos=(639, 200)).settings.tick == 1 / 60
+    assert desk.post(pygame.MOUSEMOTION, pos=(0, 342)).settings.paused
+    assert not desk.board.population
+
+
+def test_the_help_comes_and_goes():
+    desk = Desk()
+    plain = desk.pixels()
+    assert not np.array_equal(desk.key(pygame.K_h).pixels(), plain)
+    assert np.array_equal(desk.key(pygame.K_ESCAPE).pixels(), plain)
+
+
+def test_a_dropped_file_is_stamped_and_a_bad_one_stays_off_the_art():
+    Path("row.rle").write_text("7o!")
+    desk = Desk(paused=True).post(pygame.DROPFILE, file="row.rle")
+    assert cropped(desk.board.cells).shape == (1, 7)
+    art = desk.pixels()
+    assert np.array_equal(desk.post(pygame.DROPFILE, file="gone.rle").pixels(), art)
+    assert "gone.rle: No such file" in pygame.display.get_caption()[0]
+
+
+def test_a_fitted_board_follows_the_window_and_keeps_its_cells():
+    desk = Desk(fit=True, size="64x32", density=0.3, paused=True)
+    before = desk.board.cells
+    pygame.display.set_mode((900, 500))
+    after = desk.post(pygame.WINDOWSIZECHANGED).wait(0.5).board.cells
+    assert after.shape == (50, 90)
+    assert np.array_equal(after[:32, :64], before)
+
+
+@given(st.integers(20, 3840), st.integers(20, 2160))
+def test_fit_covers_as_much_as_any_cell_size_would(width, height):
+    rows, columns = fitted((width, height), None)
+    covered = {cell: (width // cell) * (height // cell) * cell**2 for cell in range(4, 21)}
+    best = [cell for cell, area in covered.items() if area == max(covered.values())]
+    assert (rows, columns) == (height // best[-1], width // best[-1])

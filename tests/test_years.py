@@ -1,0 +1,108 @@
+"""Whatever people and clocks do, in any order, the wall keeps its promises."""
+
+import os
+import tempfile
+
+import numpy as np
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+
+from pi_life import evolve
+from pi_life.commands import Change, Push, Reseed, Stamp, Touch, Turn
+from pi_life.engine.rule import NAMED_RULES
+from pi_life.errors import InputError
+from pi_life.settings.check import live_change
+from support import Rig
+
+YEAR = 365 * 86_400
+requests = st.fixed_dictionaries(
+    {},
+    optional={
+        "tick": st.sampled_from([0, 0.05, 2.4, 600]),
+        "paused": st.booleans(),
+        "on": st.booleans(),
+        "brightness": st.integers(0, 101),
+        "palette": st.sampled_from(["mist", "fate", "ember", "lineage"]),
+        "stamp": st.sampled_from(["random", "pulsar", "gosper-glider-gun"]),
+        "rule": st.sampled_from(list(NAMED_RULES)),
+        "edges": st.sampled_from(["wrap", "dead"]),
+        "night": st.sampled_from(["off", "clock", "sun", "always"]),
+        "latitude": st.floats(-90, 90),
+        "longitude": st.floats(-180, 180),
+    },
+)
+
+
+class Years(RuleBasedStateMachine):
+    @initialize(seed=st.integers(0, 9), age=st.sampled_from([0, YEAR]))
+    def hang(self, seed, age):
+        self.folder = tempfile.TemporaryDirectory(dir=".")
+        os.environ["STATE_DIRECTORY"] = self.folder.name
+        self.start = lambda: Rig(remember=True, size="24x16", seed=seed)
+        self.rig = self.start()
+        self.rig.now += age
+
+    @rule(gesture=st.builds(Turn, st.integers(-3, 3)) | st.builds(Push) | st.builds(Touch))
+    def use_the_controls(self, gesture):
+        self.rig.send(gesture)
+
+    @rule(request=requests)
+    def use_a_remote(self, request):
+        try:
+            values = live_change(request, self.rig.settings, self.rig.wall.snapshot().stamps)
+        except InputError:
+            return
+        self.rig.wall.apply(Change(values), self.rig.now)
+        assert all(getattr(self.rig.settings, key) == value for key, value in request.items())
+
+    @rule(row=st.integers(0, 15), column=st.integers(0, 23))
+    def stamp(self, row, column):
+        before = self.rig.board.cells
+        self.rig.wall.apply(Stamp((row, column)), self.rig.now)
+        assert (self.rig.board.cells >= before).all()
+
+    @rule()
+    def reseed(self):
+        self.rig.send(Reseed())
+
+    @rule(seconds=st.floats(0, 6))
+    def wait(self, seconds):
+        self.rig.wait(seconds)
+
+    @rule(seconds=st.floats(-YEAR, YEAR))
+    def jump_the_clock(self, seconds):
+        self.rig.date += seconds
+
+    @rule()
+    def tick_by_the_rules(self):
+        wall = self.rig.send(Push(False), Touch(False), Change({"paused": False})).wall
+        expected = evolve(wall.board.cells, rule=wall.settings.rule, edges=wall.settings.edges)
+        gardener, self.rig.now = wall.gardener, wall.next_wake()
+        wall.advance(self.rig.now, self.rig.date)
+        if wall.gardener is gardener:  # else it has reseeded
+            assert (wall.board.cells >= expected).all()
+            assert (wall.board.cells != expected).sum() <= 9
+
+    @rule()
+    def restart(self):
+        before, self.rig = self.rig.stop(), self.start()
+        assert self.rig.settings == before.settings
+        assert self.rig.board.generation == before.board.generation
+        for layer in ("cells", "ages", "shades", "hues"):
+            assert np.array_equal(getattr(self.rig.board, layer), getattr(before.board, layer))
+
+    @invariant()
+    def the_picture_is_whole_and_the_loop_will_wake(self):
+        rig = self.rig
+        assert rig.now - 1 < rig.loop.turn(rig.now, rig.date + rig.now) <= rig.now + 1
+        assert (rig.frame.shape, rig.frame.dtype) == ((16, 24, 3), np.uint8)
+
+    def teardown(self):
+        if hasattr(self, "rig"):
+            self.rig.memory.wait()
+            self.folder.cleanup()
+
+
+TestYears = Years.TestCase
+TestYears.settings = settings(max_examples=25, stateful_step_count=40)
