@@ -19,10 +19,13 @@ _MOST_STRAYING = 30
 
 
 def founding_hues(shape: Shape, rng: np.random.Generator) -> Bytes:
-    rows, columns = (np.arange(side) // _PATCH for side in shape)
-    patches = rng.permutation((rows[-1] + 1) * (columns[-1] + 1)).reshape(rows[-1] + 1, -1)
+    """Families in patches with wavy borders, their hues spread evenly round the wheel."""
+    down, across = (-(-side // _PATCH) for side in shape)
+    patches = rng.permutation(down * across).reshape(down, across)
     hues: Bytes = ((patches + rng.random()) * _HUES / patches.size).astype(np.uint8)
-    return hues[np.ix_(rows, columns)]
+    rows, columns = np.arange(shape[0])[:, None], np.arange(shape[1])
+    sway_down, sway_across = ((_PATCH / 3 * np.sin(n / 4)).astype(int) for n in (columns, rows))
+    return hues[(rows + sway_down) // _PATCH % down, (columns + sway_across) // _PATCH % across]
 
 
 def fresh_hue(cells: Cells, hues: Bytes, rng: np.random.Generator) -> int:

@@ -34,7 +34,7 @@ class Desk(Rig):
         return self.post(pygame.KEYDOWN, key=key).post(pygame.KEYUP, key=key)
 
     def pixels(self):
-        return pygame.surfarray.array3d(pygame.display.get_surface()).swapaxes(0, 1)
+        return pygame.surfarray.array3d(self.window._screen.surface).swapaxes(0, 1)
 
 
 @pytest.fixture(autouse=True)
@@ -79,14 +79,14 @@ def test_a_dropped_file_is_stamped_and_a_bad_one_stays_off_the_art():
     assert cropped(desk.board.cells).shape == (1, 7)
     art = desk.pixels()
     assert np.array_equal(desk.post(pygame.DROPFILE, file="gone.rle").pixels(), art)
-    assert "gone.rle: No such file" in pygame.display.get_caption()[0]
+    assert "gone.rle: No such file" in desk.window._screen.window.title
 
 
 def test_a_fitted_board_follows_the_window_and_keeps_its_cells():
     desk = Desk(fit=True, size="64x32", density=0.3, paused=True)
     before = desk.board.cells
-    pygame.display.set_mode((900, 500))
-    after = desk.post(pygame.WINDOWSIZECHANGED).wait(0.5).board.cells
+    desk.window._screen.window.size = 900, 500
+    after = desk.wait(0.5).board.cells
     assert after.shape == (50, 90)
     assert np.array_equal(after[:32, :64], before)
 

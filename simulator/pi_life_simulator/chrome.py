@@ -8,7 +8,8 @@ BAR_HEIGHT = 44
 _INK, _DIM, _TRACK, _PAPER = (200, 206, 214), (122, 130, 142), (52, 57, 66), (12, 13, 16)
 _HELP = [
     ("Wheel, arrows", "turn the knob"),
-    ("Enter, right click", "press the knob: speed, across, down, pattern, palette, brightness"),
+    ("Enter, right click", "press the knob, to step through speed,"),
+    ("", "across, down, pattern, palette and brightness"),
     ("Hold Enter", "turn the wall off or on"),
     ("Space", "touch the pad: stamp at the cursor"),
     ("Hover, click", "stamp at the pointer"),
@@ -48,15 +49,16 @@ class Chrome:
         self._write(screen, "H for help", _DIM, midright=(bar.right - 16, bar.centery))
 
     def draw_help(self, screen: pygame.Surface) -> None:
-        sheet = pygame.Rect(0, 0, 620, 24 * len(_HELP) + 36)
-        sheet.center = screen.get_width() // 2, (screen.get_height() - BAR_HEIGHT) // 2
-        sheet.clamp_ip(screen.get_rect())
-        pygame.draw.rect(screen, _PAPER, sheet, border_radius=10)
-        pygame.draw.rect(screen, _TRACK, sheet, width=1, border_radius=10)
+        sheet = pygame.Surface((540, 24 * len(_HELP) + 36), pygame.SRCALPHA)
+        pygame.draw.rect(sheet, _PAPER, sheet.get_rect(), border_radius=10)
+        pygame.draw.rect(sheet, _TRACK, sheet.get_rect(), width=1, border_radius=10)
         for line, (keys, meaning) in enumerate(_HELP):
-            y = sheet.top + 30 + 24 * line
-            self._write(screen, keys, _INK, midright=(sheet.left + 146, y))
-            self._write(screen, meaning, _DIM, midleft=(sheet.left + 164, y))
+            self._write(sheet, keys, _INK, midright=(146, 30 + 24 * line))
+            self._write(sheet, meaning, _DIM, midleft=(164, 30 + 24 * line))
+        room = pygame.Rect(0, 0, screen.get_width(), self.bar(screen).top)
+        if not room.contains(sheet.get_rect()):
+            sheet = pygame.transform.smoothscale(sheet, sheet.get_rect().fit(room).size)
+        screen.blit(sheet, sheet.get_rect(center=room.center))
 
     def _track(self, screen: pygame.Surface) -> pygame.Rect:
         bar = self.bar(screen)

@@ -1,6 +1,7 @@
 """Where the board lies in the window."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from pi_life.arrays import MOST_BOARD_CELLS, Place, Shape
 
@@ -9,6 +10,7 @@ Size = tuple[int, int]  # width, height, in pixels
 _FIT_CELLS = range(20, 3, -1)  # largest first: that wins a tie
 
 
+@lru_cache(maxsize=1)
 def fitted(size: Size, cell: int | None) -> Shape:
     """The board that covers most of the window."""
     width, height = size

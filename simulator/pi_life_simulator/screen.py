@@ -12,6 +12,7 @@ from pi_life_simulator.chrome import BAR_HEIGHT, Chrome
 from pi_life_simulator.layout import Layout, Size
 
 _FIT_SIZE = (1280, 720)
+_LEAST_SIZE = (360, 80)
 _LARGEST_CELL = 16
 _SHARE_OF_DESKTOP = 0.85
 
@@ -23,11 +24,15 @@ class Screen:
             unseen = pygame.display.get_driver() in ("offscreen", "dummy")
             if unseen and not os.environ.get("SDL_VIDEODRIVER"):
                 raise pygame.error("there is no screen")
+            if pygame.display.get_driver() == "x11":  # shared memory: quicker than a texture
+                os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
             pygame.font.init()
-            pygame.display.set_caption("pi-life")
-            self._fit, self.fullscreen = settings.fit, settings.fullscreen
+            self._fit, self.fullscreen = settings.fit, False
             self._windowed = _first_size(settings, shape)
-            self._open()
+            self.window = pygame.Window("pi-life", self._windowed, resizable=True)
+            self.window.minimum_size = _LEAST_SIZE
+            if settings.fullscreen:
+                self.toggle_fullscreen()
         except pygame.error as error:
             raise DeviceError(f"No window: {error}. Try --display terminal.") from None
         self.chrome = Chrome()
@@ -37,9 +42,7 @@ class Screen:
 
     @property
     def surface(self) -> pygame.Surface:
-        surface = pygame.display.get_surface()
-        assert surface
-        return surface
+        return self.window.get_surface()
 
     @property
     def bar_floats(self) -> bool:
@@ -52,10 +55,16 @@ class Screen:
         return Layout(self._frame.shape[:2], (width, height - BAR_HEIGHT * (not self.bar_floats)))
 
     def toggle_fullscreen(self) -> None:
-        if not self.fullscreen:
-            self._windowed = self.surface.get_size()
         self.fullscreen = not self.fullscreen
-        self._open()
+        if self.fullscreen:
+            self._windowed = self.window.size
+            self.window.size = pygame.display.get_desktop_sizes()[0]  # for X with no window manager
+            self.window.position = pygame.WINDOWPOS_CENTERED
+            self.window.set_fullscreen(desktop=True)
+        else:
+            self.window.set_windowed()
+            self.window.size = self._windowed
+            self.window.position = pygame.WINDOWPOS_CENTERED
 
     def draw(self, frame: Frame, bar: Settings | None, helping: bool) -> None:
         self._frame = frame
@@ -70,13 +79,7 @@ class Screen:
             self.chrome.draw_bar(surface, bar)
         if helping:
             self.chrome.draw_help(surface)
-        pygame.display.flip()
-
-    def _open(self) -> None:
-        if self.fullscreen:
-            pygame.display.set_mode(pygame.display.get_desktop_sizes()[0], pygame.FULLSCREEN)
-        else:
-            pygame.display.set_mode(self._windowed, pygame.RESIZABLE)
+        self.window.flip()
 
 
 def _first_size(settings: Settings, shape: Shape) -> Size:
@@ -85,4 +88,4 @@ def _first_size(settings: Settings, shape: Shape) -> Size:
         return min(width, _FIT_SIZE[0]), min(height, _FIT_SIZE[1])
     largest = Layout(shape, (width, height - BAR_HEIGHT)).cell
     cell = min(settings.cell_size or _LARGEST_CELL, largest)
-    return max(shape[1] * cell, 360), shape[0] * cell + BAR_HEIGHT * (not settings.fit)
+    return shape[1] * cell, shape[0] * cell + BAR_HEIGHT * (not settings.fit)

@@ -38,7 +38,7 @@ class Window:
         self._hover_stamps = True
         self._hovering: Place | None = None
         self._hovered: Place | None = None
-        self._hover_from, self._bar_until, self._refit_at = _SETTLE, _BAR_SECONDS, math.inf
+        self._hover_from, self._bar_until, self._settled_at = 0.0, _BAR_SECONDS, _SETTLE
         self._held: set[int] = set()
         self._drawn: tuple[object, ...] = ()
         pygame.key.set_repeat(350, 60)
@@ -55,10 +55,10 @@ class Window:
             self._send(Stamp(self._hovering))
             self._hovered, self._hovering = self._hovering, None
             self._hover_from = now + _HOVER_SECONDS
-        if now >= self._refit_at:
-            self._refit_at = math.inf
-            if (shape := self._fitted()) != wall.board.shape:
-                self._send(Resize(shape))
+        settled = self._settings.fit and now > self._settled_at
+        if settled and (shape := self._fitted()) != self.shape:
+            self.shape = shape
+            self._send(Resize(shape))
 
         screen = self._screen
         bar = not screen.bar_floats or self._dragging or now < self._bar_until
@@ -78,7 +78,7 @@ class Window:
 
     def _handle(self, event: pygame.event.Event, now: float) -> None:
         match event.type:
-            case pygame.QUIT:
+            case pygame.QUIT | pygame.WINDOWCLOSE:
                 self._send(Quit())
             case pygame.KEYDOWN | pygame.KEYUP:
                 self._key(event.key, event.type == pygame.KEYDOWN)
@@ -86,13 +86,13 @@ class Window:
                 self._hands.turn(event.y)
             case pygame.MOUSEBUTTONDOWN | pygame.MOUSEBUTTONUP:
                 self._button(event.button, event.pos, event.type == pygame.MOUSEBUTTONDOWN)
-            case pygame.MOUSEMOTION if now > _SETTLE:
+            case pygame.MOUSEMOTION if now > self._settled_at:
                 self._bar_until = now + _BAR_SECONDS
                 self._motion(event.pos)
             case pygame.DROPFILE:
                 self._drop(event.file)
-            case pygame.WINDOWSIZECHANGED if self._settings.fit:
-                self._refit_at = now + _SETTLE
+            case pygame.WINDOWSIZECHANGED:
+                self._settled_at, self._hovering = now + _SETTLE, None
             case pygame.WINDOWEXPOSED:
                 self._drawn = ()
 
@@ -118,7 +118,6 @@ class Window:
                 self._helping = not self._helping
             case pygame.K_f | pygame.K_F11:
                 self._screen.toggle_fullscreen()
-                self._refit_at = 0 if self._settings.fit else math.inf
             case pygame.K_l:
                 self._screen.look = "squares" if self._screen.look == "leds" else "leds"
             case pygame.K_m:
@@ -157,7 +156,7 @@ class Window:
             cells = read_pattern(path).as_stamp(shape)
         except PatternError as error:
             log.warning("%s", error)
-            pygame.display.set_caption(f"pi-life: {error}")  # never on the art
+            self._screen.window.title = f"pi-life: {error}"  # never on the art
         else:
             self._send(Stamp((height // 2, width // 2), cells))
-            pygame.display.set_caption("pi-life")
+            self._screen.window.title = "pi-life"
