@@ -23,6 +23,7 @@ async function send(method, path, body) {
   try {
     state = await (await call(method, path, body)).json();
     note("");
+    if (path === "pattern") canvas.scrollIntoView({ block: "nearest", behavior: "smooth" });
   } catch (error) {
     note(error.status ? error.message : "The wall did not answer.");
     edited.clear();
