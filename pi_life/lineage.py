@@ -22,10 +22,11 @@ def founding_hues(shape: Shape, rng: np.random.Generator) -> Bytes:
     """Families in patches with wavy borders, their hues spread evenly round the wheel."""
     down, across = (-(-side // _PATCH) for side in shape)
     patches = rng.permutation(down * across).reshape(down, across)
-    hues: Bytes = ((patches + rng.random()) * _HUES / patches.size).astype(np.uint8)
+    hues = (patches + rng.random()) * _HUES / patches.size
     rows, columns = np.arange(shape[0])[:, None], np.arange(shape[1])
     sway_down, sway_across = ((_PATCH / 3 * np.sin(n / 4)).astype(int) for n in (columns, rows))
-    return hues[(rows + sway_down) // _PATCH % down, (columns + sway_across) // _PATCH % across]
+    patch = (rows + sway_down) // _PATCH % down, (columns + sway_across) // _PATCH % across
+    return np.asarray(hues[patch], np.uint8)
 
 
 def fresh_hue(cells: Cells, hues: Bytes, rng: np.random.Generator) -> int:

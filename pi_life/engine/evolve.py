@@ -42,4 +42,4 @@ def _world(shape: Shape, rule: Rule, edges: Edges, _thread: int) -> PackedWorld 
     height, width = shape
     if height * width >= _SLICED_FROM and height >= LEAST_HEIGHT and width >= LEAST_WIDTH:
         return SlicedWorld(shape, rule, edges)
-    return PackedWorld(shape, rule, edges, margin=3)
+    return PackedWorld(shape, rule, edges)

@@ -9,7 +9,7 @@ import operator
 from collections import deque
 from collections.abc import Callable, Iterable
 from functools import cache, partial
-from itertools import chain, cycle, islice
+from itertools import accumulate
 
 import numpy as np
 
@@ -21,7 +21,7 @@ Call = Callable[[], object]
 
 _STRIPS = 8
 _BITS = (1 << np.arange(_STRIPS)).astype(np.uint8).reshape(-1, 1, 1)
-_MARGIN = 6  # as in PackedWorld, but around each strip
+_MARGIN = 4  # cells copied from around each strip. A generation spoils one ring of them.
 _CACHE_LINE = 64
 # The least that can fill a margin, even where the last strip is short.
 LEAST_HEIGHT, LEAST_WIDTH = _STRIPS * (_STRIPS + _MARGIN - 1), _MARGIN
@@ -42,12 +42,15 @@ class SlicedWorld:
         self._load(np.ones(shape, bool))
         _make(refill)
         inside[:] = board
-        self._generations = self._calls(gates_of(rule, edges, self._row), board, inside)
-        self._generations[0][:0] = refill
+        generations = self._calls(gates_of(rule, edges, self._row), board, inside)
+        self._calls_for = list(accumulate(generations, initial=refill))  # 0 to _MARGIN of them
 
     def evolve(self, cells: Cells, generations: int) -> Cells:
         self._load(cells)
-        _make(chain.from_iterable(islice(cycle(self._generations), generations)))
+        rounds, rest = divmod(generations, _MARGIN)
+        for _ in range(rounds):
+            _make(self._calls_for[_MARGIN])
+        _make(self._calls_for[rest])
         stacked: Cells = (self._strips.copy() & _BITS) != 0
         return stacked.reshape(-1, self._width)[: self._height]
 

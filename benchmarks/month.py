@@ -1,0 +1,68 @@
+"""30 days on the virtual clock, with people, remotes, restarts and a clock that jumps"""
+
+import logging
+import os
+import random
+
+import psutil
+
+from benchmarks.tools import table
+from pi_life.commands import Change, Push, Reseed, Stamp, Touch, Turn
+from pi_life.settings.check import live_change
+from support import Rig
+
+DAY, YEAR, VISITS = 86_400, 365 * 86_400, 12
+counts = {"saves": 0, "lines": 0}
+
+
+def count(what):
+    counts[what] += 1
+
+
+def visit(rig):
+    """A few minutes of meddling, after which the wall is left at its usual speed."""
+    for _ in range(random.randrange(1, 20)):
+        request = random.choice([
+            {"palette": random.choice(["mist", "fate", "ember", "lineage"])},
+            {"brightness": random.randrange(101)},
+            {"night": random.choice(["clock", "sun", "off"]), "latitude": 78, "longitude": 15},
+            {"rule": random.choice(["life", "life", "highlife", "maze"])},
+        ])  # fmt: skip
+        remote = Change(live_change(request, rig.settings, ()))
+        gestures = [Turn(random.randint(-9, 9)), Push(True), Push(False), Touch(True), Touch(False)]
+        rig.send(random.choice([*gestures, *gestures, remote, remote, Stamp(), Reseed()]))
+        rig.wait(random.expovariate(1))
+    rig.send(Push(False), Touch(False), Change({"tick": 2.4, "paused": False, "on": True})).wait(20)
+
+
+def days(count, age):
+    rig = Rig(remember=True)
+    rig.now += age
+    for _ in range(count):
+        routine, lines = 0, counts["lines"]
+        for _ in range(VISITS):
+            visit(rig)
+            saves = counts["saves"]
+            rig.wait(DAY / VISITS)
+            routine += counts["saves"] - saves
+            if random.random() < 0.1:
+                rig.date += random.uniform(-YEAR, YEAR)
+            if not age and random.random() < 0.02:  # a clean stop, or a power cut
+                rig = Rig(rig.date, True) if random.random() < 0.5 else Rig(rig.stop().date, True)
+        yield psutil.Process().memory_info().rss / 1e6, routine, counts["lines"] - lines
+
+
+def main():
+    fsync = os.fsync
+    os.fsync = lambda descriptor: (count("saves"), fsync(descriptor))
+    handler = logging.Handler()
+    handler.emit = lambda _record: count("lines")
+    logging.basicConfig(level=logging.INFO, handlers=[handler])
+    Rig.frame_rate = 2  # two frames a fade
+
+    def row(name, *span):
+        memory, saves, lines = zip(*days(*span), strict=True)
+        return name, memory[0], max(memory), memory[-1], max(saves), max(lines)
+
+    head = ["", "MB after day 1", "most", "last", "Routine saves a day", "Log lines a day"]
+    table(head, (row(*run) for run in [("30 days", 30, 0), ("2 days, a year in", 2, YEAR)]))

@@ -1,0 +1,25 @@
+"""A frame in mid-fade, with its generation freshly painted: milliseconds"""
+
+import timeit
+from functools import partial
+
+from benchmarks.tools import table
+from pi_life.picture.palettes import BUILT_IN
+from support import Rig
+
+
+def milliseconds(size, palette):
+    wall = Rig(size=size, palette=palette, gardener=False, tick=0.01).wait(0.2).wall
+
+    def frame(picture):
+        picture.fade_to(wall.board, 0, tick=2.4)
+        picture.frame(0.5)
+
+    return min(timeit.repeat(partial(frame, wall.picture), number=200)) * 1000 / 200
+
+
+def main():
+    rows = (
+        [size, *(milliseconds(size, name) for name in BUILT_IN)] for size in ("64x64", "256x128")
+    )
+    table(["Board", *BUILT_IN], rows)
