@@ -18,8 +18,8 @@ MOST_TICKS = 10_000_000
 _MOST_GIF_TICKS = 10_000
 _MOST_NPY_BYTES = 8 * 2**30
 _MOST_PIXELS = 2**25
-_GIF_FRAME_SECONDS = 0.08
-_USUAL_SIDE = 768  # pixels
+_GIF_FRAME_SECONDS = 0.1
+_USUAL_SIDE, _LONGEST_SIDE = 768, 2048  # pixels, unless a cell size is given
 
 Moments = Iterable[float]  # when each generation began; the wall is at it until the next is taken
 Writer = Callable[[BinaryIO, Wall, Moments, int], None]
@@ -94,7 +94,8 @@ def _camera(wall: Wall) -> Callable[[Frame], Frame]:
 
 
 def _cell_size(settings: Settings, shape: Shape) -> int:
-    return settings.cell_size or min(max(_USUAL_SIDE // max(shape), 4), 16)
+    usual = min(max(_USUAL_SIDE // max(shape), 4), 16)
+    return settings.cell_size or max(1, min(usual, _LONGEST_SIDE // max(shape)))
 
 
 _WRITERS: dict[str, Writer] = {".gif": _gif, ".png": _png, ".npy": _npy, ".rle": _rle}
