@@ -2,6 +2,7 @@
 
 import random
 import time
+from pathlib import Path
 
 import psutil
 
@@ -12,6 +13,7 @@ IDLE_SECONDS = 60
 
 
 def measure(name, options):
+    Path("state.json").unlink(missing_ok=True)
     starts = []
     for _ in range(5):
         with Probed(options) as wall:

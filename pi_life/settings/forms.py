@@ -12,7 +12,7 @@ Colour: TypeAlias = tuple[int, int, int]
 
 _MAPPER = (
     r"(?i)rotate:-?(0|90|180|270|360)|mirror(:[hv])?|u-mapper|v-mapper(:z)?"
-    r"|stacktorow(:[zf]+)?|remap:[0-9a-z,|]+"
+    r"|stacktorow(:[zf, ]*)?|remap:[0-9a-z,|]+"
 )
 
 
