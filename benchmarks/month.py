@@ -62,7 +62,9 @@ def main():
 
     def row(name, *span):
         memory, saves, lines = zip(*days(*span), strict=True)
-        return name, memory[0], max(memory), memory[-1], max(saves), max(lines)
+        most = max(saves), max(lines)
+        return name, *(memory[len(memory) * n // 3 - (n > 0)] for n in range(4)), *most
 
-    head = ["", "MB after day 1", "most", "last", "Routine saves a day", "Log lines a day"]
-    table(head, (row(*run) for run in [("30 days", 30, 0), ("2 days, a year in", 2, YEAR)]))
+    head = ["", "MB after day 1", "a third in", "two thirds", "at the end"]
+    head += ["Routine saves a day", "Log lines a day"]
+    table(head, (row(*run) for run in [("30 days", 30, 0), ("3 days, a year in", 3, YEAR)]))

@@ -54,7 +54,7 @@ class DeadMatrixError(DeviceError):
 
 
 class Matrix:
-    frame_rate = 30.0
+    frame_rate = 25.0
 
     def __init__(self, driver: ModuleType, settings: Settings) -> None:
         self._matrix = driver.RGBMatrix(options=_options(driver, settings))

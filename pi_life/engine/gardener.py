@@ -32,7 +32,8 @@ _HORIZON = 20_000  # ticks; no future is followed further
 _HOPELESS_TICKS, _HOPELESS_STAMPS = 45, 200
 
 # Work is counted in generations, not seconds, so that a recording is the same on any machine.
-_CELLS_A_TICK, _LEAST_A_TICK = 8_000_000, 100
+_CELLS_A_TICK, _LEAST_A_TICK, _MOST_A_TICK = 8_000_000, 100, 1500
+_HURRY = 100  # ticks before the stamp; until then, a quarter of that will do
 _CELLS_A_SLICE, _MOST_A_SLICE = 200_000, 32
 
 Work = Iterator[int]  # yields the generations that each slice took
@@ -50,7 +51,7 @@ class Gardener:
         self._rng = rng
         self._present = Future(self._world, self._world.pack(cells))
         self._clearing = self._world.pack(np.ones((_SIDE + 2 * _GAP,) * 2, bool))
-        self._ration = max(_LEAST_A_TICK, min(1500, _CELLS_A_TICK // cells.size))
+        self._ration = max(_LEAST_A_TICK, min(_MOST_A_TICK, _CELLS_A_TICK // cells.size))
         self._slice = max(1, min(_MOST_A_SLICE, _CELLS_A_SLICE // cells.size))
         self._allowance = self._ration
         self._notice = _NOTICE
@@ -81,7 +82,8 @@ class Gardener:
         """Follow the board through one tick. What is returned must be done to it at once."""
         present = self._present
         present.advance(1, through_lulls=True)
-        self._allowance = self._ration
+        at_leisure = self._moment is not None and self._moment - present.tick > _HURRY
+        self._allowance = self._ration // 4 if at_leisure else self._ration
         if present.patience >= 0:
             self._useless_stamps = 0
         if self._moment is None or present.tick < self._moment:
