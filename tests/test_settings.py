@@ -64,7 +64,7 @@ def test_the_defaults_print_as_comments_that_are_right(config, cli):
         ("led-rows = 64", "Did you mean 'led_rows'?"),
         ("tick = 0", "tick: 0 will not do. Give a number from 0.001 to 600."),
         ("tick = nan", "tick: nan will not do"),
-        ('tick = "fast"', "tick: 'fast' will not do. Give a number"),
+        ('tick = "1"', "tick: '1' will not do. Give a number from 0.001 to 600, without quotes"),
         ("brightness = true", "Give a whole number from 0 to 100."),
         ('edges = "warp"', "Give one of wrap, dead. Did you mean 'wrap'?"),
         ('palette = "amber"', "Give one of mist, fate, ember, lineage. Did you mean 'ember'?"),

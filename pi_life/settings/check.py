@@ -62,7 +62,9 @@ class Setting:
                 self._check_limits(value)
         except (msgspec.ValidationError, UnicodeError):
             near = suggestion(given, self.choices) if isinstance(given, str) else ""
-            raise self._refusal(given, f"Give {self.allowed}.{near}") from None
+            quoted = strict and isinstance(given, str) and self.kind in (bool, int, float)
+            advice = f"Give {self.allowed}{', without quotes' * quoted}.{near}"
+            raise self._refusal(given, advice) from None
         except InputError as error:
             raise self._refusal(given, str(error)) from None
         return value
