@@ -120,4 +120,5 @@ def test_a_port_that_is_taken_does_not_stop_the_wall(wall):
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as second:
         wait_for(second, "cannot listen")
         second.terminate()
+        assert "Traceback" not in second.stderr.read()
     assert second.returncode == 0

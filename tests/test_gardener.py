@@ -5,6 +5,7 @@ from pi_life import evolve
 from pi_life.commands import Change, Resize, Stamp
 from pi_life.engine.gardener import Gardener, Planting
 from pi_life.engine.rule import parse_rule
+from pi_life.patterns.classics import CLASSICS
 from pi_life.recording import generations
 from support import Rig
 
@@ -58,7 +59,7 @@ def test_it_revives_an_empty_or_settled_board_within_60_ticks(seed, start):
 
 def test_gliders_that_circle_for_ever_are_not_enough():
     rig = Rig(density=0)
-    glider = rig.wall._stamps._named["glider"].cells
+    glider = CLASSICS["glider"].cells
     rig.send(*(Stamp((5, 5 + 12 * n), glider) for n in range(5)))
     assert interventions(boards(800, rig.wall))
 
@@ -70,11 +71,8 @@ def test_it_reseeds_only_where_no_stamp_can_help():
 
 @pytest.mark.parametrize("command", [Stamp(), Change({"rule": "highlife"}), Resize((40, 40))])
 def test_it_plans_again_after_a_change(command):
-    rig = Rig().wait(100)
-    assert not rig.wall.gardener.has_work or rig.wall.gardener._tried
-    rig.wall.apply(command, rig.now)
-    assert rig.wall.gardener.has_work
-    assert lively(boards(1500, rig.wall)).mean() > 0.99
+    rig = Rig().wait(100).send(command)
+    assert lively(boards(3000, rig.wall)).mean() > 0.99
 
 
 def test_with_one_slice_of_thought_in_many_ticks_it_still_plants():

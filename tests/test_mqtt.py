@@ -148,5 +148,6 @@ def test_a_broker_that_cannot_be_used_is_one_line(broker, standin, config, right
     ) as wall:
         log = wait_for(wall, why)
         wall.terminate()
+        log += wall.stderr.read()
     assert wall.returncode == 0
     assert "barley" not in log

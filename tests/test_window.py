@@ -15,6 +15,7 @@ class Desk(Rig):
     """A rig with the real window, on SDL's dummy screen."""
 
     def __init__(self, **flags):
+        Desk.latest = self
         self.window = None
         super().__init__(**{"density": 0, "gardener": False, "cell_size": 10} | flags)
         self.window = Window(self.settings, self.board.shape, self.queue.put)
@@ -40,8 +41,10 @@ class Desk(Rig):
 @pytest.fixture(autouse=True)
 def dummy_screen(monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setattr(Desk, "latest", None, raising=False)
     yield
-    pygame.quit()
+    if Desk.latest:
+        Desk.latest.window.close()
 
 
 def test_the_wheel_and_keys_work_the_knob_and_the_pad():

@@ -1,5 +1,6 @@
 """Root is needed only to set the panel up."""
 
+import ctypes
 import grp
 import os
 import pwd
@@ -9,6 +10,8 @@ from pi_life.errors import DeviceError, printable
 from pi_life.settings.check import SettingError
 from pi_life.settings.model import Settings
 from pi_life.system.files import nearest_existing
+
+_CAPABILITY_VERSION = 0x20080522
 
 
 def adopt_sudo_home() -> None:
@@ -37,6 +40,13 @@ def drop_root(settings: Settings, state_folder: Path) -> None:
             os.setuid(user.pw_uid)
         except OSError as error:
             raise DeviceError(f"Cannot become user {user.pw_name}: {error.strerror}.") from None
+        _clear_capabilities()
+
+
+def _clear_capabilities() -> None:
+    """setuid clears all but the inheritable set, which newer systemd fills."""
+    if capset := getattr(ctypes.CDLL(None), "capset", None):
+        capset((ctypes.c_uint32 * 2)(_CAPABILITY_VERSION, 0), (ctypes.c_uint32 * 6)())
 
 
 def _user(name: str) -> pwd.struct_passwd:

@@ -71,6 +71,7 @@ class Window:
 
     def close(self) -> None:
         self._hands.close()
+        self._screen.window.destroy()
         pygame.quit()
 
     def _fitted(self) -> Shape:
