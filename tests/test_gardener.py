@@ -57,6 +57,16 @@ def test_it_revives_an_empty_or_settled_board_within_60_ticks(seed, start):
     assert all((shown >= expected).all() for expected, shown in interventions(day))
 
 
+def test_it_revives_a_large_board_too():
+    assert lively(boards(80, size="256x128", density=0))[60 - 30 :].all()
+
+
+@pytest.mark.parametrize("size", ["1x1", "1x40", "5x20", "20x2", "7x7"])
+@pytest.mark.parametrize("edges", ["wrap", "dead"])
+def test_a_board_with_no_room_is_reseeded(size, edges):
+    assert boards(200, size=size, edges=edges, density=0.5)[40:].any()
+
+
 def test_gliders_that_circle_for_ever_are_not_enough():
     rig = Rig(density=0)
     glider = CLASSICS["glider"].cells

@@ -20,8 +20,9 @@ from pi_life.engine.seeding import turned
 _GLIDERS = [turned(drawn(phase), n) for phase in (".O. ..O OOO", "O.O .OO .O.") for n in range(8)]
 _SIDE = 3  # of every stamp, so none has more than 9 cells
 _GAP = 2  # empty cells all round it, so that it is born on its own
+_CLEARING = _SIDE + 2 * _GAP
 
-_CANDIDATES = 512
+_CANDIDATES, _GLIDERS_FIRST = 512, 64
 _LEAD = 40  # ticks from stamp to lull: time for a glider to fly ten cells
 _NOTICE = 12  # the least ticks from the start of a plan to its stamp: time to think
 _GRACE = 30  # quiet ticks that a stamp may take to wake a board that has lulled already
@@ -32,7 +33,7 @@ _HORIZON = 20_000  # ticks; no future is followed further
 _HOPELESS_TICKS, _HOPELESS_STAMPS = 45, 200
 
 # Work is counted in generations, not seconds, so that a recording is the same on any machine.
-_CELLS_A_TICK, _LEAST_A_TICK, _MOST_A_TICK = 8_000_000, 100, 1500
+_CELLS_A_TICK, _LEAST_A_TICK, _MOST_A_TICK = 16_000_000, 100, 1500
 _HURRY = 100  # ticks before the stamp; until then, a quarter of that will do
 _CELLS_A_SLICE, _MOST_A_SLICE = 200_000, 32
 
@@ -50,11 +51,12 @@ class Gardener:
         self._world = PackedWorld(cells.shape, rule, edges)
         self._rng = rng
         self._present = Future(self._world, self._world.pack(cells))
-        self._clearing = self._world.pack(np.ones((_SIDE + 2 * _GAP,) * 2, bool))
+        self._clearing = self._world.pack(np.ones_like(cells[:_CLEARING, :_CLEARING]))
         self._ration = max(_LEAST_A_TICK, min(_MOST_A_TICK, _CELLS_A_TICK // cells.size))
         self._slice = max(1, min(_MOST_A_SLICE, _CELLS_A_SLICE // cells.size))
         self._allowance = self._ration
-        self._notice = _NOTICE
+        # One stamp cannot wake a large board, so there they must be able to follow more closely.
+        self._notice = self._least_notice = max(2, min(_NOTICE, 100_000 // cells.size))
         self._useless_stamps = self._tried = 0
         self._moment: int | None = None
         self._best: Planting | None = None
@@ -96,7 +98,7 @@ class Gardener:
             return "reseed"
         # At a high speed on a slow machine, the moment can come before a stamp is found.
         too_soon = self._work is not None and planting is None
-        self._notice = 2 * self._notice if too_soon else max(_NOTICE, self._notice // 2)
+        self._notice = 2 * self._notice if too_soon else max(self._least_notice, self._notice // 2)
         self._plan_again()
         return planting
 
@@ -113,9 +115,10 @@ class Gardener:
 
         left_alone = yield from self._to_its_lull(self._trial(start, None))
         to_beat = (left_alone.tick, left_alone.activity + LEAST_ACTIVITY)
+        quiet = start.activity < start.lively_from  # too late for a glider
         while self._tried < _CANDIDATES and to_beat[0] < start.tick + _HORIZON:
             poor = to_beat[0] - left_alone.tick < _POOR
-            spark = poor and self._tried % 2 == 1 and (start.lulled or self._tried > 64)
+            spark = poor and (quiet or (self._tried > _GLIDERS_FIRST and self._tried % 2 == 1))
             if planting := self._candidate(start.plane, spark):
                 trial = yield from self._to_its_lull(self._trial(start, planting))
                 if (trial.tick, trial.activity) > to_beat:
@@ -146,7 +149,7 @@ class Gardener:
 
     def _candidate(self, plane: int, spark: bool) -> Planting | None:
         """A glider, or a spark of random cells, somewhere empty. None if no room is found."""
-        height, width = (side - _SIDE - 2 * _GAP + 1 for side in self._world.shape)
+        height, width = (side - _CLEARING + 1 for side in self._world.shape)
         if min(height, width) < 1:
             return None
         for spot in self._rng.integers(height * width, size=self._slice).tolist():
