@@ -1,12 +1,12 @@
 """The cells, and what each carries for the palettes. A board is never changed, only replaced."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pi_life.arrays import Bytes, Cells, Place, Scalar, Shape
+from pi_life.arrays import Bytes, Cells, Place, Shape
 from pi_life.engine.evolve import evolve
 from pi_life.engine.rule import Edges
 from pi_life.lineage import founding_hues, fresh_hue, inherited_hues
@@ -34,6 +34,10 @@ class Board:
         return self.cells.shape
 
     @property
+    def layers(self) -> tuple[NDArray[Any], ...]:
+        return self.cells, self.ages, self.shades, self.hues
+
+    @property
     def population(self) -> int:
         return int(np.count_nonzero(self.cells))
 
@@ -57,15 +61,15 @@ class Board:
         cells, ages = self.cells | stamp, self.ages * ~born
         return replace(self, cells=cells, ages=ages, shades=shades, hues=hues, fresh=fresh)
 
-    def resized(self, shape: Shape) -> "Board":
-        """Keeps what fits, from the top left corner."""
-        more = [(0, max(0, new - old)) for new, old in zip(shape, self.shape, strict=True)]
-
-        def resize(layer: NDArray[Scalar], empty: int = 0) -> NDArray[Scalar]:
-            return np.pad(layer[: shape[0], : shape[1]], more, constant_values=empty)
-
-        traits = resize(self.ages, OLDEST), resize(self.shades), resize(self.hues)
-        return Board(resize(self.cells), *traits, self.generation)
+    def laid_over(self, under: "Board", shape: Shape | None = None) -> "Board":
+        """This board on top of another, top left corners together, cut to `shape` if given."""
+        height, width = shape or np.maximum(self.shape, under.shape)
+        blank = np.zeros((height, width), np.uint8)
+        result = Board(blank > 0, blank + OLDEST, blank.copy(), blank.copy(), self.generation)
+        for board in (under, self):
+            for layer, part in zip(result.layers, board.layers, strict=True):
+                layer[: part.shape[0], : part.shape[1]] = part[:height, :width]
+        return result
 
 
 def placed(pattern: Cells, centre: Place, shape: Shape, edges: Edges) -> Cells:

@@ -1,7 +1,8 @@
 """Faults that the owner can mend: each is shown as one message, never as a traceback."""
 
 import difflib
-from collections.abc import Iterable
+import re
+from collections.abc import Collection, Iterable
 
 
 class InputError(ValueError):
@@ -18,6 +19,15 @@ def printable(text: str, longest: int = 60) -> str:
     """Someone else's text, cut short and safe to print in a terminal."""
     shown = "".join(letter if letter.isprintable() else "?" for letter in text[:longest])
     return shown + "..." * (len(text) > longest)
+
+
+def spelt(word: str, known: Collection[str]) -> str | None:
+    """The name that `word` spells, whatever its case, hyphens and spaces."""
+    return word if word in known else {_plain(name): name for name in known}.get(_plain(word))
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[-_' ]", "", name.lower())
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

@@ -17,7 +17,7 @@ from pi_life.wall import Wall
 MOST_TICKS = 10_000_000
 _MOST_GIF_TICKS = 10_000
 _MOST_NPY_BYTES = 8 * 2**30
-_MOST_PIXELS = 2**25
+_MOST_PIXELS = 8192  # a side
 _GIF_FRAME_SECONDS = 0.1
 _USUAL_SIDE, _LONGEST_SIDE = 768, 2048  # pixels, unless a cell size is given
 
@@ -46,8 +46,10 @@ def writer_for(path: Path, settings: Settings, shape: Shape, ticks: int) -> Writ
     if kind == ".npy" and ticks * cells > _MOST_NPY_BYTES:
         most = _MOST_NPY_BYTES // cells
         raise InputError(f"A .npy file holds 8 GB at most, which is {most:,} ticks of this board.")
-    if kind in (".gif", ".png") and cells * _cell_size(settings, shape) ** 2 > _MOST_PIXELS:
-        raise InputError(f"A picture has {_MOST_PIXELS:,} pixels at most. Lower --cell-size.")
+    if kind in (".gif", ".png") and max(shape) * _cell_size(settings, shape) > _MOST_PIXELS:
+        raise InputError(
+            f"A picture has {_MOST_PIXELS:,} pixels a side at most. Lower --cell-size."
+        )
     return _WRITERS[kind]
 
 

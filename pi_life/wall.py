@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from pi_life.arrays import Cells, Shape
 from pi_life.board import Board, placed
-from pi_life.commands import Action, Change, Gesture, Reseed, Resize, Stamp
+from pi_life.commands import Action, Change, Gesture, Push, Reseed, Resize, Stamp
 from pi_life.controls.cursor import Cursor
 from pi_life.controls.knob import Knob
 from pi_life.controls.stamps import Stamps
@@ -40,15 +40,22 @@ class Wall:
     """Its clock, `now`, is in seconds from its start. A `date` is Unix time, and may jump."""
 
     def __init__(
-        self, settings: Settings, first: Board | Cells | Shape, stamps: Stamps, date: float
+        self,
+        settings: Settings,
+        shape: Shape,
+        first: Board | Cells | None,
+        stamps: Stamps,
+        date: float,
     ) -> None:
-        """It starts from a saved board, from a pattern's cells, or by seeding a shape."""
+        """`first` is a saved board, a pattern's cells, or None for a new seeding."""
         # Each use of chance has its own stream, so that none disturbs what a seed gives another.
         streams = map(np.random.default_rng, np.random.SeedSequence(settings.seed).spawn(4))
         self._seeding, self._colouring, self._gardening, self._touching = streams
         self.settings = settings
-        first = self._seeded(first) if isinstance(first, tuple) else first
-        self.board = first if isinstance(first, Board) else Board.of(first, self._colouring)
+        if isinstance(first, Board):
+            self.board = self._resized(first, shape)
+        else:
+            self.board = self._seeded(shape) if first is None else Board.of(first, self._colouring)
         self.ticks = 0
         self._stamps = stamps
         stamps.draw(self._touching)
@@ -66,6 +73,9 @@ class Wall:
             self._act(command, now)
             return
         self._awake_until = now + self.settings.night_wake
+        asleep = self.settings.on and self._night == 1 and self.settings.night_brightness == 0
+        if asleep and command == Push(down=True):  # it looks off, so a long press must not mean off
+            return
         if action := self._knob.interpret(command, self.settings, now):
             self._act(action, now)
         if now < self._knob.idle_from:
@@ -118,7 +128,7 @@ class Wall:
                 self._replace_board(self._seeded(self.board.shape), now)
             case Resize(shape):
                 self._cursor.shape = shape
-                self._replace_board(self.board.resized(shape), now)
+                self._replace_board(self._resized(self.board, shape), now)
         if isinstance(action, Stamp | Reseed):
             self._awake_until = now + self.settings.night_wake
 
@@ -131,6 +141,8 @@ class Wall:
             self._hire_gardener()
         if Painter.depends_on(new) != Painter.depends_on(old):
             self._repaint(self._painter.light, now, _QUICK)
+        if new.on and not old.on:
+            self._awake_until = now + new.night_wake
         if any(key.startswith("night") for key in values):
             self._awake_until = -math.inf  # whoever sets the night wants to see it
 
@@ -148,6 +160,11 @@ class Wall:
     def _seeded(self, shape: Shape) -> Board:
         cells = seeded(shape, self.settings.seeding, self.settings.density, self._seeding)
         return Board.of(cells, self._colouring)
+
+    def _resized(self, board: Board, shape: Shape) -> Board:
+        """New room is seeded where the board is to fill a window. Elsewhere it starts empty."""
+        fill = self.settings.fit and self.settings.pattern is None
+        return board.laid_over(self._seeded(shape) if fill else board, shape)
 
     def _replace_board(self, board: Board, now: float) -> None:
         self.board = board

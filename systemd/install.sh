@@ -100,8 +100,9 @@ install_config() {
 # edit FILE SED_ARGUMENTS...: changes a boot file, after a backup, only if that makes a difference.
 edit() {
     local file=$1 && shift
-    [[ -f $file ]] || fail "There is no $file."
-    if ! sed "$@" "$file" | cmp -s - "$file"; then
+    if [[ ! -f $file ]]; then
+        echo "There is no $file to change."
+    elif ! sed "$@" "$file" | cmp -s - "$file"; then
         step cp "$file" "$file.before-pi-life-$(date +%Y%m%d-%H%M%S)"
         step sed -i "$@" "$file"
     fi

@@ -48,7 +48,7 @@ class Rig:
     def __init__(self, date=NOON, remember=False, **flags):
         sources = Sources(None, flags if remember else {"seed": 1} | flags)
         start = Start(sources)
-        self.memory = Memory(state_folder(), sources.file_now) if remember else None
+        self.memory = Memory(state_folder(), sources) if remember else None
         saved, choices = self.memory.recall() if remember else (None, {})
         self.wall = start.wall(start.shape, saved, choices, date)
         self.queue, self.now, self.date, self.frames = SimpleQueue(), 0.0, date, 0

@@ -64,7 +64,7 @@ def test_it_revives_a_large_board_too():
 @pytest.mark.parametrize("size", ["1x1", "1x40", "5x20", "20x2", "7x7"])
 @pytest.mark.parametrize("edges", ["wrap", "dead"])
 def test_a_board_with_no_room_is_reseeded(size, edges):
-    assert boards(200, size=size, edges=edges, density=0.5)[40:].any()
+    assert boards(200, size=size, edges=edges, density=1)[40:].any()
 
 
 def test_gliders_that_circle_for_ever_are_not_enough():

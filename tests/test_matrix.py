@@ -63,6 +63,7 @@ def test_the_demos_flags_reach_the_driver_and_the_board_fills_the_canvas(cli, st
         ("--led-gpio-mapping adafruit-hat --led-parallel 2", "has one chain"),
         ("--led-gpio-mapping classic --led-rows 64", "no E line"),
         ("--led-brightness 0", "from 1 to 100"),
+        ("--led-brightness 5 --led-pwm-bits 7", "lights nothing"),
         ("--led-rgb-sequence RGG", "once each"),
         ("--led-pixel-mapper U-mapper", "even number"),
         ("--led-rp1-pio 1", "the installed driver has no option 'rp1_pio'"),

@@ -9,7 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pi_life.commands import Change, Turn
-from pi_life.system.state import StateError, decoded, encoded
+from pi_life.system.files import claimed
+from pi_life.system.state import State, StateError, decoded, encoded
 from support import Rig
 
 STATE = Path("state/state.json")
@@ -84,6 +85,35 @@ def test_a_new_size_keeps_the_cells_that_fit():
     assert not new[32:].any()
 
 
+def test_a_smaller_run_loses_none_of_the_saved_cells():
+    old = wall().stop().board.cells
+    small = wall(size="8x8").wait(5).stop().board.cells
+    again = wall().board.cells
+    assert np.array_equal(again[:8, :8], small)
+    assert np.array_equal(again[8:], old[8:])
+
+
+@pytest.mark.parametrize("flags", [{"pattern": "glider"}, {"density": "0"}])
+def test_a_flag_that_asks_for_another_board_leaves_the_saved_one_alone(flags):
+    old = wall().wait(5).stop().board
+    assert wall(**flags).wait(30).stop().board.population <= 5
+    assert np.array_equal(wall().board.cells, old.cells)
+
+
+def test_a_board_that_started_as_asked_goes_on(config):
+    assert wall(density="0").wait(3).stop().board.generation == wall(density="0").board.generation
+    config('pattern = "acorn"')
+    assert wall().wait(5).stop().board.generation == wall().board.generation == 2
+    config('pattern = "block"')
+    assert wall().board.population == 4
+
+
+def test_a_second_wall_saves_nothing(cli, standin):
+    with claimed(STATE.parent):
+        assert "will not be saved" in cli("run --display matrix --ticks 0")
+    assert not STATE.exists()
+
+
 def test_saves_come_soon_after_a_change_and_otherwise_seldom(monkeypatch):
     saves = []
     monkeypatch.setattr(os, "fsync", saves.append)
@@ -115,7 +145,7 @@ def test_a_file_that_cannot_be_used_is_set_aside(caplog, why, spoil):
 @given(st.data())
 def test_any_damage_is_noticed_or_harmless(data):
     board = Rig(size="9x7").board
-    content = bytearray(encoded(board, {}))
+    content = bytearray(encoded(State(board, {}, {})))
     content[data.draw(st.integers(0, len(content) - 1))] = data.draw(st.integers(0, 255))
     try:
         assert np.array_equal(decoded(bytes(content))[0].cells, board.cells)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from pi_life import evolve
 from pi_life.arrays import drawn
-from pi_life.commands import Change, Reseed, Stamp
+from pi_life.commands import Change, Push, Reseed, Stamp
 from pi_life.picture.light import Light
 from pi_life.picture.night import night_at
 from pi_life.picture.painter import Painter
@@ -184,6 +184,13 @@ def test_a_touch_wakes_a_black_night_for_a_while():
     assert not rig.frame.any()
     assert rig.tap().wait(100).frame.max() == 0xB4
     assert not rig.wait(30).frame.any()
+
+
+@pytest.mark.parametrize("dark", [{"night": "always", "night_brightness": 0}, {"brightness": 0}])
+def test_a_long_press_lights_a_wall_that_only_looks_off(dark):
+    rig = Rig(**dark).send(Push(True)).wait(1.5).send(Push(False)).wait(1)
+    assert rig.settings.on
+    assert rig.frame.any()
 
 
 def test_a_jump_of_the_clock_changes_the_light_gently_and_leaves_the_ticks_alone(zone):

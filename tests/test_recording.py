@@ -1,4 +1,5 @@
 import os
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -7,7 +8,7 @@ from PIL import Image, ImageSequence
 
 from pi_life import evolve, read_pattern
 from pi_life.patterns.classics import CLASSICS
-from support import cropped
+from support import PI_LIFE, cropped
 
 
 def recorded(cli, options):
@@ -64,6 +65,14 @@ def test_a_gif_fades_rests_and_ends_as_the_png_does(cli):
 def test_refusals_leave_nothing_behind(cli, line, status, message):
     assert message in cli(f"record {line}", status)
     assert not os.listdir()
+
+
+def test_a_recording_that_is_stopped_leaves_nothing_behind():
+    with subprocess.Popen([*PI_LIFE, "record", "out.npy", "--ticks", "999999"]) as recording:
+        while not os.listdir() and recording.poll() is None:
+            os.sched_yield()
+        recording.terminate()
+    assert (recording.returncode, os.listdir()) == (143, [])
 
 
 def test_a_pattern_starts_centred_under_its_own_rule_with_no_gardener(cli):

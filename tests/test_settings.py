@@ -89,6 +89,10 @@ def test_the_defaults_print_as_comments_that_are_right(config, cli):
         ('[palettes.x]\ncolours = ["reed"]', "'reed' will not do"),
         ('"\\u001b[2J" = 1', "?[2J: there is no such setting"),
         ("a = " + "[" * 5000, "nested too deeply"),
+        ("seed = " + "9" * 5000, "a number is too long"),
+        ('patterns_folder = "a\\u0000b"', "control character"),
+        ("[panel]\nled_rows = 64", "only [palettes.NAME] is a heading"),
+        ('[palettes.x]\ncolours = ["red"]\ntick = 1', "Move 'tick' above"),
         ("#" * 300_000, "too large"),
         ("tick = 1".encode("utf-16"), "Save it as UTF-8"),
     ],
@@ -99,6 +103,11 @@ def test_a_fault_names_the_file_the_key_and_what_is_allowed(config, cli, text, m
     output = cli("config", status=2)
     assert f"{path}: " in output
     assert message.replace("end of document", "line 1, column 7") in output
+
+
+def test_flags_as_people_type_them(cli):
+    text = cli(["--tick", ".5", "--latitude=+51.5", "config", "--stamp", "Gosper Glider Gun"])
+    assert tomllib.loads(text) == {"tick": 0.5, "latitude": 51.5, "stamp": "gosper-glider-gun"}
 
 
 def test_a_bad_flag_is_named_as_a_flag(cli):

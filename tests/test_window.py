@@ -92,11 +92,17 @@ def test_a_fitted_board_follows_the_window_and_keeps_its_cells():
     after = desk.wait(0.5).board.cells
     assert after.shape == (50, 90)
     assert np.array_equal(after[:32, :64], before)
+    assert after[32:].any()
 
 
 @given(st.integers(20, 3840), st.integers(20, 2160))
-def test_fit_covers_as_much_as_any_cell_size_would(width, height):
+def test_fit_covers_about_as_much_as_any_cell_size_would(width, height):
     rows, columns = fitted((width, height), None)
     covered = {cell: (width // cell) * (height // cell) * cell**2 for cell in range(4, 21)}
-    best = [cell for cell, area in covered.items() if area == max(covered.values())]
-    assert (rows, columns) == (height // best[-1], width // best[-1])
+    (cell, *_) = (c for c in reversed(covered) if (rows, columns) == (height // c, width // c))
+    assert covered[cell] >= 0.98 * max(covered.values())
+
+
+def test_fit_does_not_leap_from_large_cells_to_tiny_ones():
+    assert fitted((1920, 1080), None) == (54, 96)
+    assert all(fitted((width, 640), None)[1] < width / 9 for width in range(900, 1100))

@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs only once it is chosen."""
 
+import itertools
 import os
 import sys
 from pathlib import Path
@@ -18,10 +19,15 @@ _BAD_INPUT = 2  # as click has it. The service is not restarted on this.
 
 class _Program(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        bare = not args or (
-            args[0].startswith("-") and args[0] not in ("-h", "--help", "--version")
-        )
-        return super().parse_args(ctx, ["run", *args] if bare else args)
+        """Options may come before the command. With no command, it is `run`."""
+        if args and (args[0] in ("-h", "--help", "--version") or not args[0].startswith("-")):
+            return super().parse_args(ctx, args)
+        options = [o for o in self.commands["run"].params if not getattr(o, "is_flag", False)]
+        takes_a_value = {flag for option in options for flag in option.opts}
+        for at, (before, word) in enumerate(itertools.pairwise(args), 1):
+            if word in self.commands and before not in takes_a_value:
+                return super().parse_args(ctx, [word, *args[:at], *args[at + 1 :]])
+        return super().parse_args(ctx, ["run", *args])
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -42,7 +48,9 @@ def main() -> None:
 
 
 @setting_options(main)
-@click.option("--ticks", type=click.IntRange(0), metavar="N", help="Stop after so many ticks.")
+@click.option(
+    "--ticks", type=click.IntRange(0, MOST_TICKS), metavar="N", help="Stop after so many ticks."
+)
 def run(sources: Sources, ticks: int | None) -> None:
     """Show Life on the LED panel, in a window or in the terminal."""
     from pi_life.cli.run import run_wall
@@ -52,10 +60,21 @@ def run(sources: Sources, ticks: int | None) -> None:
 
 @setting_options(main, shown=("Life", "Patterns", "Picture", "Night", "Display"))
 @click.argument("out", type=click.Path(dir_okay=False, path_type=Path))
-@click.option("--ticks", type=click.IntRange(1, MOST_TICKS), default=60, metavar="N",
-              help="Generations to record, counting the first board. [default: 60]")  # fmt: skip
-@click.option("--skip", type=click.IntRange(0, MOST_TICKS), default=0, metavar="N",
-              help="Generations to let pass first.")  # fmt: skip
+@click.option(
+    "--ticks",
+    type=click.IntRange(1, MOST_TICKS),
+    default=60,
+    metavar="N",
+    show_default=True,
+    help="Generations to record, counting the first board.",
+)
+@click.option(
+    "--skip",
+    type=click.IntRange(0, MOST_TICKS),
+    default=0,
+    metavar="N",
+    help="Generations to let pass first.",
+)
 def record(sources: Sources, out: Path, ticks: int, skip: int) -> None:
     """Run the wall as fast as it goes, into a file.
 

@@ -35,6 +35,8 @@ def matrix(settings: Settings, machine: Machine) -> Iterator[Display]:
     from pi_life.displays.preflight import claim_panel, cleared_driver
 
     driver = cleared_driver(settings, machine)
+    if settings.size:
+        log.info("size is not used: a panel's size comes from led_rows, led_cols and led_chain.")
     with (
         claim_panel() if machine.is_pi else contextlib.nullcontext(),
         contextlib.closing(Matrix(driver, settings)) as panel,

@@ -23,7 +23,8 @@ class _SettingOption(click.Option):
         switch, several = setting.kind is bool, isinstance(default, tuple)
         if switch and "/" not in flag and not flag.startswith("--led-no-"):
             flag += f"/--no-{flag[2:]}"
-        about = setting.about.help + f" [{'|'.join(setting.choices)}]" * bool(setting.choices)
+        limits = "|".join(setting.choices) or " to ".join(map(str, setting.about.between or ()))
+        about = setting.about.help + f" [{limits}]" * bool(limits)
         if default is not None and default is not False:
             shown = ",".join(default) if several else "yes" if switch else default
             about += f" [default: {shown}]"
@@ -36,7 +37,8 @@ class _SectionedCommand(click.Command):
     shown: Collection[str] | None = None
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        options = sorted(self.get_params(ctx), key=lambda option: hasattr(option, "section"))
+        options = [option for option in self.get_params(ctx) if isinstance(option, click.Option)]
+        options.sort(key=lambda option: hasattr(option, "section"))
         for section, members in itertools.groupby(options, lambda o: getattr(o, "section", None)):
             if section is None or self.shown is None or section in self.shown:
                 with formatter.section(section or "Options"):

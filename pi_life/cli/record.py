@@ -22,7 +22,7 @@ _LONG_RUN = 0.5  # seconds, after which there is a progress bar
 def record_wall(sources: Sources, out: Path, ticks: int, skip: int) -> None:
     start, date = Start(sources), time.time()
     write = writer_for(out, sources.settings, start.shape, ticks)
-    wall = start.wall(start.shape, None, {}, date)
+    wall = start.wall(start.shape, None, {"on": True}, date)
     wall.apply(Change({"paused": False}), 0)
     moments = _with_progress(generations(wall, skip + ticks, date), skip + ticks)
     try:

@@ -5,7 +5,9 @@ import logging
 import math
 import os
 import time
+from pathlib import Path
 
+from pi_life.board import Board
 from pi_life.cli import devices
 from pi_life.cli.start import Start
 from pi_life.controls.pins import control_pins
@@ -15,10 +17,11 @@ from pi_life.loop import Loop
 from pi_life.patterns.pattern import size_text
 from pi_life.remote.link import Link
 from pi_life.remote.threads import start_remotes
+from pi_life.settings.check import Values
 from pi_life.settings.model import Settings
 from pi_life.settings.sources import Sources
 from pi_life.system.account import drop_root
-from pi_life.system.files import state_folder
+from pi_life.system.files import claimed, state_folder
 from pi_life.system.machine import Machine
 from pi_life.system.memory import Memory
 from pi_life.system.watchdog import Watchdog
@@ -33,7 +36,7 @@ def run_wall(sources: Sources, ticks: int | None) -> None:
 
     with contextlib.ExitStack() as opened:
         display = opened.enter_context(devices.display(settings, machine, start.shape, queue.put))
-        if machine.is_pi or not isinstance(display, Interactive):
+        if machine.is_pi or not (isinstance(display, Interactive) and display.has_knob):
             try:
                 opened.enter_context(devices.controls(wiring, settings, machine, queue.put))
                 log.info("Knob on GPIO %s, %s and %s; touch pad on GPIO %s.", *wiring or ())
@@ -41,8 +44,7 @@ def run_wall(sources: Sources, ticks: int | None) -> None:
                 log.info("No knob or touch pad: %s", error)
         drop_root(settings, folder)
 
-        memory = Memory(folder, sources.file_now) if settings.seed is None else None
-        saved, choices = memory.recall() if memory else (None, {})
+        memory, (saved, choices) = _remembered(sources, folder, opened)
         wall = start.wall(display.shape, saved, choices, time.time())
         log.info("Life on %s cells, from generation %d.%s", size_text(display.shape),
                  wall.board.generation, _why_still(wall.settings))  # fmt: skip
@@ -58,6 +60,19 @@ def run_wall(sources: Sources, ticks: int | None) -> None:
         if settings.web or settings.mqtt_host:
             loop.listeners.append(Link(queue.put, lambda link: start_remotes(link, folder)))
         loop.run()
+
+
+def _remembered(
+    sources: Sources, folder: Path, opened: contextlib.ExitStack
+) -> tuple[Memory | None, tuple[Board | None, Values]]:
+    """The memory to save to, if any, and what it holds."""
+    if sources.settings.seed is not None:
+        return None, (None, {})
+    memory = Memory(folder, sources)
+    if opened.enter_context(claimed(folder)):
+        return memory, memory.recall()
+    log.info("Another pi-life is running, so this one will not be saved.")
+    return None, memory.peek()
 
 
 def _why_still(settings: Settings) -> str:

@@ -52,11 +52,11 @@ class Start:
     def wall(self, shape: Shape, saved: Board | None, choices: Values, date: float) -> Wall:
         forms.check_shape(shape)
         stamps = self.stamps(shape)
-        first: Board | Cells | Shape = saved.resized(shape) if saved else shape
-        if self._pattern:
+        first: Board | Cells | None = saved
+        if self._pattern and not saved:
             with _concerning("pattern"):
                 first = self._pattern.on_board(shape)
-        return Wall(self.settings(stamps, choices), first, stamps, date)
+        return Wall(self.settings(stamps, choices), shape, first, stamps, date)
 
 
 @contextlib.contextmanager

@@ -20,7 +20,7 @@ IDLE = 4.0  # seconds until the knob is back on speed
 _LONG_PRESS = 1.0
 _REPEAT = 0.5  # seconds between the stamps of a held pad
 _STUCK = 60.0  # a pad held for longer is a fault, or has something leaning on it
-_BRIGHTNESS_STEP = 5
+_BRIGHTNESS_STEP, _HALF_BRIGHT = 5, 50
 
 
 class Mode(Enum):
@@ -73,6 +73,8 @@ class Knob:
         """What comes of holding on until now."""
         if now >= self._long_press_at:
             self._long_press_at, self.idle_from = math.inf, -math.inf
+            if settings.brightness == 0:  # from a remote. It looks off, so this turns it on.
+                return Change({"on": True, "brightness": _HALF_BRIGHT})
             return Change({"on": not settings.on})
         if now >= self._repeat_at:
             self._repeat_at = now + _REPEAT if now < self._stuck_at else math.inf

@@ -17,6 +17,8 @@ class Display(Protocol):
 
 @runtime_checkable
 class Interactive(Protocol):
-    """A display with input of its own, which it must see to on the loop's thread."""
+    """A display with events of its own, which it must see to on the loop's thread."""
+
+    has_knob: bool
 
     def attend(self, wall: Snapshot, frame: Frame, now: float) -> float: ...

@@ -9,6 +9,7 @@ from types import ModuleType
 
 from pi_life.controls.pins import panel_pins
 from pi_life.errors import DeviceError, InputError
+from pi_life.picture.light import first_lit
 from pi_life.settings.model import Settings
 from pi_life.system.machine import Machine
 
@@ -55,6 +56,8 @@ def obstacles(settings: Settings, machine: Machine, driver: ModuleType | None) -
             "Set dtparam=audio=off in /boot/firmware/config.txt, blacklist the module and reboot "
             "('install.sh --tune-boot' does the first two), or set led_no_hardware_pulse."
         )
+    if first_lit(settings.led_brightness, settings.led_pwm_bits) > 255:
+        yield "So low a led_brightness with so few led_pwm_bits lights nothing. Raise either."
     if machine.is_pi_5 and settings.led_row_addr_type not in (None, 0, 2):
         yield "On a Pi 5 the driver takes only led_row_addr_type 0 or 2."
     if "u-mapper" in (settings.led_pixel_mapper or "").lower() and settings.led_chain % 2:

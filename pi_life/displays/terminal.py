@@ -1,6 +1,7 @@
 """The wall in a terminal: each character is two cells, an upper half block on a background."""
 
 import contextlib
+import math
 import shutil
 import sys
 import termios
@@ -11,6 +12,7 @@ import numpy as np
 from pi_life.arrays import Frame, Shape
 from pi_life.errors import DeviceError
 from pi_life.system import journal
+from pi_life.wall import Snapshot
 
 _ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l"  # the other screen, no cursor, no wrapping
 _LEAVE = "\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l"
@@ -18,6 +20,7 @@ _CLEAR = "\x1b[0m\x1b[2J"
 
 
 class Terminal:
+    has_knob = False
     frame_rate = 15.0  # gentle on SSH
 
     def __init__(self, shape: Shape) -> None:
@@ -32,7 +35,7 @@ class Terminal:
             self._undo.enter_context(_silent_keyboard())
             self._undo.callback(_write, _LEAVE)
             _write(_ENTER)
-        columns, lines = shutil.get_terminal_size((frame.shape[1], frame.shape[0]))
+        columns, lines = self._size()
         visible = frame[: 2 * lines, :columns]
         visible = np.pad(visible, [(0, len(visible) % 2), (0, 0), (0, 0)])
         pairs = np.dstack([visible[0::2], visible[1::2]]).astype(np.int16)
@@ -51,6 +54,14 @@ class Terminal:
         ]
         self._shown = pairs
         _write("".join(parts))
+
+    def attend(self, _wall: Snapshot, frame: Frame, _now: float) -> float:
+        if self._size() != self._layout:
+            self.show(frame)
+        return math.inf
+
+    def _size(self) -> tuple[int, int]:
+        return shutil.get_terminal_size(self.shape[::-1])
 
     def close(self) -> None:
         with contextlib.suppress(DeviceError, termios.error):  # the terminal may have gone

@@ -2,11 +2,10 @@
 
 import logging
 import os
-import re
 from pathlib import Path
 
 from pi_life.arrays import MOST_BOARD_CELLS
-from pi_life.errors import printable, suggestion
+from pi_life.errors import printable, spelt, suggestion
 from pi_life.patterns.classics import CLASSICS
 from pi_life.patterns.pattern import Pattern, PatternError
 from pi_life.patterns.reader import read_pattern
@@ -32,11 +31,9 @@ class Library:
 
     def find(self, wanted: str) -> Pattern:
         """By name, or from a file, which then joins the library."""
-        if wanted in self.patterns:
-            return self.patterns[wanted]
-        is_path = os.sep in wanted or "." in wanted
-        if not is_path and (name := {_plain(n): n for n in self.patterns}.get(_plain(wanted))):
+        if name := spelt(wanted, self.patterns):
             return self.patterns[name]
+        is_path = os.sep in wanted or "." in wanted
         if not is_path and not os.path.isfile(wanted):
             raise PatternError(
                 f"There is no pattern or file called '{printable(wanted)}'."
@@ -50,10 +47,6 @@ class Library:
     def _add(self, path: Path, pattern: Pattern) -> None:
         taken = path.stem in self.patterns or path.stem == "random"
         self.patterns[printable(path.name if taken else path.stem)] = pattern
-
-
-def _plain(name: str) -> str:
-    return re.sub(r"[-_' ]", "", name.lower())
 
 
 def _files_in(folder: Path) -> list[Path]:

@@ -24,7 +24,7 @@ class Light:
         """`night` runs from 0 by day to 1 at night."""
         by_night = min(settings.brightness, settings.night_brightness)
         percent = settings.brightness + (by_night - settings.brightness) * night
-        faintest = _first_lit(settings.led_brightness, settings.led_pwm_bits) + _HEADROOM
+        faintest = first_lit(settings.led_brightness, settings.led_pwm_bits) + _HEADROOM
         return cls(percent / 100 * settings.on, night, min(faintest, 255))
 
     def on(self, colours: NDArray[np.float64], *, stay_lit: bool = True) -> Bytes:
@@ -37,11 +37,11 @@ class Light:
 
 
 @cache
-def _first_lit(driver_brightness: int, pwm_bits: int) -> int:
-    """The least value that lights an LED, by the driver's CIE 1931 curve."""
+def first_lit(driver_brightness: int, pwm_bits: int) -> int:
+    """The least value that lights an LED, by the driver's CIE 1931 curve. 256 if none does."""
     for value in range(256):
         lightness = value * driver_brightness / 255
         share = lightness / 902.3 if lightness <= 8 else ((lightness + 16) / 116) ** 3
         if round(2047 * share) >> (11 - pwm_bits):
             return value
-    return 255
+    return 256

@@ -57,6 +57,8 @@ class Api:
         ]:
             self.app.route(f"/api/{path}", methods=[method])(partial(self._guarded, handler))
         self.app.after_request(_secured)
+        for status in (HTTPStatus.NOT_FOUND, HTTPStatus.METHOD_NOT_ALLOWED):
+            self.app.errorhandler(status)(partial(_no_such_call, status))
 
     def _admits(self, request: Request) -> bool:
         scheme, _, offered = request.headers.get("Authorization", "").partition(" ")
@@ -134,6 +136,10 @@ def serve(link: Link, state_folder: Path) -> None:
 
 async def _file(content: bytes, kind: str, _request: Request) -> Response:
     return Response(content, headers={"Content-Type": kind})
+
+
+async def _no_such_call(status: HTTPStatus, _request: Request) -> Response:
+    return refusal(status, "There is no such call.")
 
 
 async def _secured(_request: Request, response: Response) -> Response:

@@ -1,13 +1,14 @@
 """Checks values against the declared settings, wherever they come from."""
 
 import datetime
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias, get_args, get_origin
 
 import msgspec
 
-from pi_life.errors import InputError, printable, suggestion
+from pi_life.errors import InputError, printable, spelt, suggestion
 from pi_life.picture.palettes import Palette, palettes_of
 from pi_life.settings.model import About, Colours, Settings
 
@@ -55,23 +56,29 @@ class Setting:
             given = given.isoformat()
         if isinstance(given, str) and not self.about.secret:
             given = given.strip()
-            given = {choice.lower(): choice for choice in self.choices}.get(given.lower(), given)
+            given = spelt(given, self.choices) or given
         try:
-            value = msgspec.convert(given, self.annotation, strict=strict)
+            number = not strict and self.kind in (int, float)
+            value = msgspec.convert(self.kind(given) if number else given, self.annotation)
             if value is not None:
                 self._check_limits(value)
-        except (msgspec.ValidationError, UnicodeError):
+        except InputError as error:
+            raise self._refusal(given, str(error)) from None
+        except (msgspec.ValidationError, ValueError):
             near = suggestion(given, self.choices) if isinstance(given, str) else ""
             quoted = strict and isinstance(given, str) and self.kind in (bool, int, float)
             advice = f"Give {self.allowed}{', without quotes' * quoted}.{near}"
             raise self._refusal(given, advice) from None
-        except InputError as error:
-            raise self._refusal(given, str(error)) from None
         return value
 
     def _check_limits(self, value: Any) -> None:
         if (between := self.about.between) and not between[0] <= value <= between[1]:
             raise InputError(f"Give {self.allowed}.")
+        texts = value if isinstance(value, tuple) else [value]
+        if any(
+            isinstance(text, str) and re.search("[\0-\x1f\ud800-\udfff]", text) for text in texts
+        ):
+            raise InputError("It holds a control character, or is not UTF-8.")
         if self.about.form:
             self.about.form(value)
 
@@ -89,6 +96,8 @@ def checked(given: Mapping[str, object], *, strict: bool = True) -> Values:
     """Each value on its own. Flags are not `strict`: their numbers come as text."""
     values = {}
     for key, value in given.items():
+        if key not in SETTINGS and isinstance(value, dict):
+            raise SettingError(key, "only [palettes.NAME] is a heading. Other settings need none.")
         if key not in SETTINGS:
             raise SettingError(key, f"there is no such setting.{suggestion(key, SETTINGS)}")
         values[key] = (
@@ -126,7 +135,7 @@ def live_change(given: Mapping[str, object], settings: Settings, stamps: Collect
 
 
 def _one_of(key: str, name: str, names: Collection[str]) -> str:
-    if found := name if name in names else {n.lower(): n for n in names}.get(name.lower()):
+    if found := spelt(name, names):
         return found
     listed = printable(", ".join(names), 200)
     cause = f"'{printable(name)}' will not do. Give one of {listed}.{suggestion(name, names)}"
@@ -142,6 +151,8 @@ def _palettes(given: object) -> dict[str, Colours]:
             if not name or name != printable(name, 40):
                 raise InputError("Give it a name of up to 40 plain letters.")
             for key in table if isinstance(table, dict) else ():
+                if key in SETTINGS:
+                    raise InputError(f"Move '{key}' above the first [palettes] heading.")
                 if key not in (keys := Colours.__struct_fields__):
                     raise InputError(f"'{printable(key)}' is unknown.{suggestion(key, keys)}")
             palettes[name] = msgspec.convert(table, Colours)

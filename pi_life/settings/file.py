@@ -1,5 +1,6 @@
 """The config file: reading it, and writing one out."""
 
+import errno
 import json
 import os
 import re
@@ -22,7 +23,7 @@ def read_config(path: Path) -> Values:
         with path.open(encoding="utf-8-sig") as file:
             text = file.read(_MOST_BYTES + 1)
         if len(text) > _MOST_BYTES:
-            raise InputError(f"{path}: too large: a config file has at most 256 KB.")
+            raise OSError(errno.EFBIG, "too large: a config file has at most 256 KB")
         values = checked(tomllib.loads(text))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from None
@@ -32,8 +33,8 @@ def read_config(path: Path) -> Values:
         raise InputError(f"{path}: {error}") from None
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path}: {_syntax_advice(text, str(error))}") from None
-    except RecursionError:
-        raise InputError(f"{path}: its brackets are nested too deeply.") from None
+    except (RecursionError, ValueError):
+        raise InputError(f"{path}: a number is too long, or brackets nested too deeply.") from None
     for key, value in values.items():
         if SETTINGS[key].about.path:
             values[key] = _beside(path, value)

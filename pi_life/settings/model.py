@@ -62,7 +62,7 @@ class Settings(Struct, frozen=True):
         "Makes the run repeatable. The saved state is neither read nor written.",
         (0, 2**63 - 1))] = None
     gardener: Is[bool | None, About(
-        "Keep the board lively with a rare small stamp. Unset, it is on but for a pattern.",
+        "Keep the board lively with a rare small stamp. Unset: on, unless a pattern is given.",
         live=True)] = None
 
     pattern: Is[str | None, About(

@@ -42,6 +42,12 @@ class Sources:
         return combined(DEFAULTS, self.file | self.flags)
 
     @property
+    def origin(self) -> Values:
+        """What asks for a board of its own. The file's seeding is only for when one is needed."""
+        given = {"pattern": self.settings.pattern} | self.flags
+        return {k: given[k] for k in ("pattern", "seeding", "density") if given.get(k) is not None}
+
+    @property
     def patterns_folder(self) -> Path:
         folder = self.settings.patterns_folder or "patterns"
         return Path(folder) if "patterns_folder" in self.flags else self.path.parent / folder

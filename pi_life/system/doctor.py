@@ -36,6 +36,8 @@ def examine(settings: Settings, machine: Machine) -> Iterator[Finding]:
         driver = None
         yield Finding("fault", str(error))
     yield from (Finding("fault", text) for text in obstacles(settings, machine, driver))
+    if settings.mqtt_ca and not os.path.isfile(settings.mqtt_ca):
+        yield Finding("fault", f"mqtt_ca: there is no file {settings.mqtt_ca}.")
     yield from _interfaces(signals(settings), machine)
     if machine.is_pi:
         yield from _cores(machine)

@@ -5,14 +5,15 @@ import logging
 import math
 import os
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
-from pi_life.arrays import Frame
+from pi_life.arrays import MOST_BOARD_CELLS, Frame
 from pi_life.board import Board
 from pi_life.settings.check import Values
+from pi_life.settings.sources import Sources
 from pi_life.system.files import replacing, sweep_drafts
-from pi_life.system.state import Choice, StateError, decoded, encoded
+from pi_life.system.state import Choice, State, StateError, decoded, encoded
 from pi_life.wall import Snapshot
 
 _ROUTINE = 900.0  # seconds: 96 saves a day
@@ -22,40 +23,32 @@ log = logging.getLogger(__name__)
 
 
 class Memory:
-    """`config` reads the config file as it is now: it may be edited while the wall runs."""
-
-    def __init__(self, folder: Path, config: Callable[[], Values]) -> None:
-        self._path, self._config = folder / "state.json", config
+    def __init__(self, folder: Path, sources: Sources) -> None:
+        self._path, self._sources = folder / "state.json", sources
+        self._recalled: State | None = None
         self._choices: dict[str, Choice] = {}
         self._chosen: Mapping[str, int] = {}
-        self._saved: Snapshot | None = None
+        self._saved: tuple[Board, int] | None = None
         self._changes = 0
         self._due = self._deadline = math.inf
         self._writer: threading.Thread | None = None
         self._failing = self._in_the_way = False
 
     def recall(self) -> tuple[Board | None, Values]:
-        """The saved board and choices. A file that cannot be used is set aside."""
+        """The board to go on with, and the choices. A file that cannot be used is set aside."""
         sweep_drafts(self._path)
         try:
-            return self.peek()
+            return self._read()
         except (StateError, OSError) as error:
             self._set_aside(str(error) if isinstance(error, StateError) else "unreadable")
             return None, {}
 
     def peek(self) -> tuple[Board | None, Values]:
-        """Where the config file has been edited since a choice was made, that choice lapses."""
+        """As `recall`, for a process that may change nothing."""
         try:
-            board, choices = decoded(self._path.read_bytes())
-        except (FileNotFoundError, NotADirectoryError):
+            return self._read()
+        except (StateError, OSError):
             return None, {}
-        file = self._config()
-        self._choices = {k: choice for k, choice in choices.items() if choice.over == file.get(k)}
-        if "tick" in choices and "tick" not in self._choices:
-            self._choices.pop("paused", None)  # the pause was a speed too
-        if self._choices != choices:
-            self._deadline = -math.inf  # or undoing the edit would bring the choice back
-        return board, {key: choice.value for key, choice in self._choices.items()}
 
     def __call__(self, wall: Snapshot, _frame: Frame, now: float) -> float:
         if wall.changes != self._changes:
@@ -80,28 +73,53 @@ class Memory:
         self.wait()
         self._save(wall)
 
+    def _read(self) -> tuple[Board | None, Values]:
+        try:
+            self._recalled = state = decoded(self._path.read_bytes())
+        except (FileNotFoundError, NotADirectoryError):
+            return None, {}
+        # Where the config file has been edited since a choice was made, that choice lapses.
+        file = self._sources.file
+        self._choices = {k: c for k, c in state.choices.items() if c.over == file.get(k)}
+        if "tick" in state.choices and "tick" not in self._choices:
+            self._choices.pop("paused", None)  # the pause was a speed too
+        if self._choices != state.choices:
+            self._deadline = -math.inf  # or undoing the edit would bring the choice back
+        choices = {key: choice.value for key, choice in self._choices.items()}
+        return state.board if self._resumes(state) else None, choices
+
+    def _resumes(self, state: State) -> bool:
+        """Unless the settings ask for a board that started in another way."""
+        return "pattern" not in self._sources.flags and self._sources.origin in ({}, state.origin)
+
+    def _state(self, board: Board) -> State:
+        old, origin = self._recalled, self._sources.origin
+        if old and self._resumes(old):
+            # Cells beyond a smaller board are kept, for the day when it is large again.
+            if math.prod(map(max, board.shape, old.board.shape)) <= MOST_BOARD_CELLS:
+                board = board.laid_over(old.board)
+            origin = old.origin
+        elif old and origin.keys() & self._sources.flags:  # a flag is for one run only
+            board, origin = old.board, old.origin
+        return State(board, origin, self._choices)
+
     def _save(self, wall: Snapshot) -> None:
-        saved = self._saved
-        if self._in_the_way or (
-            saved and (saved.board, saved.changes) == (wall.board, wall.changes)
-        ):
+        if self._in_the_way or self._saved == (wall.board, wall.changes):
             return
         if new := [key for key, when in wall.chosen.items() if self._chosen.get(key) != when]:
-            file = self._config()
-            self._choices |= {
-                key: Choice(getattr(wall.settings, key), file.get(key)) for key in new
-            }
+            file = self._sources.file_now()  # it may have been edited since the start
+            self._choices |= {k: Choice(getattr(wall.settings, k), file.get(k)) for k in new}
             self._chosen = wall.chosen
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             with replacing(self._path) as draft:
-                draft.write(encoded(wall.board, self._choices))
+                draft.write(encoded(self._state(wall.board)))
         except OSError as error:
             if not self._failing:
                 log.warning("Cannot save to %s: %s. The wall goes on.", self._path, error.strerror)
             self._failing = True
         else:
-            self._saved, self._failing = wall, False
+            self._saved, self._failing = (wall.board, wall.changes), False
 
     def _set_aside(self, why: str) -> None:
         names = (self._path.with_name(f"state.{why}-{n}.json") for n in itertools.count(1))

@@ -1,7 +1,7 @@
 """The format of the saved state."""
 
 import zlib
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
@@ -24,11 +24,18 @@ class Choice(msgspec.Struct, frozen=True):
     over: Any
 
 
+class State(NamedTuple):
+    board: Board
+    origin: dict[str, Any]  # the settings that asked for its first generation
+    choices: dict[str, Choice]
+
+
 class _Versioned(msgspec.Struct):
     version: int
 
 
-class _State(_Versioned):
+class _File(_Versioned):
+    origin: dict[str, Any]
     choices: dict[str, Choice]
     generation: int
     width: int
@@ -36,25 +43,26 @@ class _State(_Versioned):
     layers: bytes  # cells, ages, shades and hues: a byte a cell each, under zlib
 
 
-def encoded(board: Board, choices: dict[str, Choice]) -> bytes:
-    layers = np.stack([board.cells, board.ages, board.shades, board.hues]).tobytes()
+def encoded(state: State) -> bytes:
+    board, origin, choices = state
     height, width = board.shape
-    state = _State(VERSION, choices, board.generation, width, height, zlib.compress(layers, 1))
-    return msgspec.json.format(msgspec.json.encode(state)) + b"\n"
+    layers = zlib.compress(np.stack(board.layers).tobytes(), 1)
+    file = _File(VERSION, origin, choices, board.generation, width, height, layers)
+    return msgspec.json.format(msgspec.json.encode(file)) + b"\n"
 
 
-def decoded(content: bytes) -> tuple[Board, dict[str, Choice]]:
+def decoded(content: bytes) -> State:
     try:
         if msgspec.json.decode(content, type=_Versioned).version > VERSION:
             raise StateError("newer")
-        state = msgspec.json.decode(content, type=_State)
+        file = msgspec.json.decode(content, type=_File)
         unzipper = zlib.decompressobj()
         layers = np.frombuffer(
-            unzipper.decompress(state.layers, _LAYERS * MOST_BOARD_CELLS + 1), "u1"
+            unzipper.decompress(file.layers, _LAYERS * MOST_BOARD_CELLS + 1), "B"
         )
-        cells, ages, shades, hues = layers.reshape(_LAYERS, state.height, state.width)
-        if not unzipper.eof or min(state.width, state.height) < 1 or ages.max() > OLDEST:
+        cells, ages, shades, hues = layers.reshape(_LAYERS, file.height, file.width)
+        if not unzipper.eof or min(file.width, file.height) < 1 or ages.max() > OLDEST:
             raise StateError("damaged")
     except (msgspec.MsgspecError, zlib.error, ValueError, OverflowError, RecursionError):
         raise StateError("damaged") from None
-    return Board(cells > 0, ages, shades, hues, state.generation), state.choices
+    return State(Board(cells > 0, ages, shades, hues, file.generation), file.origin, file.choices)

@@ -7,20 +7,18 @@ from pi_life.arrays import MOST_BOARD_CELLS, Place, Shape
 
 Size = tuple[int, int]  # width, height, in pixels
 
-_FIT_CELLS = range(20, 3, -1)  # largest first: that wins a tie
+_FIT_CELLS = range(4, 21)
+_AS_GOOD = 0.98  # of the best coverage. Without this, one pixel more could turn 20 px into 4.
 
 
 @lru_cache(maxsize=1)
 def fitted(size: Size, cell: int | None) -> Shape:
-    """The board that covers most of the window."""
-    width, height = size
-    cells = [c for c in ([cell] if cell else []) + list(_FIT_CELLS) if _holds(size, c)]
-    best = cell if cell in cells else max(cells, key=lambda c: (width // c) * (height // c) * c * c)
-    return max(1, height // best), max(1, width // best)
-
-
-def _holds(size: Size, cell: int) -> bool:
-    return (size[0] // cell) * (size[1] // cell) <= MOST_BOARD_CELLS
+    """The board that fills the window: at `cell` pixels if it can, else at the size that suits."""
+    shapes = {c: (max(1, size[1] // c), max(1, size[0] // c)) for c in (*_FIT_CELLS, cell) if c}
+    covered = {c: h * w * c * c for c, (h, w) in shapes.items() if h * w <= MOST_BOARD_CELLS}
+    if cell not in covered:
+        cell = max(c for c, area in covered.items() if area >= _AS_GOOD * max(covered.values()))
+    return shapes[cell]
 
 
 @dataclass(frozen=True)

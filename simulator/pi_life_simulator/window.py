@@ -28,6 +28,7 @@ log = logging.getLogger(__name__)
 
 
 class Window:
+    has_knob = True
     frame_rate = 64.0  # a little over 60, since each wait runs a little over
 
     def __init__(self, settings: Settings, shape: Shape, send: Send) -> None:
