@@ -3,7 +3,6 @@
 import io
 import os
 import re
-import textwrap
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -19,6 +18,7 @@ from pi_life.patterns.runs import BoxError, Runs, cells_of, coded_runs, listed_r
 MOST_BYTES = 8 * 2**20
 
 _NUMBER = r"[-+]?[0-9]{1,12}"
+_PAIR, _LINE_END = rf"{_NUMBER}[ \t]+{_NUMBER}", r"[ \t]*+(?:\n|\Z)"
 _MANY_STATES = r"(?i)[bs]?[0-8]*/[bs]?[0-8]*/[cg]?(?!0*2\b)[0-9]+[hv]?|.*,c(?![0-2],)[0-9]+,.*"
 _BARE_RLE = r"[0-9boBO\s]*[$!]|[boBO\s]*[0-9][0-9\s]*[boBO][0-9boBO\s]*$"
 _SPACES = b" \t\n\f\v"
@@ -51,12 +51,13 @@ class _File:
     def __init__(self, text: str, source: str, name: str) -> None:
         # Every line follows a newline: patterns that start with one are far quicker than ^.
         self._text, self._source, self._name = "\n" + text, source, name
-        first = re.search(r"\n[ \t]*[^\s#!]", self._text)
+        first = re.search(r"\n[ \t]*+[^\s#!]", self._text)
         self._start = first.start() if first else len(self._text)  # of the first line of data
+        self._top = self._text[self._start : self._start + 4096]
 
     def read(self) -> Pattern:
-        top = self._text[self._start : self._start + 4096].lstrip()
-        if "\0" in top:
+        top = self._top.lstrip()
+        if "\0" in self._text:
             raise self._error("not a pattern: not UTF-8 text. If it is UTF-16, save it as UTF-8")
         if top.startswith("<"):
             raise self._error("not a pattern: this is a web page. Save the pattern's raw text")
@@ -108,19 +109,21 @@ class _File:
 
     def _life_106(self) -> Pattern:
         body = re.sub(r"\n[ \t]*#.*", "\n", self._text)
-        not_a_pair = rf"\n[ \t]*+(?!{_NUMBER}[ \t]+{_NUMBER}[ \t]*(?:\n|\Z)).+"
+        not_a_pair = rf"\n[ \t]*+(?!{_PAIR}{_LINE_END}).+"
         self._refuse(not_a_pair, body, 0, "not a column and a row, as Life 1.06 has")
         return self._pattern(partial(listed_runs, body.encode()), self._rule_comment())
 
     def _life_105(self) -> Pattern:
-        block = re.compile(rf"\n[ \t]*#[Pp](?:[ \t]+({_NUMBER})[ \t]+({_NUMBER}))?[ \t]*(?=\n|\Z)")
-        self._refuse("\n[ \t]*#[Pp].*", block.sub("\n", self._text), 0, "not #P column row")
-        origins = [(x or "0", y or "0") for x, y in [("", ""), *block.findall(self._text)]]
-        body = re.sub(r"\n[ \t]*#.*", "\n", block.sub("\n\0", self._text))
+        not_a_block = rf"\n[ \t]*+#[Pp](?!(?:[ \t]+{_PAIR})?{_LINE_END}).*"
+        self._refuse(not_a_block, self._text, 0, "not #P column row")
+        body = re.sub(r"\n[ \t]*+#(?![Pp]).*", "\n", self._text)
+        pieces = re.split(r"\n[ \t]*+#[Pp][ \t]*(.*)", body)
+        origins = " ".join(["0 0", *(pair or "0 0" for pair in pieces[1::2])])
+        body = "\n\0".join(pieces[::2])
         self._refuse(r"[^.*Oo\0 \t\n]", body, 0, "not part of Life 1.05")
         rows = re.sub(rb"\n\n+", b"\n", body.encode().translate(None, b" \t"))
         code = rows.replace(b"\0\n", b"\0").replace(b"\0", b"@").translate(_DRAWING)
-        runs = partial(coded_runs, code, np.array(origins, np.int64))
+        runs = partial(coded_runs, code, np.fromstring(origins, np.int64, sep=" ").reshape(-1, 2))
         return self._pattern(runs, self._rule_comment())
 
     def _plaintext(self) -> Pattern:
@@ -131,7 +134,8 @@ class _File:
         rows = comment.sub("", self._text)
         if " " in rows or "\t" in rows:
             unclear = "a space could be a dead cell or nothing. Write dead cells as dots"
-            self._refuse(r"[ \t](?=[^\s])", textwrap.dedent(body), 0, unclear)
+            indent = self._top[: len(self._top) - len(self._top.lstrip())]  # all rows may share it
+            self._refuse(rf"\n(?!{indent[1:]}\S*+{_LINE_END})[ \t]*+\S.*", body, 0, unclear)
         code = rows.encode().translate(_DRAWING, b" \t")
         name = self._comment(r"! *name *:(.*)")
         return self._pattern(partial(coded_runs, code), self._rule_comment(), name)
@@ -149,7 +153,7 @@ class _File:
 
     def _comment(self, shape: str) -> str | None:
         """What the group in `shape` matches, in the first such line above the cells."""
-        found = re.compile(rf"\n[ \t]*{shape}", re.IGNORECASE).search(self._text, 0, self._start)
+        found = re.compile(rf"\n[ \t]*+{shape}", re.IGNORECASE).search(self._text, 0, self._start)
         return found[1].strip() if found else None
 
     def _rule_comment(self) -> str:
