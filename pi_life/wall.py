@@ -155,7 +155,7 @@ class Wall:
         self.board = self.board.stamped(whole, self._colouring, glowing=True)
         self.picture.amend(self.board)
         if self.gardener:
-            self.gardener.notice(self.board.cells)
+            self.gardener.replan(self.board.cells)
 
     def _seeded(self, shape: Shape) -> Board:
         cells = seeded(shape, self.settings.seeding, self.settings.density, self._seeding)

@@ -101,6 +101,7 @@ def test_an_empty_line_in_plaintext_is_a_dead_row_and_a_comment_is_none():
         ("#r 23/36\nx = 1, y = 1\no!", "B36/S23"),
         ("#R 12 -7\nx = 1, y = 1\no!", "B3/S23"),
         ("x = 1, y = 1, rule = b36/s23:T8,4, fps = 2\no!", "B36/S23:T8,4"),
+        ("x = 1 y = 1 rule = B36/S23 skip = 2\no!", "B36/S23"),
         ("x = 1, y = 1, rule = B2-a/S12\no!", "B2-a/S12"),
         ("#Life 1.05\n#R 125/36\n#P 0 0\n*", "B36/S125"),
     ],

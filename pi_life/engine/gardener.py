@@ -74,11 +74,11 @@ class Gardener:
             else:
                 self._allowance -= spent
 
-    def notice(self, cells: Cells) -> None:
+    def replan(self, cells: Cells) -> None:
         """The board has changed other than by the rules."""
         self._present.plane = self._world.pack(cells)
         self._useless_stamps = 0
-        self._plan_again()
+        self._start_plan()
 
     def tend(self) -> Planting | Literal["reseed"] | None:
         """Follow the board through one tick. What is returned must be done to it at once."""
@@ -99,10 +99,10 @@ class Gardener:
         # At a high speed on a slow machine, the moment can come before a stamp is found.
         too_soon = self._work is not None and planting is None
         self._notice = 2 * self._notice if too_soon else max(self._least_notice, self._notice // 2)
-        self._plan_again()
+        self._start_plan()
         return planting
 
-    def _plan_again(self) -> None:
+    def _start_plan(self) -> None:
         self._moment, self._best, self._tried, self._work = None, None, 0, self._plan()
 
     def _plan(self) -> Work:

@@ -19,7 +19,9 @@ MOST_BYTES = 8 * 2**20
 
 _NUMBER = r"[-+]?[0-9]{1,12}"
 _PAIR, _LINE_END = rf"{_NUMBER}[ \t]+{_NUMBER}", r"[ \t]*+(?:\n|\Z)"
+# A Generations rule (345/2/4, B2/S/C3) or a Larger than Life rule (R5,C4,...) counts its states.
 _MANY_STATES = r"(?i)[bs]?[0-8]*/[bs]?[0-8]*/[cg]?(?!0*2\b)[0-9]+[hv]?|.*,c(?![0-2],)[0-9]+,.*"
+# With no header, only the plainest RLE is believed: it has a $, a ! or a count.
 _BARE_RLE = r"[0-9boBO\s]*[$!]|[boBO\s]*[0-9][0-9\s]*[boBO][0-9boBO\s]*$"
 _SPACES = b" \t\n\f\v"
 _TWO_STATES = bytes.maketrans(b".BAOXYpqrstuvwxyz", b"bbooooooooooooooo")
@@ -44,7 +46,7 @@ def parse_pattern(content: bytes, source: str, name: str) -> Pattern:
         raise PatternError(f"{source}: too large: the limit is {MOST_BYTES >> 20} MB")
     # Only comments can hold more than ASCII, so a letter that is not UTF-8 costs no cell.
     text = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", "replace").read()
-    return _File(text.rstrip("\x1a").replace("\xa0", " "), source, name).read()
+    return _File(text.rstrip("\x1a\0").replace("\xa0", " "), source, name).read()
 
 
 class _File:
@@ -67,7 +69,8 @@ class _File:
             return self._rle(header=True)
         if self._comment(r"#life[ \t]*1\.06()") is not None:
             return self._life_106()
-        if re.match(_BARE_RLE, top) and not re.match(r"[Oo\s]*\n[ \t]*!", top):
+        rows_then_a_comment = re.match(r"[Oo\s]*\n[ \t]*!", top)
+        if re.match(_BARE_RLE, top) and not rows_then_a_comment:
             return self._rle(header=False)
         if self._comment(r"(#life|#p\b)") is not None:
             return self._life_105()
@@ -75,8 +78,8 @@ class _File:
 
     def _rle(self, header: bool) -> Pattern:
         line = self._text[self._start + 1 :].partition("\n")[0] if header else ""
-        rule = re.search(r"(?i)rule[ \t]*=[ \t]*(\S*)", line)
-        spelling = (rule and self._rule_in(line[rule.start(1) :])) or self._rule_comment()
+        rule = re.search(r"(?i)rule[ \t]*=(.*)", line)
+        spelling = (rule and self._rule_in(rule[1])) or self._rule_comment()
         if re.fullmatch(_MANY_STATES, spelling.partition(":")[0]):
             raise self._error(f"rule {printable(spelling)} has more than two states")
         history = spelling.lower().startswith("lifehistory")
@@ -84,6 +87,7 @@ class _File:
         start = self._start + len(line) + header
         body = re.sub(r"\n[ \t]*#.*", "\n", self._text[start:]).partition("!")[0]
         if not history:
+            # States are written . A B C..., so with no . or A in sight, B and O are just capitals.
             many = "[B-X]|[p-y]A" if "." in body or "A" in body else "[C-NP-W]"
             self._refuse(many, body, start, f"more than two states (rule {printable(spelling)})")
         letters = "A-F" if history else "ABOXYp-z"
@@ -119,7 +123,7 @@ class _File:
         body = re.sub(r"\n[ \t]*+#(?![Pp]).*", "\n", self._text)
         pieces = re.split(r"\n[ \t]*+#[Pp][ \t]*(.*)", body)
         origins = " ".join(["0 0", *(pair or "0 0" for pair in pieces[1::2])])
-        body = "\n\0".join(pieces[::2])
+        body = "\n\0".join(pieces[::2])  # NUL marks each block: no file that gets here has one
         self._refuse(r"[^.*Oo\0 \t\n]", body, 0, "not part of Life 1.05")
         rows = re.sub(rb"\n\n+", b"\n", body.encode().translate(None, b" \t"))
         code = rows.replace(b"\0\n", b"\0").replace(b"\0", b"@").translate(_DRAWING)
@@ -164,7 +168,7 @@ class _File:
     @staticmethod
     def _rule_in(text: str) -> str:
         """A rule may hold commas, so it ends only where the next key begins."""
-        rule = re.split(r",\s*[A-Za-z]+\s*=", text[:2000])[0]
+        rule = re.split(r"[,\s][A-Za-z]+\s*=", text[:2000])[0]
         return "".join(rule.split()).rstrip(",")
 
     def _refuse(self, fault: str, text: str, start: int, cause: str) -> None:
