@@ -1,5 +1,6 @@
 """The engine: microseconds a generation, on a torus"""
 
+import operator
 import shutil
 import subprocess
 from functools import partial
@@ -11,8 +12,11 @@ from scipy import ndimage
 
 from benchmarks.tools import best, soup, table
 from pi_life import evolve
-from pi_life.engine.formula import formula_of
-from pi_life.engine.rule import NAMED_RULES, Rule
+from pi_life.engine.circuit import next_generation
+from pi_life.engine.formula import formula_of, verdict_of
+from pi_life.engine.packed import PackedWorld
+from pi_life.engine.rule import NAMED_RULES, Rule, parse_rule
+from pi_life.engine.sliced import SlicedWorld
 from pi_life.patterns.writer import rle_of
 
 SIZES = ["64x32", "64x64", "128x64", "256x128", "960x540"]
@@ -58,12 +62,33 @@ def against_peers(size, generations):
     return size, generations, *each, f"{np.nanmin(each[1:]) / each[0]:.2f}x"
 
 
+def profile():
+    """Where a generation goes, at the two sizes with the least lead."""
+
+    def each(function):
+        return best(lambda: [function() for _ in range(1000)], 20) * 1000
+
+    life = parse_rule("life")
+    packed, sliced = PackedWorld((64, 128), life, "wrap"), SlicedWorld((128, 256), life, "wrap")
+    plane, byte = packed.pack(soup("128x64")), np.zeros(501, np.uint8)
+    circuit = each(partial(next_generation, plane, 130, verdict_of(life)))
+    shift = each(partial(operator.lshift, plane, 130))
+    yield "128x64: the circuit's 6 shifts and 19 gates", circuit
+    yield "128x64: of that, the shifts", 6 * shift
+    refill = sliced._calls_for[0]
+    yield "256x128: refilling the margins", each(lambda: [call() for call in refill]) / 4
+    call = each(partial(np.bitwise_xor, byte, byte, byte.copy()))
+    yield "256x128: 19 numpy calls, on next to no data", 19 * call
+
+
 def main():
     cv2.setNumThreads(1)
     if not shutil.which("bgolly"):
         print("bgolly is not installed (Debian package golly), so its column is empty.\n")
     head = ["Board", "Generations", "pi-life", "OpenCV", "SciPy", "bgolly", "Lead"]
     table(head, (against_peers(size, n) for size in SIZES for n in (100, 1000)))
+
+    table(["Profile", "Microseconds"], profile())
 
     lots = np.random.default_rng().random((500, 2, 9)) < 0.5
     counts = ([frozenset(np.flatnonzero(half).tolist()) for half in lot] for lot in lots)

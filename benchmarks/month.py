@@ -1,8 +1,10 @@
 """30 days on the virtual clock, with people, remotes, restarts and a clock that jumps"""
 
+import gc
 import logging
 import os
 import random
+import sys
 
 import psutil
 
@@ -49,7 +51,9 @@ def days(count, age):
                 rig.date += random.uniform(-YEAR, YEAR)
             if not age and random.random() < 0.02:  # a clean stop, or a power cut
                 rig = Rig(rig.date, True) if random.random() < 0.5 else Rig(rig.stop().date, True)
-        yield psutil.Process().memory_info().rss / 1e6, routine, counts["lines"] - lines
+        gc.collect()
+        megabytes = psutil.Process().memory_info().rss / 1e6
+        yield f"{megabytes:.1f} ({sys.getallocatedblocks():,})", routine, counts["lines"] - lines
 
 
 def main():
@@ -65,6 +69,6 @@ def main():
         most = max(saves), max(lines)
         return name, *(memory[len(memory) * n // 3 - (n > 0)] for n in range(4)), *most
 
-    head = ["", "MB after day 1", "a third in", "two thirds", "at the end"]
+    head = ["", "MB (Python objects) after day 1", "a third in", "two thirds", "at the end"]
     head += ["Routine saves a day", "Log lines a day"]
     table(head, (row(*run) for run in [("30 days", 30, 0), ("3 days, a year in", 3, YEAR)]))
