@@ -59,8 +59,9 @@ class Matrix:
     def __init__(self, driver: ModuleType, settings: Settings) -> None:
         self._matrix = driver.RGBMatrix(options=_options(driver, settings))
         try:
-            self._matrix.SetImage(Image.new("RGB", (1, 1)), unsafe=False)
-        except Exception:  # the one call that raises on a dead matrix, and it raises just this
+            # On a dead matrix only the quick path raises. With no pixels, any Pillow is safe there.
+            self._matrix.SetImage(Image.new("RGB", (0, 0)))
+        except Exception:  # the driver raises nothing narrower
             raise DeadMatrixError(self._matrix) from None
         self._canvas = self._matrix.CreateFrameCanvas()  # once: they are never freed
         self.shape = self._canvas.height, self._canvas.width

@@ -119,7 +119,7 @@ class RGBMatrix(FrameCanvas):
         return crash() if self._pixels is None else self._pixels
 
     def SetImage(self, image, offset_x=0, offset_y=0, unsafe=True):  # noqa: N802
-        if self._pixels is None:
+        if self._pixels is None and unsafe:  # the safe path asks for the width first, and crashes
             raise Exception("Canvas was destroyed or not initialized")
         super().SetImage(image, offset_x, offset_y, unsafe)
 
