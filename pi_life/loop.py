@@ -39,7 +39,7 @@ class Loop:
     def run(self) -> None:
         while True:
             wake = self.turn(self._now(), time.time())
-            if self._quit or self._wall.ticks >= self._ticks:
+            if self._quit:
                 return
             self._wait(wake)
 
@@ -58,7 +58,9 @@ class Loop:
                     self._wall.apply(command, now)
         self._wall.advance(now, date)
 
-        if now >= self._next_frame():
+        finished = self._wall.ticks >= self._ticks
+        self._quit |= finished
+        if finished or now >= self._next_frame():
             self._frame, self._shown_at = self._wall.picture.frame(now), now
             self._display.show(self._frame)
         snapshot = self._wall.snapshot()

@@ -123,6 +123,7 @@ def test_the_pi_is_checked_first(standin, pi, model, files, settings, fault):
 def test_unasked_a_pi_with_the_driver_takes_the_matrix_and_only_once(cli, standin, pi, monkeypatch):
     machine = pi("Zero 2 W", {"dev/mem": ""})
     monkeypatch.setattr(Machine, "_at", lambda _, path: machine.root / path.lstrip("/"))
+    monkeypatch.setattr(preflight, "_CLAIM", f"\0pi-life test {os.getpid()}")
     cli("--tick 0.001 --ticks 1")
     assert standin.started
     with preflight.claim_panel():

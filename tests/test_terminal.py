@@ -15,7 +15,7 @@ CELL = r"\x1b\[(\d+);(\d+)H\x1b\[38;2;(\d+);(\d+);(\d+)m\x1b\[48;2;(\d+);(\d+);(
 def test_with_no_screen_it_draws_in_the_terminal_and_leaves_it_as_it_was():
     ours, theirs = pty.openpty()
     before = termios.tcgetattr(ours)
-    command = [*PI_LIFE, "--seed=1", "--size=10x5", "--tick=0.01", "--ticks=3"]
+    command = [*PI_LIFE, "--seed=1", "--size=10x5", "--tick=0.001", "--ticks=3"]
     size = {"COLUMNS": "10", "LINES": "3"}
     with subprocess.Popen(command, stdout=theirs, stderr=theirs, env=os.environ | size) as wall:
         os.close(theirs)

@@ -15,6 +15,7 @@ from pi_life.system.machine import Machine
 
 DRIVER_PAGE = "https://github.com/hzeller/rpi-rgb-led-matrix"
 _PULSING_PIN = 18
+_CLAIM = "\0pi-life panel"  # a socket name that is in no folder
 
 
 def load_driver() -> ModuleType:
@@ -71,7 +72,7 @@ def claim_panel() -> socket.socket:
     """Two drivers would fight over the pins. The claim ends with the process, however it ends."""
     claim = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
     try:
-        claim.bind("\0pi-life panel")
+        claim.bind(_CLAIM)
     except OSError:
         claim.close()
         raise DeviceError(
