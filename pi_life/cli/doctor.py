@@ -12,7 +12,7 @@ from pi_life.errors import DeviceError, InputError
 from pi_life.picture import testcard
 from pi_life.settings.check import DEFAULTS
 from pi_life.settings.sources import Sources
-from pi_life.system.doctor import Finding, examine, examine_state, signals, wiring_table
+from pi_life.system.doctor import Finding, examine, examine_state, wiring_table
 from pi_life.system.files import state_folder
 from pi_life.system.machine import Machine
 
@@ -25,11 +25,11 @@ def report(sources: Sources) -> int:
         with sources.blamed():
             settings, start = sources.settings, Start(sources)
             start.settings(start.stamps(), {})
-            signals(settings)
+            wiring = wiring_table(settings)
         read = (
             f"{sources.path} is in order" if sources.file else f"Nothing is set in {sources.path}"
         )
-        findings, wiring = [Finding("ok", f"{read}, and no pins clash.")], wiring_table(settings)
+        findings = [Finding("ok", f"{read}, and no pins clash.")]
     except InputError as error:
         settings, wiring = DEFAULTS, "Mend the settings to see the wiring."
         findings = [Finding("fault", f"{error} The checks below assume the defaults.")]

@@ -1,6 +1,6 @@
 """Where a touch lands."""
 
-from pi_life.arrays import Place, Shape
+from pi_life.arrays import Place, Shape, centre_of
 
 _DRIFT = (0.31, 0.53)  # cells a second, down and across
 _REST = 60.0  # seconds that it stays where a person left it
@@ -12,7 +12,7 @@ class Cursor:
 
     def __init__(self, shape: Shape) -> None:
         self.shape = shape
-        self._place, self._drifts_from = (shape[0] // 2, shape[1] // 2), 0.0
+        self._place, self._drifts_from = centre_of(shape), 0.0
 
     def at(self, now: float) -> Place:
         seconds = now - self._drifts_from

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pi_life.arrays import Cells, Place, Shape
+from pi_life.arrays import Cells, Place, Shape, centre_of
 from pi_life.engine.rule import Edges, Rule, parse_rule
 from pi_life.errors import InputError, printable
 
@@ -70,7 +70,7 @@ class Pattern:
         room = np.subtract(shape, cells.shape)
         before = room // 2
         if grid and self.from_centre:
-            before = np.array(shape) // 2 + self.from_centre
+            before = np.add(centre_of(shape), self.from_centre)
             if cells is not self.cells or (before < 0).any() or (before > room).any():
                 raise self._error(f"it lies outside its own grid ({self.rule}).")
         return np.pad(cells, np.column_stack([before, room - before]))

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Mapping
 
 from pi_life.arrays import Frame
-from pi_life.commands import Change, Command, Send
+from pi_life.commands import Change, Send
 from pi_life.errors import InputError
 from pi_life.settings.check import live_change
 from pi_life.wall import Snapshot
@@ -26,7 +26,7 @@ class Link:
 
     def __init__(self, send: Send, on_first_frame: Callable[["Link"], None]) -> None:
         self.settings_changed = threading.Event()
-        self._send, self._on_first_frame = send, on_first_frame
+        self.send, self._on_first_frame = send, on_first_frame
         self._lock = threading.Lock()
         self._spent_until = -math.inf
 
@@ -50,6 +50,3 @@ class Link:
             if spent_until > now:
                 raise TooManyError(f"Too many commands: the limit is {COMMANDS_A_SECOND} a second.")
             self._spent_until = spent_until
-
-    def send(self, command: Command) -> None:
-        self._send(command)

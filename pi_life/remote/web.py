@@ -11,6 +11,7 @@ from typing import Any
 import msgspec
 from microdot import Microdot, Request, Response
 
+from pi_life.arrays import centre_of
 from pi_life.commands import Acknowledge, Action, Reseed, Stamp
 from pi_life.errors import InputError, printable
 from pi_life.patterns.reader import parse_pattern
@@ -95,9 +96,9 @@ class Api:
 
     async def _pattern(self, request: Request) -> Response:
         self._link.spend(_FILE_COSTS)
-        height, width = shape = self._link.wall.board.shape
+        shape = self._link.wall.board.shape
         cells = parse_pattern(request.body or b"", "The pattern", "yours").as_stamp(shape)
-        return await self._done(Stamp((height // 2, width // 2), cells), request)
+        return await self._done(Stamp(centre_of(shape), cells), request)
 
     async def _reseed(self, request: Request) -> Response:
         return await self._done(Reseed(), request)

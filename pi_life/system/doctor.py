@@ -38,7 +38,7 @@ def examine(settings: Settings, machine: Machine) -> Iterator[Finding]:
     yield from (Finding("fault", text) for text in obstacles(settings, machine, driver))
     if settings.mqtt_ca and not os.path.isfile(settings.mqtt_ca):
         yield Finding("fault", f"mqtt_ca: there is no file {settings.mqtt_ca}.")
-    yield from _interfaces(signals(settings), machine)
+    yield from _interfaces(_signals(settings), machine)
     if machine.is_pi:
         yield from _cores(machine)
         yield from _power()
@@ -52,7 +52,7 @@ def examine_state(folder: Path) -> Finding:
     return Finding("fault", f"{folder} is read-only or not yours, so nothing will be remembered.")
 
 
-def signals(settings: Settings) -> dict[int, str]:
+def _signals(settings: Settings) -> dict[int, str]:
     """What is on each pin in use."""
     pins = {pin: f"panel {name}" for pin, name in panel_pins(settings).items()}
     wiring = control_pins(settings) if settings.controls else None
@@ -60,7 +60,7 @@ def signals(settings: Settings) -> dict[int, str]:
 
 
 def wiring_table(settings: Settings) -> str:
-    rows = [f"  {name:<20} {pin:>4} {HEADER[pin]:>11}" for pin, name in signals(settings).items()]
+    rows = [f"  {name:<20} {pin:>4} {HEADER[pin]:>11}" for pin, name in _signals(settings).items()]
     return "\n".join([
         f"Wiring for the mapping {settings.led_gpio_mapping}:",
         f"  {'':<20} GPIO  header pin",

@@ -2,8 +2,6 @@
 
 import os
 
-import numpy as np
-
 from pi_life.arrays import Frame, Shape
 from pi_life.displays.leds import Leds, pygame
 from pi_life.errors import DeviceError
@@ -37,7 +35,7 @@ class Screen:
             raise DeviceError(f"No window: {error}. Try --display terminal.") from None
         self.chrome = Chrome()
         self.look = settings.look
-        self._frame: Frame = np.zeros((*shape, 3), np.uint8)
+        self._shape = shape
         self._leds: tuple[tuple[Shape, int, Look], Leds] | None = None
 
     @property
@@ -52,7 +50,7 @@ class Screen:
     @property
     def layout(self) -> Layout:
         width, height = self.surface.get_size()
-        return Layout(self._frame.shape[:2], (width, height - BAR_HEIGHT * (not self.bar_floats)))
+        return Layout(self._shape, (width, height - BAR_HEIGHT * (not self.bar_floats)))
 
     def toggle_fullscreen(self) -> None:
         self.fullscreen = not self.fullscreen
@@ -67,7 +65,7 @@ class Screen:
             self.window.position = pygame.WINDOWPOS_CENTERED
 
     def draw(self, frame: Frame, bar: Settings | None, helping: bool) -> None:
-        self._frame = frame
+        self._shape = frame.shape[:2]
         layout, surface = self.layout, self.surface
         style = layout.shape, layout.cell, self.look
         if not self._leds or self._leds[0] != style:

@@ -3,7 +3,7 @@
 import logging
 import math
 
-from pi_life.arrays import Frame, Place, Shape
+from pi_life.arrays import Frame, Place, Shape, centre_of
 from pi_life.commands import Change, Quit, Reseed, Resize, Send, Stamp
 from pi_life.controls import speed
 from pi_life.displays.leds import pygame
@@ -153,12 +153,12 @@ class Window:
         return None if covered or not self._settings.on else self._screen.layout.place_at(point)
 
     def _drop(self, path: str) -> None:
-        height, width = shape = self._screen.layout.shape
+        shape = self._screen.layout.shape
         try:
             cells = read_pattern(path).as_stamp(shape)
         except PatternError as error:
             log.warning("%s", error)
             self._screen.window.title = f"pi-life: {error}"  # never on the art
         else:
-            self._send(Stamp((height // 2, width // 2), cells))
+            self._send(Stamp(centre_of(shape), cells))
             self._screen.window.title = "pi-life"
