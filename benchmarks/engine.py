@@ -14,9 +14,9 @@ from benchmarks.tools import best, soup, table
 from pi_life import evolve
 from pi_life.engine.circuit import next_generation
 from pi_life.engine.formula import formula_of, verdict_of
-from pi_life.engine.packed import PackedWorld
+from pi_life.engine.packed import PackedStepper
 from pi_life.engine.rule import NAMED_RULES, Rule, parse_rule
-from pi_life.engine.sliced import SlicedWorld
+from pi_life.engine.sliced import SlicedStepper
 from pi_life.patterns.writer import rle_of
 
 SIZES = ["64x32", "64x64", "128x64", "256x128", "960x540"]
@@ -69,7 +69,7 @@ def profile():
         return best(lambda: [function() for _ in range(1000)], 20) * 1000
 
     life = parse_rule("life")
-    packed, sliced = PackedWorld((64, 128), life, "wrap"), SlicedWorld((128, 256), life, "wrap")
+    packed, sliced = PackedStepper((64, 128), life, "wrap"), SlicedStepper((128, 256), life, "wrap")
     plane, byte = packed.pack(soup("128x64")), np.zeros(501, np.uint8)
     circuit = each(partial(next_generation, plane, 130, verdict_of(life)))
     shift = each(partial(operator.lshift, plane, 130))

@@ -6,7 +6,7 @@ import numpy as np
 
 from benchmarks.tools import command, table
 from pi_life import evolve
-from pi_life.engine.seeding import seeded
+from pi_life.life.seeding import seeded
 
 DAY = 36_000
 BOARDS = ["64x32 wrap", "64x64 wrap", "64x32 dead", "32x32 wrap", "128x64 wrap", "100x100 dead"]

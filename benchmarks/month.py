@@ -11,7 +11,7 @@ import psutil
 from benchmarks.tools import table
 from pi_life.commands import Change, Push, Reseed, Stamp, Touch, Turn
 from pi_life.settings.check import live_change
-from support import Rig
+from support import KeptFrames, Rig
 
 DAY, YEAR, VISITS = 86_400, 365 * 86_400, 12
 counts = {"saves": 0, "lines": 0}
@@ -39,7 +39,7 @@ def visit(rig):
 
 def days(count, age):
     rig = Rig(remember=True)
-    rig.now += age
+    rig.clock.seconds += age
     for _ in range(count):
         routine, lines = 0, counts["lines"]
         for _ in range(VISITS):
@@ -48,9 +48,11 @@ def days(count, age):
             rig.wait(DAY / VISITS)
             routine += counts["saves"] - saves
             if random.random() < 0.1:
-                rig.date += random.uniform(-YEAR, YEAR)
+                rig.clock.date_at_start += random.uniform(-YEAR, YEAR)
             if not age and random.random() < 0.02:  # a clean stop, or a power cut
-                rig = Rig(rig.date, True) if random.random() < 0.5 else Rig(rig.stop().date, True)
+                if random.random() < 0.5:
+                    rig.stop()
+                rig = Rig(rig.clock.date(), remember=True)
         gc.collect()
         megabytes = psutil.Process().memory_info().rss / 1e6
         yield f"{megabytes:.1f} ({sys.getallocatedblocks():,})", routine, counts["lines"] - lines
@@ -62,7 +64,7 @@ def main():
     handler = logging.Handler()
     handler.emit = lambda _record: count("lines")
     logging.basicConfig(level=logging.INFO, handlers=[handler])
-    Rig.frame_rate = 2  # two frames a fade
+    KeptFrames.frame_rate = 2  # two frames a fade
 
     def row(name, *span):
         memory, saves, lines = zip(*days(*span), strict=True)

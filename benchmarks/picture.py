@@ -4,7 +4,8 @@ import timeit
 from functools import partial
 
 from benchmarks.tools import table
-from pi_life.picture.palettes import BUILT_IN
+from pi_life.life.timeline import Cause, Event
+from pi_life.settings.palettes import BUILT_IN
 from support import Rig
 
 
@@ -12,7 +13,7 @@ def milliseconds(size, palette):
     wall = Rig(size=size, palette=palette, gardener=False, tick=0.01).wait(0.2).wall
 
     def frame(picture):
-        picture.fade_to(wall.board, 0, tick=2.4)
+        picture.follow(Event(Cause.STEP, wall.world, wall.world, 0), tick_seconds=2.4)
         picture.frame(0.5)
 
     return min(timeit.repeat(partial(frame, wall.picture), number=200)) * 1000 / 200

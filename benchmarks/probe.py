@@ -14,21 +14,24 @@ drawn = threading.Event()
 real_run = Loop.run
 
 
-def watched_run(loop):
+def watched_run(loop, last_tick):
     def listener(wall, frame, _now):
         now = time.monotonic()
         if frame is not shown.get("frame"):
             frames.append(now)
-            if wall.board.fresh is not None and wall.changes != shown.get("stamp", (None,))[0]:
+            if (
+                wall.world.board.fresh is not None
+                and wall.changes != shown.get("stamp", (None,))[0]
+            ):
                 shown["stamp"] = wall.changes, now
-        if shown and wall.board.generation != shown["wall"].board.generation:
+        if shown and wall.world.board.generation != shown["wall"].world.board.generation:
             ticks.append(now)
         shown.update(frame=frame, wall=wall)
         drawn.set()
         return float("inf")
 
     loop.listeners.append(listener)
-    real_run(loop)
+    real_run(loop, last_tick)
 
 
 def pin(number):

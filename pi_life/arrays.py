@@ -27,10 +27,6 @@ def bordered(grid: NDArray[Scalar], wrap: bool) -> NDArray[Scalar]:
     return framed
 
 
-def centre_of(shape: Shape) -> Place:
-    return shape[0] // 2, shape[1] // 2
-
-
 def drawn(picture: str) -> Cells:
     """Cells from rows such as ".O. ..O OOO"."""
     return np.array([[cell == "O" for cell in row] for row in picture.split()])

@@ -9,6 +9,14 @@ class InputError(ValueError):
     """A setting, file or request that cannot work as it stands. Trying again will not help."""
 
 
+class SettingError(InputError):
+    """A bad key or value. The message starts with the key, for the caller to say where it was."""
+
+    def __init__(self, key: str, cause: str) -> None:
+        super().__init__(f"{printable(key)}: {cause}")
+        self.key, self.cause = printable(key), cause
+
+
 class DeviceError(RuntimeError):
     """A display or a disk that would not do its part."""
 
@@ -18,7 +26,7 @@ class DeviceError(RuntimeError):
 def printable(text: str, longest: int = 60) -> str:
     """Someone else's text, cut short and safe to print in a terminal."""
     shown = "".join(letter if letter.isprintable() else "?" for letter in text[:longest])
-    return shown + "..." * (len(text) > longest)
+    return f"{shown}..." if len(text) > longest else shown
 
 
 def spelt(word: str, known: Collection[str]) -> str | None:

@@ -1,6 +1,5 @@
 """The only place that reads the clock for the wall, or waits."""
 
-import contextlib
 import math
 import time
 from collections.abc import Callable
@@ -15,89 +14,97 @@ from pi_life.wall import Snapshot, Wall
 # Told how things stand after every turn of the loop, and answers when it next wants to be.
 Listener: TypeAlias = Callable[[Snapshot, Frame, float], float]
 
-_LONGEST_WAIT = 1.0
-_CLOSEST_FRAMES = 1 / 125  # no panel shows more, and a flood of commands shares each frame
-_MOST_COMMANDS = 64  # in one turn, so that a flood cannot hold up a tick
+_LONGEST_WAIT_SECONDS = 1.0
+_CLOSEST_FRAMES_SECONDS = 1 / 125  # no panel shows more, and a flood of commands shares each frame
+_MOST_COMMANDS_A_TURN = 64  # so that a flood cannot hold up a tick
 
-_THOUGHT = 0.001  # seconds that the gardener gets at a time
-_REST = 3  # times as long as it took: it has a quarter of a core at most
-_STARVED = 0.05  # on a wall that is never idle, it gets a thought after this long
+_THOUGHT_SECONDS = 0.001  # that the gardener gets at a time
+_REST_PER_SECOND_OF_THOUGHT = 3  # so it has a quarter of a core at most
+_LONGEST_WITHOUT_THOUGHT_SECONDS = 0.05  # on a wall that is never idle
+
+
+class Clock:
+    def __init__(self) -> None:
+        self._started = time.monotonic()
+
+    def now(self) -> float:
+        return time.monotonic() - self._started
+
+    def date(self) -> float:
+        return time.time()
+
+    def wait(self, queue: SimpleQueue[Command], until: float) -> Command | None:
+        """The next command, if one comes in time."""
+        try:
+            return queue.get(timeout=max(0, until - self.now()))
+        except Empty:
+            return None
 
 
 class Loop:
     def __init__(
-        self, wall: Wall, display: Display, queue: SimpleQueue[Command], ticks: float = math.inf
+        self, wall: Wall, display: Display, queue: SimpleQueue[Command], clock: Clock
     ) -> None:
+        """Shows the first frame."""
         self.listeners: list[Listener] = []
-        self._wall, self._display, self._queue, self._ticks = wall, display, queue, ticks
-        self._commands: list[Command] = []
-        self._waiting: list[Acknowledge] = []
-        self._shown_at = self._may_think_at = -math.inf
-        self._quit = False
-        self._started = time.monotonic()
+        self.wall, self._display, self._queue, self._clock = wall, display, queue, clock
+        self._may_think_at = -math.inf
+        self._draw(clock.now())
 
-    def run(self) -> None:
+    def run(self, ticks: float = math.inf) -> None:
+        """Until a Quit, or until the wall has made so many ticks."""
+        commands: list[Command] = []
         while True:
-            wake = self.turn(self._now(), time.time())
-            if self._quit:
+            while len(commands) < _MOST_COMMANDS_A_TURN and not self._queue.empty():
+                commands.append(self._queue.get())
+            wake = self._turn(commands, ticks)
+            if self.wall.ticks >= ticks or any(isinstance(c, Quit) for c in commands):
                 return
-            self._wait(wake)
+            command = self._wait(wake)
+            commands = [command] if command else []
 
-    def turn(self, now: float, date: float) -> float:
-        """Apply what is queued, draw if anything changed, and say when to come again."""
-        while len(self._commands) < _MOST_COMMANDS and not self._queue.empty():
-            self._commands.append(self._queue.get())
-        commands, self._commands = self._commands, []
+    def _turn(self, commands: list[Command], last_tick: float) -> float:
+        """Apply the commands, draw if anything changed, and say when to come again."""
+        wall, now = self.wall, self._clock.now()
         for command in commands:
-            match command:
-                case Quit():
-                    self._quit = True
-                case Acknowledge():
-                    self._waiting.append(command)
-                case _:
-                    self._wall.apply(command, now)
-        self._wall.advance(now, date)
+            if not isinstance(command, Acknowledge | Quit):
+                wall.apply(command, now)
+        wall.advance(now, self._clock.date())
+        if now >= self._next_frame() or wall.ticks >= last_tick:
+            self._draw(now)
+        snapshot = wall.snapshot()
+        wakes = [listener(snapshot, self.frame, now) for listener in self.listeners]
+        for command in commands:
+            if isinstance(command, Acknowledge):
+                command.done()
+        return min(now + _LONGEST_WAIT_SECONDS, wall.next_wake(), self._next_frame(), *wakes)
 
-        finished = self._wall.ticks >= self._ticks
-        self._quit |= finished
-        if finished or now >= self._next_frame():
-            self._frame, self._shown_at = self._wall.picture.frame(now), now
-            self._display.show(self._frame)
-        snapshot = self._wall.snapshot()
-        wakes = [listener(snapshot, self._frame, now) for listener in self.listeners]
-        while self._waiting:
-            self._waiting.pop().done()
-        return min(now + _LONGEST_WAIT, self._wall.next_wake(), self._next_frame(), *wakes)
-
-    def _now(self) -> float:
-        return time.monotonic() - self._started
+    def _draw(self, now: float) -> None:
+        self.frame, self._drawn_at = self.wall.picture.frame(now), now
+        self._display.show(self.frame)
 
     def _next_frame(self) -> float:
-        change = self._wall.picture.next_change(1 / self._display.frame_rate)
-        return max(change, self._shown_at + _CLOSEST_FRAMES)
+        change = self.wall.picture.next_change(1 / self._display.frame_rate)
+        return max(change, self._drawn_at + _CLOSEST_FRAMES_SECONDS)
 
-    def _wait(self, wake: float) -> None:
+    def _wait(self, wake: float) -> Command | None:
         """Until `wake` or a command. The gardener thinks meanwhile."""
         while True:
-            until = min(wake, self._think(wake))
-            with contextlib.suppress(Empty):
-                self._commands.append(self._queue.get(timeout=max(0, until - self._now())))
-            if self._commands or self._now() >= wake:
-                return
+            command = self._clock.wait(self._queue, min(wake, self._think(wake)))
+            if command or self._clock.now() >= wake:
+                return command
 
     def _think(self, wake: float) -> float:
         """Let the gardener think if there is time, and say when it may next."""
-        gardener, start = self._wall.gardener, self._now()
-        if not gardener or not gardener.has_work:
+        if not self.wall.has_thinking_to_do:
             return math.inf
+        start = self._clock.now()
         if start < self._may_think_at:
             return self._may_think_at
-        busy = wake - start < 2 * _THOUGHT or not self._queue.empty()
-        if busy and start < self._may_think_at + _STARVED:
+        busy = wake - start < 2 * _THOUGHT_SECONDS or not self._queue.empty()
+        if busy and start < self._may_think_at + _LONGEST_WITHOUT_THOUGHT_SECONDS:
             return math.inf
-        now = start
-        while gardener.has_work and now - start < _THOUGHT:
-            gardener.think()
-            now = self._now()
-        self._may_think_at = now + _REST * (now - start)
+        self.wall.think(time_is_up=lambda: self._clock.now() >= start + _THOUGHT_SECONDS)
+        end = self._clock.now()
+        self._may_think_at = end + _REST_PER_SECOND_OF_THOUGHT * (end - start)
         return self._may_think_at

@@ -1,37 +1,36 @@
-"""Everything that changes. Time is passed in, so a test can live through a day in seconds."""
+"""Takes commands to the timeline, and keeps the tick's beat."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
-from msgspec.structs import replace
 
 from pi_life.arrays import Cells, Shape
-from pi_life.board import Board, placed
 from pi_life.commands import Action, Change, Gesture, Push, Reseed, Resize, Stamp
 from pi_life.controls.cursor import Cursor
-from pi_life.controls.knob import Knob
+from pi_life.controls.knob import Dials, Knob
 from pi_life.controls.stamps import Stamps
-from pi_life.engine.gardener import Gardener, Planting
-from pi_life.engine.rule import parse_rule
-from pi_life.engine.seeding import seeded
+from pi_life.curve import Curve
+from pi_life.garden.gardener import Gardener
+from pi_life.life.board import Board
+from pi_life.life.seeding import seeded
+from pi_life.life.timeline import Cause, Event, Timeline
+from pi_life.life.world import World
 from pi_life.picture.light import Light
-from pi_life.picture.night import night_at
+from pi_life.picture.night import darkness_at
 from pi_life.picture.painter import Painter
 from pi_life.picture.picture import Picture
 from pi_life.settings.model import Settings
-
-_QUICK, _SLOW = 0.6, 3.0  # seconds that a dissolve takes: asked for, or of the wall's own accord
 
 
 class Snapshot(NamedTuple):
     """The wall at one moment, safe for any thread to read."""
 
     settings: Settings
-    board: Board
+    world: World
     stamps: tuple[str, ...]
-    night: float
+    darkness: float
     changes: int  # how many people have made
     chosen: Mapping[str, int]  # the settings among them, each with the number of its last change
 
@@ -43,79 +42,105 @@ class Wall:
         self,
         settings: Settings,
         shape: Shape,
+        curve: Curve,
         first: Board | Cells | None,
         stamps: Stamps,
         date: float,
     ) -> None:
         """`first` is a saved board, a pattern's cells, or None for a new seeding."""
         # Each use of chance has its own stream, so that none disturbs what a seed gives another.
-        streams = map(np.random.default_rng, np.random.SeedSequence(settings.seed).spawn(4))
+        streams = map(np.random.default_rng, np.random.SeedSequence(settings.life.seed).spawn(4))
         self._seeding, self._colouring, self._gardening, self._touching = streams
-        self.settings = settings
+        self.settings, self._curve = settings, curve
         if isinstance(first, Board):
-            self.board = self._resized(first, shape)
+            board = self._resized(first, shape)
         else:
-            self.board = self._seeded(shape) if first is None else Board.of(first, self._colouring)
+            board = self._seeded(shape) if first is None else Board.of(first, self._colouring)
+        world = World(board, settings.life.rule, settings.life.edges)
+        self.timeline = Timeline(world, self._colouring)
+        self.timeline.followers.append(self._follow)
         self.ticks = 0
         self._stamps = stamps
         stamps.draw(self._touching)
-        self._cursor = Cursor(self.board.shape)
+        self._cursor = Cursor(shape)
         self._knob = Knob(self._cursor, stamps)
         self._ticked_at, self._awake_until = 0.0, -math.inf
-        self._night = night_at(date, settings)
+        self._darkness = darkness_at(date, settings.night)
         self._changes, self._chosen = 0, dict[str, int]()
-        self._painter = Painter(settings, Light.of(settings, self._night))
-        self.picture = Picture(self.board, self._painter)
-        self._hire_gardener()
+        self.picture = Picture(world, self._painter())
+        self._gardener = Gardener(world, self._gardening) if settings.gardening else None
+
+    @property
+    def world(self) -> World:
+        return self.timeline.world
+
+    @property
+    def has_thinking_to_do(self) -> bool:
+        return self._gardener is not None and self._gardener.has_work
+
+    def think(self, time_is_up: Callable[[], bool] = lambda: False) -> None:
+        if self._gardener:
+            self._gardener.think(time_is_up)
 
     def apply(self, command: Gesture | Action, now: float) -> None:
         if isinstance(command, Action):
             self._act(command, now)
             return
-        self._awake_until = now + self.settings.night_wake
-        asleep = self.settings.on and self._night == 1 and self.settings.night_brightness == 0
+        night = self.settings.night
+        self._awake_until = now + night.night_wake
+        asleep = self.settings.picture.on and self._darkness == 1 and night.night_brightness == 0
         if asleep and command == Push(down=True):  # it looks off, so a long press must not mean off
             return
-        if action := self._knob.interpret(command, self.settings, now):
+        if action := self._knob.interpret(command, Dials.of(self.settings), now):
             self._act(action, now)
         if now < self._knob.idle_from:
-            self.picture.hint(self._knob.hint(self.settings, now), self._knob.idle_from)
+            hint = self._knob.hint(Dials.of(self.settings), self.world, now)
+            self.picture.hint(hint, self._knob.idle_from)
 
     def advance(self, now: float, date: float) -> None:
-        if action := self._knob.held(self.settings, now):
-            self._act(action, now)
-        if now >= (due := self._next_tick()):
+        if now >= self._knob.next_wake and (held := self._knob.held(Dials.of(self.settings), now)):
+            self._act(held, now)
+        due = self._next_tick()
+        if now >= due:
             # A late tick keeps the beat, but after a stall there is no catching up.
-            self._ticked_at = due if now - due < self.settings.tick / 2 else now
+            self._ticked_at = due if now - due < self.settings.life.tick / 2 else now
             self._tick(now)
-        self._night = 0 if now < self._awake_until else night_at(date, self.settings)
-        if (light := Light.of(self.settings, self._night)) != self._painter.light:
-            dusk = light.warmth > self._painter.light.warmth
-            self._repaint(light, now, _SLOW if dusk else _QUICK)
+        darkness = 0 if now < self._awake_until else darkness_at(date, self.settings.night)
+        if darkness != self._darkness:
+            self._darkness = darkness
+            self.picture.paint_with(self._painter(), now)
 
     def next_wake(self) -> float:
         return min(self._next_tick(), self._knob.next_wake)
 
     def snapshot(self) -> Snapshot:
         return Snapshot(
-            self.settings, self.board, self._stamps.names, self._night, self._changes, self._chosen
+            self.settings,
+            self.world,
+            self._stamps.names,
+            self._darkness,
+            self._changes,
+            self._chosen,
         )
 
+    def _follow(self, event: Event) -> None:
+        self.picture.follow(event, self.settings.life.tick)
+        if self._gardener:
+            self._gardener.follow(event)
+        self._cursor.shape = event.after.shape
+
     def _next_tick(self) -> float:
-        return math.inf if self.settings.paused else self._ticked_at + self.settings.tick
+        life = self.settings.life
+        return math.inf if life.paused else self._ticked_at + life.tick
 
     def _tick(self, now: float) -> None:
         self.ticks += 1
-        settings = self.settings
-        self.board = self.board.stepped(settings.rule, settings.edges, self._colouring)
-        care = self.gardener.tend() if self.gardener else None
-        if isinstance(care, Planting):
-            stamp = placed(care.cells, care.centre, self.board.shape, settings.edges)
-            self.board = self.board.stamped(stamp, self._colouring, glowing=False)
+        self.timeline.step(now)
+        care = self._gardener.care() if self._gardener else None
         if care == "reseed":
-            self._replace_board(self._seeded(self.board.shape), now)
-        else:
-            self.picture.fade_to(self.board, now, settings.tick)
+            self._reseed(Cause.GARDENER, now)
+        elif care is not None:
+            self.timeline.plant(care.cells, now)
 
     def _act(self, action: Action, now: float) -> None:
         self._changes += 1
@@ -125,60 +150,50 @@ class Wall:
             case Stamp():
                 self._stamp(action, now)
             case Reseed():
-                self._replace_board(self._seeded(self.board.shape), now)
+                self._reseed(Cause.RESEED, now)
             case Resize(shape):
-                self._cursor.shape = shape
-                self._replace_board(self._resized(self.board, shape), now)
+                resized = self.world.with_board(self._resized(self.world.board, shape))
+                self.timeline.replace(resized, Cause.RESIZE, now)
         if isinstance(action, Stamp | Reseed):
-            self._awake_until = now + self.settings.night_wake
+            self._awake_until = now + self.settings.night.night_wake
 
     def _change(self, values: Mapping[str, Any], now: float) -> None:
-        old, new = self.settings, replace(self.settings, **values)
+        old, new = self.settings, self.settings.changed(values)
         self.settings = new
         self._chosen = self._chosen | dict.fromkeys(values, self._changes)
-        self._ticked_at = max(self._ticked_at, now - new.tick)
-        if (new.rule, new.edges, new.gardener) != (old.rule, old.edges, old.gardener):
-            self._hire_gardener()
-        if Painter.depends_on(new) != Painter.depends_on(old):
-            self._repaint(self._painter.light, now, _QUICK)
-        if new.on and not old.on:
-            self._awake_until = now + new.night_wake
+        self._ticked_at = max(self._ticked_at, now - new.life.tick)
+        world = World(self.world.board, new.life.rule, new.life.edges)
+        if world != self.world:
+            self.timeline.replace(world, Cause.RULE, now)
+        if new.gardening != old.gardening:
+            self._gardener = Gardener(world, self._gardening) if new.gardening else None
+        self.picture.paint_with(self._painter(), now)
+        if new.picture.on and not old.picture.on:
+            self._awake_until = now + new.night.night_wake
         if any(key.startswith("night") for key in values):
             self._awake_until = -math.inf  # whoever sets the night wants to see it
 
     def _stamp(self, stamp: Stamp, now: float) -> None:
-        shape, cells = self.board.shape, stamp.cells
+        cells = stamp.cells
         if cells is None:
-            cells = self._stamps.upcoming(self.settings.stamp, shape)
+            cells = self._stamps.upcoming(self.settings.patterns.stamp, self.world.shape)
             self._stamps.draw(self._touching)
-        whole = placed(cells, stamp.place or self._cursor.at(now), shape, self.settings.edges)
-        self.board = self.board.stamped(whole, self._colouring, glowing=True)
-        self.picture.amend(self.board)
-        if self.gardener:
-            self.gardener.replan(self.board.cells)
+        self.timeline.stamp(self.world.placed(cells, stamp.place or self._cursor.at(now)), now)
+
+    def _reseed(self, cause: Cause, now: float) -> None:
+        self.timeline.replace(self.world.with_board(self._seeded(self.world.shape)), cause, now)
 
     def _seeded(self, shape: Shape) -> Board:
-        cells = seeded(shape, self.settings.seeding, self.settings.density, self._seeding)
-        return Board.of(cells, self._colouring)
+        life = self.settings.life
+        return Board.of(seeded(shape, life.seeding, life.density, self._seeding), self._colouring)
 
     def _resized(self, board: Board, shape: Shape) -> Board:
         """New room is seeded where the board is to fill a window. Elsewhere it starts empty."""
-        fill = self.settings.fit and self.settings.pattern is None
-        return board.laid_over(self._seeded(shape) if fill else board, shape)
+        fills = self.settings.display.fit and self.settings.patterns.pattern is None
+        return board.laid_over(self._seeded(shape) if fills else board, shape)
 
-    def _replace_board(self, board: Board, now: float) -> None:
-        self.board = board
-        self.picture.dissolve_to(board, self._painter, now, _SLOW)
-        self._hire_gardener()
-
-    def _repaint(self, light: Light, now: float, seconds: float) -> None:
-        self._painter = Painter(self.settings, light)
-        self.picture.dissolve_to(self.board, self._painter, now, seconds)
-
-    def _hire_gardener(self) -> None:
-        rule, edges = parse_rule(self.settings.rule), self.settings.edges
-        self.gardener = (
-            Gardener(self.board.cells, rule, edges, self._gardening)
-            if self.settings.gardening
-            else None
-        )
+    def _painter(self) -> Painter:
+        picture = self.settings.picture
+        light = Light.of(picture, self.settings.night, self._darkness)
+        palette = picture.all_palettes[picture.palette]
+        return Painter(palette, picture.background, light, self._curve)

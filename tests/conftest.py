@@ -1,8 +1,10 @@
+import itertools
 import os
 import shutil
 import signal
 from pathlib import Path
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
@@ -38,6 +40,11 @@ def own_folders(tmp_path, monkeypatch):
     monkeypatch.delenv("GPIOZERO_PIN_FACTORY", raising=False)
     monkeypatch.chdir(tmp_path)
     handlers = {n: signal.getsignal(n) for n in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)}
+    # Walls that remember take no seed, so their chance is seeded here.
+    seeds, sequence = itertools.count(), np.random.SeedSequence
+    monkeypatch.setattr(
+        np.random, "SeedSequence", lambda seed: sequence(next(seeds) if seed is None else seed)
+    )
     yield
     for number, handler in handlers.items():
         signal.signal(number, handler)

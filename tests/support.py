@@ -1,18 +1,21 @@
 """An oracle for Life, and a whole wall on a virtual clock."""
 
+import contextlib
 import socket
 import sys
+import threading
 from collections import Counter
 from queue import SimpleQueue
+from unittest import mock
 
 import numpy as np
 
-from pi_life.cli.start import Start
-from pi_life.commands import Push, Touch
-from pi_life.loop import Loop
-from pi_life.settings.sources import Sources
-from pi_life.system.files import state_folder
-from pi_life.system.memory import Memory
+from pi_life.cli import devices
+from pi_life.cli.run import assembled
+from pi_life.commands import Push, Quit, Touch
+from pi_life.curve import SCREEN
+from pi_life.settings.check import DEFAULTS
+from pi_life.settings.precedence import Sources
 
 PI_LIFE = [sys.executable, "-m", "pi_life"]
 NOON = 1_800_014_400  # UTC
@@ -40,33 +43,88 @@ def free_port():
         return probe.getsockname()[1]
 
 
-class Rig:
-    """The real loop and wall, with a display that keeps the last frame. Flags are keywords."""
+def settings_with(**values):
+    return DEFAULTS.changed(values)
 
-    frame_rate = 30.0
 
-    def __init__(self, date=NOON, remember=False, **flags):
-        sources = Sources(None, flags if remember else {"seed": 1} | flags)
-        start = Start(sources)
-        self.memory = Memory(state_folder(), sources) if remember else None
-        saved, choices = self.memory.recall() if remember else (None, {})
-        self.wall = start.wall(start.shape, saved, choices, date)
-        self.queue, self.now, self.date, self.frames = SimpleQueue(), 0.0, date, 0
-        self.loop = Loop(self.wall, self, self.queue)
-        self.loop.listeners += [self.memory] if remember else []
-        self._turn()
+class VirtualClock:
+    """Waiting takes no time. At `end` it stops the loop."""
 
-    settings = property(lambda self: self.wall.settings)
-    board = property(lambda self: self.wall.board)
+    def __init__(self, date):
+        self.seconds, self.end, self.date_at_start = 0.0, 0.0, date
+
+    def now(self):
+        return self.seconds
+
+    def date(self):
+        return self.date_at_start + self.seconds
+
+    def wait(self, queue, until):
+        finish_saving()
+        if not queue.empty():
+            return queue.get()
+        self.seconds = min(max(until, self.seconds), self.end)
+        return Quit() if until > self.end else None
+
+
+def finish_saving():
+    if threading.active_count() > 1:
+        for thread in threading.enumerate():
+            if thread.name == "save":
+                thread.join()
+
+
+class KeptFrames:
+    """A display that keeps its last frame."""
+
+    frame_rate, curve, has_knob = 30.0, SCREEN, True
+
+    def __init__(self, _settings, _machine, shape, _send):
+        self.shape, self.count = shape, 0
 
     def show(self, frame):
-        self.frame = frame
-        self.frames += 1
+        self.count += 1
+
+    def attend(self, _wall, _frame, _now):
+        return float("inf")
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        pass
+
+
+class Rig:
+    """The wall as `pi-life run` puts it together, on a virtual clock. Flags are keywords.
+
+    It is seeded, unless it is to `remember`. A rig that is never stopped has had a power cut.
+    """
+
+    def __init__(self, date=NOON, remember=False, config=None, **flags):
+        self.queue, self.clock = SimpleQueue(), VirtualClock(date)
+        self._opened = contextlib.ExitStack()
+        sources = Sources(config, flags if remember else {"seed": 1} | flags)
+        with mock.patch.object(
+            devices, "display", devices.display if "display" in flags else KeptFrames
+        ):
+            self.loop = self._opened.enter_context(assembled(sources, self.queue, self.clock))
+        self.wall, self.display = self.loop.wall, self.loop._display
+        self.wait(0)
+
+    settings = property(lambda self: self.wall.settings)
+    board = property(lambda self: self.wall.world.board)
+    frame = property(lambda self: self.loop.frame)
+    frames = property(lambda self: self.display.count)
+    now = property(lambda self: self.clock.now())
+
+    def __getitem__(self, key):
+        return self.settings.value(key)
 
     def send(self, *commands):
         for command in commands:
             self.queue.put(command)
-            self._turn()
+            self.wait(0)
         return self.wait(0.01)
 
     def click(self, times=1):
@@ -76,19 +134,11 @@ class Rig:
         return self.send(Touch(True), Touch(False))
 
     def wait(self, seconds):
-        end = self.now + seconds
-        while self.now < end:
-            while self.wall.gardener and self.wall.gardener.has_work:
-                self.wall.gardener.think()
-            self.now = min(max(self._wake, self.now), end)
-            self._turn()
+        self.clock.end = self.now + seconds
+        self.loop.run()
+        finish_saving()
         return self
 
     def stop(self):
-        self.memory.close(self.wall.snapshot())
+        self._opened.close()
         return self
-
-    def _turn(self):
-        self._wake = self.loop.turn(self.now, self.date + self.now)
-        if self.memory:
-            self.memory.wait()

@@ -4,17 +4,21 @@ import os
 import socket
 import stat
 import subprocess
+import sys
 import time
 
 import numpy as np
 import pytest
 from PIL import Image
 
+import remotes
 from pi_life.remote.link import COMMANDS_A_SECOND, Link, TooManyError
 from pi_life.remote.server import MOST_BODY_BYTES, MOST_CONNECTIONS
 from pi_life.remote.stream import MOST_VIEWERS
 from remotes import wait_for
 from support import PI_LIFE
+
+START = "from pi_life.__main__ import main; main()"
 
 
 def test_with_no_config_nothing_listens(cli, standin, monkeypatch):
@@ -106,13 +110,20 @@ def test_viewers_and_connections_are_limited(wall):
 
 
 def test_the_rate_of_commands_is_limited(monkeypatch):
-    link, now = Link(None, None), 100.0
+    link, now = Link(None, None, None), 100.0
     monkeypatch.setattr(time, "monotonic", lambda: now)
     link.spend(COMMANDS_A_SECOND)
     with pytest.raises(TooManyError):
         link.spend()
     now += 0.5
     link.spend(COMMANDS_A_SECOND // 2)
+
+
+@pytest.mark.parametrize("call", ["POST reseed", "GET board.rle"])
+def test_the_api_keeps_to_that_rate(start_wall, monkeypatch, call):
+    slow = "import pi_life.remote.link as link; link.COMMANDS_A_SECOND = 0.001"
+    monkeypatch.setattr(remotes, "PI_LIFE", [sys.executable, "-c", f"{slow}\n{START}"])
+    assert "Too many commands" in start_wall().call(*call.split(), status=429)["error"]
 
 
 def test_a_port_that_is_taken_does_not_stop_the_wall(wall):

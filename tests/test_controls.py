@@ -10,18 +10,26 @@ from pi_life.commands import Push, Touch, Turn
 from pi_life.controls import speed
 from pi_life.controls.cursor import Cursor
 from pi_life.controls.gpio import Controls
-from pi_life.controls.pins import HEADER, MAPPINGS, USUAL, control_pins, panel_pins
+from pi_life.controls.wiring import USUAL, control_pins
+from pi_life.doctor.wiring import HEADER_PIN_OF_GPIO
 from pi_life.errors import InputError
-from pi_life.settings.model import Settings
-from support import Rig, cropped
+from pi_life.hub75.mappings import MAPPINGS
+from pi_life.hub75.pins import panel_pins
+from pi_life.hub75.settings import PanelSettings
+from support import Rig, cropped, settings_with
 
 CLOCKWISE = [(16, "low"), (26, "low"), (16, "high"), (26, "high")]
 ANTICLOCKWISE = [(26, "low"), (16, "low"), (26, "high"), (16, "high")]
 
 
+def wiring(**values):
+    settings = settings_with(**values)
+    return control_pins(settings.controls, settings.panel)
+
+
 def gestures(edges, **settings):
     factory, heard = MockFactory(), []
-    controls = Controls(factory, USUAL, Settings(**settings), heard.append)
+    controls = Controls(factory, USUAL, settings_with(**settings).controls, heard.append)
     for pin, level in edges:
         getattr(factory.pin(pin), f"drive_{level}")()
     controls.close()
@@ -61,19 +69,33 @@ def test_the_switch_and_either_kind_of_pad():
     ],
 )
 def test_the_pins_that_a_panel_leaves_free(panel, free):
-    assert set(range(2, 28)) - set(panel_pins(Settings(**panel))) == free
+    assert set(range(2, 28)) - set(panel_pins(PanelSettings(**panel))) == free
 
 
 @pytest.mark.parametrize("mapping", MAPPINGS)
 def test_the_usual_pins_never_clash(mapping):
     for parallel in range(1, min(2, len(MAPPINGS[mapping].chains)) + 1):
-        settings = Settings(led_gpio_mapping=mapping, led_parallel=parallel)
-        assert len(set(control_pins(settings)) - set(panel_pins(settings))) == 4
+        panel = {"led_gpio_mapping": mapping, "led_parallel": parallel}
+        assert len(set(wiring(**panel)) - set(panel_pins(PanelSettings(**panel)))) == 4
+
+
+@pytest.mark.parametrize(
+    ("mapping", "pins"),
+    [  # OE CLK LAT, A to E, R1 G1 B1 R2 G2 B2, as the driver's hardware-mapping.c has them
+        ("regular", "18 17 4  22 23 24 25 15  11 27 7 8 9 10"),
+        ("adafruit-hat", "4 17 21  22 26 27 20 24  5 13 6 12 16 23"),
+        ("adafruit-hat-pwm", "18 17 21  22 26 27 20 24  5 13 6 12 16 23"),
+    ],
+)
+def test_each_signal_is_on_the_drivers_pin(mapping, pins):
+    found = panel_pins(PanelSettings(led_gpio_mapping=mapping, led_rows=64))
+    signals = " ".join(found[int(pin)] for pin in pins.split())
+    assert signals == "OE CLK LAT A B C D E R1 G1 B1 R2 G2 B2"
 
 
 def test_the_usual_wiring():
-    assert [HEADER[pin] for pin in control_pins(Settings())] == [36, 37, 40, 35]
-    assert control_pins(Settings(led_parallel=3)) is None
+    assert [HEADER_PIN_OF_GPIO[pin] for pin in wiring()] == [36, 37, 40, 35]
+    assert wiring(led_parallel=3) is None
 
 
 @pytest.mark.parametrize(
@@ -86,7 +108,7 @@ def test_the_usual_wiring():
 )
 def test_a_clash_is_refused(pins, message):
     with pytest.raises(InputError, match=message):
-        control_pins(Settings(**pins))
+        wiring(**pins)
 
 
 def test_the_ladder():
@@ -98,16 +120,16 @@ def test_the_ladder():
 
 def test_one_detent_past_the_slowest_pauses_and_one_back_resumes():
     rig = Rig().send(*[Turn(-1)] * 14)
-    assert (rig.settings.tick, rig.settings.paused) == (60, False)
+    assert (rig["tick"], rig["paused"]) == (60, False)
     assert rig.send(Turn(-1)).wait(200).board.generation == 0
-    assert rig.send(Turn(1)).settings.tick == 60
+    assert rig.send(Turn(1))["tick"] == 60
     assert rig.board.generation == 1
 
 
 def test_a_new_speed_acts_in_the_middle_of_a_long_tick():
     rig = Rig(tick=60).wait(30)
     assert rig.send(*[Turn(1)] * 4).board.generation == 1
-    assert rig.send(*[Turn(1)] * 99).settings.tick == 1 / 60
+    assert rig.send(*[Turn(1)] * 99)["tick"] == 1 / 60
 
 
 def test_a_touch_stamps_gliders_in_every_heading_blocks_and_blinkers():
@@ -130,10 +152,10 @@ def test_clicks_step_through_the_modes():
     rig.click().send(Turn(-10)).click().send(Turn(5))
     rig.click().send(Turn(rig.wall.snapshot().stamps.index("block"))).tap()
     assert np.argwhere(rig.board.cells).tolist() == [[20, 21], [20, 22], [21, 21], [21, 22]]
-    assert rig.click().send(Turn(-1)).settings.palette == "lineage"
-    assert rig.click().send(Turn(-2)).settings.brightness == 90
-    assert rig.send(Turn(-99)).settings.brightness == 1
-    assert not rig.click().send(Turn(1)).settings.paused
+    assert rig.click().send(Turn(-1))["palette"] == "lineage"
+    assert rig.click().send(Turn(-2))["brightness"] == 90
+    assert rig.send(Turn(-99))["brightness"] == 1
+    assert not rig.click().send(Turn(1))["paused"]
 
 
 @pytest.mark.parametrize("clicks", range(1, 7))
@@ -143,7 +165,7 @@ def test_each_mode_shows_then_fades_and_the_knob_is_back_on_speed(clicks):
     assert rig.click().frame.any()
     assert not np.array_equal(rig.frame, before)
     assert not rig.wait(5).frame.any()
-    assert rig.send(Turn(1)).settings.tick < 2.4
+    assert rig.send(Turn(1))["tick"] < 2.4
 
 
 def test_a_long_press_turns_the_wall_off_and_on_and_nothing_else_does():
@@ -152,7 +174,7 @@ def test_a_long_press_turns_the_wall_off_and_on_and_nothing_else_does():
     assert not rig.click().send(Turn(3)).tap().frame.any()
     assert rig.wall.snapshot().changes == 1
     assert rig.send(Push(True)).wait(1.1).send(Push(False)).wait(1).frame.any()
-    assert rig.send(Turn(1)).settings.tick < 2.4  # the long press was no click
+    assert rig.send(Turn(1))["tick"] < 2.4  # the long press was no click
 
 
 @given(st.integers(1, 70), st.integers(1, 70), st.floats(0, 1e9), st.integers(-99, 99))

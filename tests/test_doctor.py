@@ -5,9 +5,9 @@ import click
 import pytest
 from gpiozero import Device
 
-from pi_life.picture.testcard import card
-from pi_life.settings.model import Settings
-from pi_life.system.doctor import examine
+from pi_life.doctor.checks import examine
+from pi_life.doctor.testcard import card
+from support import settings_with
 
 HEALTHY = {
     "dev/mem": "",
@@ -26,7 +26,7 @@ def troubles(standin, pi, tmp_path, monkeypatch):
         vcgencmd.write_text(f"#!/bin/sh\necho throttled={throttled}\n")
         vcgencmd.chmod(0o755)
         monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
-        findings = examine(Settings(**settings), pi("4 Model B", HEALTHY | files))
+        findings = examine(settings_with(**settings), pi("4 Model B", HEALTHY | files))
         return " ".join(text for verdict, text in findings if verdict != "ok")
 
     return find

@@ -8,10 +8,10 @@ from hypothesis.extra.numpy import array_shapes, arrays
 
 from pi_life import evolve
 from pi_life.engine.formula import formula_of, verdict_of
-from pi_life.engine.packed import PackedWorld
+from pi_life.engine.packed import PackedStepper
 from pi_life.engine.rule import Rule, parse_rule
-from pi_life.engine.seeding import seeded
-from pi_life.engine.sliced import LEAST_HEIGHT, LEAST_WIDTH, SlicedWorld
+from pi_life.engine.sliced import LEAST_HEIGHT, LEAST_WIDTH, SlicedStepper
+from pi_life.life.seeding import seeded
 from support import oracle
 
 rules = st.builds(Rule, st.frozensets(st.integers(1, 8)), st.frozensets(st.integers(0, 8)))
@@ -35,10 +35,10 @@ def test_any_small_board_under_any_rule_agrees_with_the_oracle(cells, rule, edge
     st.integers(LEAST_HEIGHT, 130), st.integers(LEAST_WIDTH, 70), rules, edges, st.integers(0, 20)
 )
 def test_both_kinds_of_plane_agree(height, width, rule, edges, generations):
-    sliced = SlicedWorld((height, width), rule, edges)
+    sliced = SlicedStepper((height, width), rule, edges)
     for seed in (1, 2):  # the second finds the buffers used
         cells = np.random.default_rng(seed).random((height, width)) < 0.4
-        expected = PackedWorld(cells.shape, rule, edges).evolve(cells, generations)
+        expected = PackedStepper(cells.shape, rule, edges).evolve(cells, generations)
         assert np.array_equal(sliced.evolve(cells, generations), expected)
 
 

@@ -3,16 +3,14 @@ import pytest
 
 from pi_life import evolve
 from pi_life.commands import Change, Resize, Stamp
-from pi_life.engine.gardener import Gardener, Planting
-from pi_life.engine.rule import parse_rule
 from pi_life.patterns.classics import CLASSICS
-from pi_life.recording import generations
+from pi_life.recording.writers import generations
 from support import Rig
 
 
 def boards(ticks, wall=None, **flags):
     wall = wall or Rig(**flags).wall
-    return np.array([wall.board.cells for _ in generations(wall, ticks, 0)])
+    return np.array([wall.world.board.cells for _ in generations(wall, ticks, 0)])
 
 
 def lively(day):
@@ -86,12 +84,15 @@ def test_it_plans_again_after_a_change(command):
 
 
 def test_with_one_slice_of_thought_in_many_ticks_it_still_plants():
-    gardener = Gardener(
-        np.zeros((32, 64), bool), parse_rule("life"), "wrap", np.random.default_rng(0)
-    )
+    wall = Rig(density=0).wall
     for tick in range(3000):
         if tick % 8 == 0:
-            gardener.think()
-        if care := gardener.tend():
+            wall.think(time_is_up=lambda: True)
+        wall.advance(wall.next_wake(), 0)
+        if wall.world.board.population:
             break
-    assert isinstance(care, Planting)
+    assert 0 < wall.world.board.population <= 9
+
+
+def test_the_loop_lets_it_think():
+    assert Rig(density=0).wait(60 * 2.4).board.population > 24

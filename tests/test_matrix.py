@@ -8,9 +8,11 @@ import numpy as np
 import pytest
 from gpiozero import Device
 
-from pi_life.displays import preflight
+from pi_life.cli import devices
 from pi_life.errors import InputError
-from pi_life.settings.model import Settings
+from pi_life.hub75 import matrix, preflight
+from pi_life.hub75.luminance import driver_curve, duty
+from pi_life.hub75.settings import PanelSettings
 from pi_life.system.machine import Machine
 from support import PI_LIFE
 
@@ -54,6 +56,54 @@ def test_the_demos_flags_reach_the_driver_and_the_board_fills_the_canvas(cli, st
     assert (options["gpio_slowdown"], options["disable_hardware_pulsing"]) == (4, 1)
     assert shown[0].shape == (128, 64, 3)
     assert shown[0][-1].any()
+
+
+def test_the_driver_is_given_its_brightness_and_leaves_the_drop_of_root_to_us(cli, standin):
+    cli(f"{RUN} --led-brightness 40 --led-pwm-bits 9")
+    (options,) = standin.started
+    assert (options["brightness"], options["pwm_bits"], options["drop_privileges"]) == (40, 9, 0)
+
+
+@pytest.mark.parametrize("system_pillow", [False, True])
+def test_the_quick_path_is_only_for_the_systems_pillow(cli, standin, monkeypatch, system_pillow):
+    unsafe = []
+    monkeypatch.setattr(matrix, "_SYSTEM_PILLOW", system_pillow)
+    monkeypatch.setattr(standin.RGBMatrix, "SetImage", lambda *_: None)
+    monkeypatch.setattr(standin.FrameCanvas, "SetImage", lambda *_, **o: unsafe.append(o["unsafe"]))
+    cli(RUN)
+    assert set(unsafe) == {system_pillow}
+
+
+@pytest.mark.parametrize(("flag", "drops"), [("", [1]), ("--led-no-drop-privs", [])])
+def test_root_is_dropped_once_the_panel_is_open(cli, standin, monkeypatch, flag, drops):
+    panels_open = []
+    monkeypatch.setattr(devices, "drop_root", lambda *_: panels_open.append(len(standin.started)))
+    cli(f"{RUN} {flag}")
+    assert panels_open == drops
+
+
+@pytest.mark.parametrize(
+    ("bits", "brightness", "first_lit", "second_level_from", "levels", "full"),
+    [  # read back from the driver's own bit planes
+        (11, 100, 1, 2, 254, 2047),
+        (11, 50, 2, 4, 215, 377),
+        (11, 25, 3, 7, 91, 90),
+        (11, 10, 6, 17, 24, 23),
+        (11, 5, 12, 34, 12, 11),
+        (11, 1, 57, 169, 3, 2),
+        (8, 100, 9, 18, 174, 2040),
+        (8, 50, 17, 35, 48, 376),
+        (8, 10, 85, 175, 3, 16),
+        (7, 100, 18, 33, 123, 2032),
+        (7, 50, 35, 66, 24, 368),
+        (7, 10, 175, 256, 2, 16),
+    ],
+)
+def test_the_luminance_curve(bits, brightness, first_lit, second_level_from, levels, full):
+    duties = [duty(value, brightness, bits) for value in range(256)]
+    assert driver_curve(brightness, bits).first_lit == first_lit
+    assert duties.count(duties[first_lit]) == second_level_from - first_lit
+    assert (len(set(duties)), duties[-1]) == (levels, full)
 
 
 @pytest.mark.parametrize(
@@ -114,10 +164,10 @@ def test_a_missing_driver_is_named_with_its_page(cli, standin, monkeypatch):
 def test_the_pi_is_checked_first(standin, pi, model, files, settings, fault):
     machine = pi(model, files)
     if fault is None:
-        assert preflight.cleared_driver(Settings(**settings), machine) is standin
+        assert preflight.cleared_driver(PanelSettings(**settings), machine) is standin
     else:
         with pytest.raises(InputError, match=fault):
-            preflight.cleared_driver(Settings(**settings), machine)
+            preflight.cleared_driver(PanelSettings(**settings), machine)
 
 
 def test_unasked_a_pi_with_the_driver_takes_the_matrix_and_only_once(cli, standin, pi, monkeypatch):

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pi_life.commands import Change, Turn
+from pi_life.storage.format import State, StateError, decoded, encoded
 from pi_life.system.files import claimed
-from pi_life.system.state import State, StateError, decoded, encoded
 from support import Rig
 
 STATE = Path("state/state.json")
@@ -44,31 +44,31 @@ def test_version_1_opens_whole():
         15,
         25,
     ]
-    assert (rig.board.generation, rig.settings.palette, rig.settings.tick) == (1234, "ember", 0.5)
+    assert (rig.board.generation, rig["palette"], rig["tick"]) == (1234, "ember", 0.5)
 
 
 def test_the_later_of_the_file_and_the_knob_wins(config):
     config("tick = 5")
     wall().send(Change({"tick": 1.0, "paused": True, "brightness": 50})).stop()
-    assert wall().stop().settings.tick == 1
+    assert wall().stop()["tick"] == 1
     config("tick = 9")
-    settings = wall().wait(1).settings  # and then the power is cut
-    assert (settings.tick, settings.paused, settings.brightness) == (9, False, 50)
+    rig = wall().wait(1).stop()
+    assert (rig["tick"], rig["paused"], rig["brightness"]) == (9, False, 50)
     config("tick = 5")
-    assert wall().settings.tick == 5
+    assert wall()["tick"] == 5
 
 
 def test_the_later_wins_when_the_file_is_edited_while_it_runs(config):
     rig = wall().send(Change({"tick": 1.0})).wait(3)
     config("tick = 9\nbrightness = 9")
     rig.send(Change({"brightness": 50})).stop()
-    assert (wall().settings.tick, wall().settings.brightness) == (9, 50)
+    assert (wall()["tick"], wall()["brightness"]) == (9, 50)
 
 
 def test_a_flag_holds_for_that_run_only(cli):
     wall().send(Change({"tick": 1.0})).stop()
-    assert wall(tick="3", palette="fate").wait(5).stop().settings.tick == 3
-    assert (wall().settings.tick, wall().settings.palette) == (1, "mist")
+    assert wall(tick="3", palette="fate").wait(5).stop()["tick"] == 3
+    assert (wall()["tick"], wall()["palette"]) == (1, "mist")
     assert "\ntick = 1.0\n" in cli("config")
 
 
@@ -76,7 +76,7 @@ def test_a_saved_palette_that_has_gone_is_passed_over(config):
     config('[palettes.sea]\ncolours = ["blue"]')
     wall().send(Change({"palette": "sea", "brightness": 7})).stop()
     config("")
-    assert (wall().settings.palette, wall().settings.brightness) == ("mist", 7)
+    assert (wall()["palette"], wall()["brightness"]) == ("mist", 7)
 
 
 def test_a_new_size_keeps_the_cells_that_fit():
@@ -122,6 +122,13 @@ def test_saves_come_soon_after_a_change_and_otherwise_seldom(monkeypatch):
     saves.clear()
     rig.send(Change({"on": True}), *[Turn(1)] * 20).wait(2)
     assert len(saves) == 1
+
+
+def test_a_person_who_never_stops_is_still_saved_within_10_seconds():
+    rig = wall()
+    for _ in range(10):
+        rig.tap().wait(1)
+    assert STATE.exists()
 
 
 @pytest.mark.parametrize(

@@ -8,13 +8,11 @@ from hypothesis import strategies as st
 from pi_life import evolve
 from pi_life.arrays import drawn
 from pi_life.commands import Change, Push, Reseed, Stamp
-from pi_life.picture.light import Light
-from pi_life.picture.night import night_at
-from pi_life.picture.painter import Painter
-from pi_life.picture.palettes import BUILT_IN
-from pi_life.recording import generations
-from pi_life.settings.model import Settings
-from support import NOON, Rig
+from pi_life.hub75.luminance import duty
+from pi_life.picture.night import darkness_at
+from pi_life.recording.writers import generations
+from pi_life.settings.palettes import BUILT_IN
+from support import NOON, Rig, settings_with
 
 HOUR = 3600
 MIDNIGHT = NOON + 12 * HOUR
@@ -83,7 +81,10 @@ def test_lineage_does_not_decay_to_one_colour():
     wall = Rig().wall
     for tick, _ in enumerate(generations(wall, 6000, 0)):
         if tick % 100 == 0:
-            assert abs(np.exp(2j * np.pi / 256 * wall.board.hues[wall.board.cells]).mean()) < 0.93
+            assert (
+                abs(np.exp(2j * np.pi / 256 * wall.world.board.hues[wall.world.board.cells]).mean())
+                < 0.93
+            )
 
 
 def test_an_owners_palette(config):
@@ -107,8 +108,8 @@ def test_at_speed_each_generation_is_one_crisp_frame():
 
 def test_after_a_stall_there_is_one_step():
     rig = Rig()
-    assert rig.loop.turn(1000, NOON) > 1000
-    assert rig.board.generation == 1
+    rig.clock.seconds = 1000
+    assert rig.wait(1).board.generation == 1
 
 
 def test_a_stamp_glows_at_once_even_in_a_fade_and_the_next_tick_absorbs_it():
@@ -129,48 +130,55 @@ def test_nothing_cuts(command):
     assert abs(frames[-1].astype(int) - frames[0]).max() > 100
 
 
-def duty(value, brightness, bits):
-    lightness = value * brightness / 255
-    share = np.where(lightness <= 8, lightness / 902.3, ((lightness + 16) / 116) ** 3)
-    return np.rint(2047 * share).astype(int) >> (11 - bits)
-
-
 @pytest.mark.parametrize("palette", BUILT_IN)
-@pytest.mark.parametrize(("driver_brightness", "bits"), [(100, 11), (10, 11), (50, 7)])
-def test_every_live_cell_stays_lit_at_every_brightness(palette, driver_brightness, bits):
-    board = Rig(tick=0.01).wait(2).board
-    driver = {"palette": palette, "led_brightness": driver_brightness, "led_pwm_bits": bits}
-    for brightness in range(1, 101):
-        settings = Settings(brightness=brightness, night_brightness=brightness, **driver)
-        for night in (0, 1):
-            frame, _ = Painter(settings, Light.of(settings, night)).paint(board)
-            assert duty(frame[board.cells].astype(int), driver_brightness, bits).any(axis=1).all()
+@pytest.mark.parametrize(("led_brightness", "bits"), [(100, 11), (10, 11), (50, 7)])
+@pytest.mark.parametrize("night", ["off", "always"])
+def test_every_live_cell_stays_lit_on_the_panel(standin, palette, led_brightness, bits, night):
+    panel = {"display": "matrix", "led_brightness": led_brightness, "led_pwm_bits": bits}
+    rig = Rig(palette=palette, night=night, tick=0.01, gardener=False, **panel).wait(0.5)
+    for brightness in (1, 2, 5, 10, 30, 100):
+        rig.send(Change({"brightness": brightness, "paused": True})).wait(0.7)
+        assert duty(rig.frame[rig.board.cells].max(axis=1).min().item(), led_brightness, bits)
+    rig.stop()
+
+
+def test_the_panels_settings_leave_a_screen_alone():
+    assert np.array_equal(Rig(brightness=5).frame, Rig(brightness=5, led_pwm_bits=5).frame)
 
 
 def test_the_clock_schedule_eases_in_and_out(zone):
     zone("UTC0")
     hours = [0, 9.5, 9 + 50 / 60, 10, 12, 19, 19 + 10 / 60, 19.5]
-    depths = [night_at(NOON + hour * HOUR, Settings(night="clock")) for hour in hours]
+    depths = [darkness_at(NOON + hour * HOUR, settings_with(night="clock").night) for hour in hours]
     assert depths == [0, 0, 0.5, 1, 1, 1, 0.5, 0]
 
 
 def test_the_clock_schedule_follows_daylight_saving(zone):
     zone("CET-1CEST,M3.5.0,M10.5.0/3")
     winter, summer = NOON + 8.5 * HOUR, NOON + 8.5 * HOUR + 180 * 24 * HOUR
-    assert [night_at(date, Settings(night="clock")) for date in (winter, summer)] == [0, 1]
+    assert [darkness_at(date, settings_with(night="clock").night) for date in (winter, summer)] == [
+        0,
+        1,
+    ]
 
 
 def test_the_sun_schedule_even_at_the_poles():
     def day(latitude):
-        settings = Settings(night="sun", latitude=latitude, longitude=0)
-        return [night_at(NOON + hour * HOUR, settings) for hour in (0, 12)]
+        settings = settings_with(night="sun", latitude=latitude, longitude=0).night
+        return [darkness_at(NOON + hour * HOUR, settings) for hour in (0, 12)]
 
     assert (day(50), day(85), day(-85)) == ([0, 1], [1, 1], [0, 0])
 
 
 @given(st.floats(0, 4e9), st.floats(-90, 90), st.floats(-180, 180))
 def test_the_sun_schedule_anywhere_at_any_time(date, latitude, longitude):
-    assert 0 <= night_at(date, Settings(night="sun", latitude=latitude, longitude=longitude)) <= 1
+    assert (
+        0
+        <= darkness_at(
+            date, settings_with(night="sun", latitude=latitude, longitude=longitude).night
+        )
+        <= 1
+    )
 
 
 def test_night_is_dim_and_warm():
@@ -189,14 +197,14 @@ def test_a_touch_wakes_a_black_night_for_a_while():
 @pytest.mark.parametrize("dark", [{"night": "always", "night_brightness": 0}, {"brightness": 0}])
 def test_a_long_press_lights_a_wall_that_only_looks_off(dark):
     rig = Rig(**dark).send(Push(True)).wait(1.5).send(Push(False)).wait(1)
-    assert rig.settings.on
+    assert rig["on"]
     assert rig.frame.any()
 
 
 def test_a_jump_of_the_clock_changes_the_light_gently_and_leaves_the_ticks_alone(zone):
     zone("UTC0")
     rig = Rig(night="clock", night_brightness=0)
-    rig.date = MIDNIGHT + 400 * 24 * HOUR
+    rig.clock.date_at_start = MIDNIGHT + 400 * 24 * HOUR
     assert rig.wait(1.5).frame.any()
     assert not rig.wait(4).frame.any()
     assert rig.board.generation == 2

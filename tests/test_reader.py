@@ -175,7 +175,7 @@ def test_the_limits_themselves():
 def test_what_is_written_reads_back_in_its_place(cells, edges):
     text = rle_of(cells, "highlife", edges, 0)
     pattern = read(text)
-    rule, grid = pattern.world()
+    rule, grid = pattern.laws()
     assert (str(rule), grid.shape, grid.edges) == ("B36/S23", cells.shape, edges)
     assert np.array_equal(pattern.on_board(cells.shape), cells)
     assert max(map(len, text.splitlines())) <= 70
@@ -183,7 +183,7 @@ def test_what_is_written_reads_back_in_its_place(cells, edges):
 
 @given(boards, st.integers(1, 20))
 def test_every_format_reads_the_same_however_it_is_cut_into_pieces(monkeypatch, cells, piece):
-    monkeypatch.setattr(runs, "_PIECE", piece)
+    monkeypatch.setattr(runs, "_PIECE_BYTES", piece)
     rows = ["".join(".*"[cell] for cell in row) for row in cells.tolist()]
     for text in [
         rle_of(cells, "life", "wrap", 0),
@@ -212,6 +212,6 @@ def test_golly_evolves_a_recording_to_the_same_cells(tool, cli, options):
     command = [tool("bgolly"), "-m", "60", "-o", "later.rle", "first.rle"]
     subprocess.run(command, check=True, capture_output=True)
     first = read_pattern("first.rle")
-    rule, grid = first.world()
+    rule, grid = first.laws()
     ours = evolve(first.on_board(grid.shape), 60, rule=str(rule), edges=grid.edges)
     assert np.array_equal(read_pattern("later.rle").cells, cropped(ours))

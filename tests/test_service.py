@@ -4,7 +4,6 @@ from pathlib import Path
 
 import pytest
 
-from pi_life.settings.model import Settings
 from pi_life.system import account
 
 SYSTEMD = Path(__file__).parents[1] / "systemd"
@@ -36,16 +35,15 @@ def test_a_dry_run_names_its_steps_and_leaves_the_boot_files_alone(options, step
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root can drop root")
-@pytest.mark.parametrize(("stay", "user"), [(False, 65534), (True, 0)])
-def test_root_becomes_the_owner_of_the_state_folder(tmp_path, stay, user):
+def test_root_becomes_the_owner_of_the_state_folder(tmp_path):
     os.chown(tmp_path, 65534, 65534)
     reading, writing = os.pipe()
     if not (child := os.fork()):
         try:
-            account.drop_root(Settings(led_no_drop_privs=stay), tmp_path / "not" / "there" / "yet")
+            account.drop_root(tmp_path / "not" / "there" / "yet", None, None)
             os.write(writing, repr((*os.getresuid(), *os.getresgid())).encode())
         finally:
             os._exit(0)
     os.waitpid(child, 0)
     os.close(writing)
-    assert os.read(reading, 99).decode() == repr((user,) * 6)
+    assert os.read(reading, 99).decode() == repr((65534,) * 6)

@@ -1,9 +1,11 @@
+import subprocess
+import sys
 import tomllib
 
 import pytest
 
 from pi_life.settings.check import SETTINGS
-from pi_life.settings.sources import Sources
+from pi_life.settings.precedence import Sources
 
 SAMPLE = """\
 # Mine
@@ -28,7 +30,7 @@ def settings(**flags):
 def test_a_flag_beats_the_file_and_the_file_the_default(config):
     config(SAMPLE)
     found = settings(tick="0.5")
-    assert (found.tick, found.palette, found.edges) == (0.5, "sea", "wrap")
+    assert (found.life.tick, found.picture.palette, found.life.edges) == (0.5, "sea", "wrap")
 
 
 def test_a_file_saved_on_windows_and_typed_loosely(config):
@@ -62,9 +64,9 @@ def test_the_defaults_print_as_comments_that_are_right(config, cli):
         ("tik = 1", "tik: there is no such setting. Did you mean 'tick'?"),
         ("TICK = 1", "Did you mean 'tick'?"),
         ("led-rows = 64", "Did you mean 'led_rows'?"),
-        ("tick = 0", "tick: 0 will not do. Give a number from 0.001 to 600."),
-        ("tick = nan", "tick: nan will not do"),
-        ('tick = "1"', "tick: '1' will not do. Give a number from 0.001 to 600, without quotes"),
+        ("tick = 0", "tick: 0 is not allowed. Give a number from 0.001 to 600."),
+        ("tick = nan", "tick: nan is not allowed"),
+        ('tick = "1"', "tick: '1' is not allowed. Give a number from 0.001 to 600, without quotes"),
         ("brightness = true", "Give a whole number from 0 to 100."),
         ('edges = "warp"', "Give one of wrap, dead. Did you mean 'wrap'?"),
         ('palette = "amber"', "Give one of mist, fate, ember, lineage. Did you mean 'ember'?"),
@@ -72,7 +74,7 @@ def test_the_defaults_print_as_comments_that_are_right(config, cli):
         ("fit = True", "fit: Invalid value (at end of document). Give true or false"),
         ('rule = "B0/S"', "strobe"),
         ('size = "2000x2000"', "at most 1,048,576"),
-        ('background = "blurple"', "background: 'blurple' will not do"),
+        ('background = "blurple"', "background: 'blurple' is not allowed"),
         ('night = "sun"', "night: 'sun' needs latitude and longitude."),
         ('night_end = "7pm"', '"00:00" to "23:59"'),
         ('stamps = ["glidr"]', "stamps: There is no pattern or file called 'glidr'. Did you mean"),
@@ -80,13 +82,14 @@ def test_the_defaults_print_as_comments_that_are_right(config, cli):
         ('stamp = "blok"', "Did you mean 'block'?"),
         ('web = "8080"', "Give HOST:PORT"),
         ("led_rows = 33", "an even number"),
+        ("size = 64", 'Give text in quotes, as in "64x32".'),
         ('led_pixel_mapper = "Rotate:45"', "Rotate:90"),
         (
             '[palettes.x]\ncolors = ["red"]',
             "palettes.x: 'colors' is unknown. Did you mean 'colours'",
         ),
         ('[palettes.x]\ncolours = ["red"]\nstyle = "fate"', "takes 4 colours"),
-        ('[palettes.x]\ncolours = ["reed"]', "'reed' will not do"),
+        ('[palettes.x]\ncolours = ["reed"]', "'reed' is not a colour"),
         ('"\\u001b[2J" = 1', "?[2J: there is no such setting"),
         ("a = " + "[" * 5000, "nested too deeply"),
         ("seed = " + "9" * 5000, "a number is too long"),
@@ -111,7 +114,7 @@ def test_flags_as_people_type_them(cli):
 
 
 def test_a_bad_flag_is_named_as_a_flag(cli):
-    assert "--led-rows: '7' will not do" in cli("run --led-rows 7", status=2)
+    assert "--led-rows: '7' is not allowed" in cli("run --led-rows 7", status=2)
     assert "missing.toml: No such file" in cli("run --config missing.toml", status=2)
 
 
@@ -125,3 +128,9 @@ def test_files_in_the_config_are_found_beside_it(config, cli):
     config('pattern = "mine.rle"').with_name("mine.rle").write_text("3o!")
     cli("record out.rle --ticks 1")
     assert "3 cells" in cli("patterns out.rle")
+
+
+def test_little_is_loaded_before_the_command_is_known():
+    code = "import sys, pi_life.cli; print(*(m for m in sys.modules if m.startswith('pi_life')))"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert sorted(loaded) == ["pi_life", "pi_life.cli", "pi_life.errors"]

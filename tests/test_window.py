@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 from pi_life.displays.leds import pygame
 from pi_life_simulator.layout import fitted
-from pi_life_simulator.window import Window
 from support import Rig, cropped
 
 
@@ -16,16 +15,11 @@ class Desk(Rig):
 
     def __init__(self, **flags):
         Desk.latest = self
-        self.window = None
-        super().__init__(**{"density": 0, "gardener": False, "cell_size": 10} | flags)
-        self.window = Window(self.settings, self.board.shape, self.queue.put)
-        self.loop.listeners.append(self.window.attend)
+        super().__init__(
+            display="window", **{"density": 0, "gardener": False, "cell_size": 10} | flags
+        )
+        self.window = self.display
         self.wait(0.5)
-
-    def show(self, frame):
-        super().show(frame)
-        if self.window:
-            self.window.show(frame)
 
     def post(self, kind, **details):
         pygame.event.post(pygame.event.Event(kind, details))
@@ -44,14 +38,14 @@ def dummy_screen(monkeypatch):
     monkeypatch.setattr(Desk, "latest", None, raising=False)
     yield
     if Desk.latest:
-        Desk.latest.window.close()
+        Desk.latest.stop()
 
 
 def test_the_wheel_and_keys_work_the_knob_and_the_pad():
     desk = Desk()
-    assert desk.post(pygame.MOUSEWHEEL, y=2).key(pygame.K_DOWN).settings.tick == 1.91
+    assert desk.post(pygame.MOUSEWHEEL, y=2).key(pygame.K_DOWN)["tick"] == 1.91
     assert desk.key(pygame.K_SPACE).board.population in (3, 4, 5)
-    assert not desk.post(pygame.KEYDOWN, key=pygame.K_RETURN).wait(1.1).settings.on
+    assert not desk.post(pygame.KEYDOWN, key=pygame.K_RETURN).wait(1.1)["on"]
 
 
 def test_hovering_stamps_there_and_it_shows_as_a_round_led():
@@ -64,8 +58,8 @@ def test_hovering_stamps_there_and_it_shows_as_a_round_led():
 
 def test_the_slider_runs_from_paused_to_fastest():
     desk = Desk().post(pygame.MOUSEBUTTONDOWN, button=1, pos=(320, 342))
-    assert desk.post(pygame.MOUSEMOTION, pos=(639, 200)).settings.tick == 1 / 60
-    assert desk.post(pygame.MOUSEMOTION, pos=(0, 342)).settings.paused
+    assert desk.post(pygame.MOUSEMOTION, pos=(639, 200))["tick"] == 1 / 60
+    assert desk.post(pygame.MOUSEMOTION, pos=(0, 342))["paused"]
     assert not desk.board.population
 
 

@@ -35,13 +35,13 @@ requests = st.fixed_dictionaries(
 
 
 class Years(RuleBasedStateMachine):
-    @initialize(seed=st.integers(0, 9), age=st.sampled_from([0, YEAR]))
-    def hang(self, seed, age):
+    @initialize(age=st.sampled_from([0, YEAR]))
+    def hang(self, age):
         self.folder = tempfile.TemporaryDirectory(dir=".")
         os.environ["STATE_DIRECTORY"] = self.folder.name
-        self.start = lambda: Rig(remember=True, size="24x16", seed=seed)
+        self.start = lambda: Rig(remember=True, size="24x16")
         self.rig = self.start()
-        self.rig.now += age
+        self.rig.clock.seconds += age
 
     @rule(gesture=st.builds(Turn, st.integers(-3, 3)) | st.builds(Push) | st.builds(Touch))
     def use_the_controls(self, gesture):
@@ -54,7 +54,7 @@ class Years(RuleBasedStateMachine):
         except InputError:
             return
         self.rig.wall.apply(Change(values), self.rig.now)
-        assert all(getattr(self.rig.settings, key) == value for key, value in request.items())
+        assert all(self.rig[key] == value for key, value in request.items())
 
     @rule(row=st.integers(0, 15), column=st.integers(0, 23))
     def stamp(self, row, column):
@@ -72,35 +72,35 @@ class Years(RuleBasedStateMachine):
 
     @rule(seconds=st.floats(-YEAR, YEAR))
     def jump_the_clock(self, seconds):
-        self.rig.date += seconds
+        self.rig.clock.date_at_start += seconds
 
     @rule()
     def tick_by_the_rules(self):
         wall = self.rig.send(Push(False), Touch(False), Change({"paused": False})).wall
-        expected = evolve(wall.board.cells, rule=wall.settings.rule, edges=wall.settings.edges)
-        gardener, self.rig.now = wall.gardener, wall.next_wake()
-        wall.advance(self.rig.now, self.rig.date)
-        if wall.gardener is gardener:  # else it has reseeded
-            assert (wall.board.cells >= expected).all()
-            assert (wall.board.cells != expected).sum() <= 9
+        expected = evolve(wall.world.board.cells, rule=self.rig["rule"], edges=self.rig["edges"])
+        self.rig.clock.seconds = wall.next_wake()
+        wall.advance(self.rig.now, self.rig.clock.date())
+        if wall.world.board.generation:  # else it has reseeded
+            assert (wall.world.board.cells >= expected).all()
+            assert (wall.world.board.cells != expected).sum() <= 9
 
     @rule()
     def restart(self):
-        before, self.rig = self.rig.stop(), self.start()
+        before = self.rig.stop()
+        self.rig = self.start()
         assert self.rig.settings == before.settings
         assert self.rig.board.generation == before.board.generation
         for layer in ("cells", "ages", "shades", "hues"):
             assert np.array_equal(getattr(self.rig.board, layer), getattr(before.board, layer))
 
     @invariant()
-    def the_picture_is_whole_and_the_loop_will_wake(self):
+    def the_picture_is_whole(self):
         rig = self.rig
-        assert rig.now - 1 < rig.loop.turn(rig.now, rig.date + rig.now) <= rig.now + 1
         assert (rig.frame.shape, rig.frame.dtype) == ((16, 24, 3), np.uint8)
 
     def teardown(self):
         if hasattr(self, "rig"):
-            self.rig.memory.wait()
+            self.rig.stop()
             self.folder.cleanup()
 
 

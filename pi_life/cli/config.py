@@ -2,16 +2,18 @@
 
 import click
 
+from pi_life.cli.options import command_with_settings
 from pi_life.cli.start import Start
 from pi_life.settings.file import config_text
-from pi_life.settings.sources import Sources
+from pi_life.settings.precedence import Sources
+from pi_life.storage.saver import Saver
 from pi_life.system.files import state_folder
-from pi_life.system.memory import Memory
 
 
-def show_config(sources: Sources) -> None:
+@command_with_settings(headings=())
+def config(sources: Sources) -> None:
+    """Print a commented config file with the values in force."""
     start = Start(sources)
-    remembers = sources.settings.seed is None
-    _, choices = Memory(state_folder(), sources).peek() if remembers else (None, {})
-    settings = start.settings(start.stamps(), choices)
-    click.echo(config_text(settings).encode(), nl=False)
+    remembers = sources.settings.life.seed is None
+    _, choices = Saver(state_folder(), sources).peek() if remembers else (None, {})
+    click.echo(config_text(start.settings(start.stamps(), choices)).encode(), nl=False)

@@ -7,14 +7,17 @@ import os
 import signal
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 from queue import SimpleQueue
 
 from pi_life.arrays import Shape
 from pi_life.commands import Command, Quit, Send
-from pi_life.controls.pins import Wiring
+from pi_life.controls.wiring import Wiring
 from pi_life.displays import Display
 from pi_life.errors import DeviceError, InputError
-from pi_life.settings.model import Settings
+from pi_life.hub75.settings import PanelSettings
+from pi_life.settings.model import ControlSettings, Settings
+from pi_life.system.account import drop_root
 from pi_life.system.machine import Machine
 
 log = logging.getLogger(__name__)
@@ -31,15 +34,15 @@ def command_queue() -> SimpleQueue[Command]:
 
 @contextlib.contextmanager
 def matrix(settings: Settings, machine: Machine) -> Iterator[Display]:
-    from pi_life.displays.matrix import Matrix
-    from pi_life.displays.preflight import claim_panel, cleared_driver
+    from pi_life.hub75.matrix import Matrix
+    from pi_life.hub75.preflight import claim_panel, cleared_driver
 
-    driver = cleared_driver(settings, machine)
-    if settings.size:
+    driver = cleared_driver(settings.panel, machine)
+    if settings.life.size:
         log.info("size is not used: a panel's size comes from led_rows, led_cols and led_chain.")
     with (
         claim_panel() if machine.is_pi else contextlib.nullcontext(),
-        contextlib.closing(Matrix(driver, settings)) as panel,
+        contextlib.closing(Matrix(driver, settings.panel)) as panel,
     ):
         yield panel
 
@@ -47,11 +50,11 @@ def matrix(settings: Settings, machine: Machine) -> Iterator[Display]:
 def display(
     settings: Settings, machine: Machine, shape: Shape, send: Send
 ) -> contextlib.AbstractContextManager[Display]:
-    unasked = settings.display == "auto"
+    unasked = settings.display.display == "auto"
     has_driver = unasked and machine.is_pi and importlib.util.find_spec("rgbmatrix")
-    if settings.display == "matrix" or has_driver:
+    if settings.display.display == "matrix" or has_driver:
         return matrix(settings, machine)
-    if settings.display == "window" or (unasked and _has_screen()):
+    if settings.display.display == "window" or (unasked and _has_screen()):
         try:
             from pi_life_simulator.window import Window
 
@@ -66,7 +69,7 @@ def display(
 
 
 def controls(
-    wiring: Wiring | None, settings: Settings, machine: Machine, send: Send
+    wiring: Wiring | None, settings: ControlSettings, machine: Machine, send: Send
 ) -> contextlib.AbstractContextManager[object]:
     """Raises DeviceError, with the reason, where there can be none."""
     if not settings.controls:
@@ -83,6 +86,11 @@ def controls(
         raise DeviceError(
             f"{error}. Try: sudo apt install python3-lgpio python3-gpiozero"
         ) from None
+
+
+def give_up_root(panel: PanelSettings, state_folder: Path) -> None:
+    if not panel.led_no_drop_privs:
+        drop_root(state_folder, panel.led_drop_priv_user, panel.led_drop_priv_group)
 
 
 def _has_screen() -> bool:

@@ -1,31 +1,47 @@
 """pi-life doctor"""
 
+import sys
 import textwrap
 
 import click
 
 from pi_life.cli import devices
+from pi_life.cli.options import command_with_settings
 from pi_life.cli.start import Start
 from pi_life.commands import Push, Quit, Touch, Turn
-from pi_life.controls.pins import control_pins
+from pi_life.controls.wiring import control_pins
+from pi_life.doctor import testcard
+from pi_life.doctor.checks import Finding, examine, examine_state
+from pi_life.doctor.wiring import wiring_table
 from pi_life.errors import DeviceError, InputError
-from pi_life.picture import testcard
 from pi_life.settings.check import DEFAULTS
-from pi_life.settings.sources import Sources
-from pi_life.system.doctor import Finding, examine, examine_state, wiring_table
+from pi_life.settings.precedence import Sources
 from pi_life.system.files import state_folder
 from pi_life.system.machine import Machine
 
 _COLOURS = {"ok": "green", "note": "yellow", "fault": "red"}
 
 
+@command_with_settings(headings=())
+@click.option("--panel", is_flag=True, help="Show a test picture until Ctrl-C.")
+@click.option("--controls", "echo", is_flag=True, help="Echo turns and presses until Ctrl-C.")
+def doctor(sources: Sources, panel: bool, echo: bool) -> None:
+    """Find why the wall is dark or flickers, and print the wiring."""
+    if panel:
+        show_card(sources)
+    elif echo:
+        echo_controls(sources)
+    else:
+        sys.exit(report(sources))
+
+
 def report(sources: Sources) -> int:
     """Prints the findings, and gives the exit status."""
     try:
-        with sources.blamed():
+        with sources.naming_the_source():
             settings, start = sources.settings, Start(sources)
             start.settings(start.stamps(), {})
-            wiring = wiring_table(settings)
+            wiring = wiring_table(settings.controls, settings.panel)
         read = (
             f"{sources.path} is in order" if sources.file else f"Nothing is set in {sources.path}"
         )
@@ -38,7 +54,7 @@ def report(sources: Sources) -> int:
         lines = textwrap.wrap(text, 92, break_long_words=False, break_on_hyphens=False)
         click.echo(click.style(f"{verdict:<7}", _COLOURS[verdict]) + "\n       ".join(lines))
     click.echo(f"\n{wiring}")
-    return int(any(finding.verdict == "fault" for finding in findings))
+    return 1 if any(finding.verdict == "fault" for finding in findings) else 0
 
 
 def show_card(sources: Sources) -> None:
@@ -52,7 +68,8 @@ def show_card(sources: Sources) -> None:
 def echo_controls(sources: Sources) -> None:
     queue, settings = devices.command_queue(), sources.settings
     try:
-        controls = devices.controls(control_pins(settings), settings, Machine(), queue.put)
+        wiring = control_pins(settings.controls, settings.panel)
+        controls = devices.controls(wiring, settings.controls, Machine(), queue.put)
     except DeviceError as error:
         raise DeviceError(f"No knob or touch pad: {error}") from None
     with controls:

@@ -10,84 +10,98 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from pi_life.settings.check import DEFAULTS, SETTINGS, Setting
-from pi_life.settings.sources import Sources
+from pi_life.settings.check import SETTINGS, Setting
+from pi_life.settings.precedence import Sources
+from pi_life.system import account, journal
 
 _METAVARS = {int: "N", float: "N", str: "TEXT"}
 
 
 class _SettingOption(click.Option):
-    def __init__(self, setting: Setting, section: str) -> None:
-        self.section = section
-        flag, default = setting.flag, getattr(DEFAULTS, setting.name)
-        switch, several = setting.kind is bool, isinstance(default, tuple)
-        if switch and "/" not in flag and not flag.startswith("--led-no-"):
-            flag += f"/--no-{flag[2:]}"
-        limits = "|".join(setting.choices) or " to ".join(map(str, setting.about.between or ()))
-        about = setting.about.help + f" [{limits}]" * bool(limits)
-        if default is not None and default is not False:
-            shown = ",".join(default) if several else "yes" if switch else default
-            about += f" [default: {shown}]"
-        metavar = "A,B,..." if several else _METAVARS.get(setting.kind, "NAME")
-        details: dict[str, Any] = {"is_flag": True} if switch else {"metavar": metavar}
-        super().__init__([flag, setting.name], multiple=several, help=about, **details)
+    def __init__(self, setting: Setting) -> None:
+        self.setting = setting
+        flag, details = setting.flag, dict[str, Any]()
+        if setting.kind is bool:
+            details["is_flag"] = True
+            if "/" not in flag and not flag.startswith("--led-no-"):
+                flag += f"/--no-{flag.removeprefix('--')}"
+        elif isinstance(setting.default, tuple):
+            details.update(metavar="A,B,...", multiple=True)
+        else:
+            details["metavar"] = "NAME" if setting.choices else _METAVARS[setting.kind]
+        super().__init__([flag, setting.name], help=_help(setting), **details)
 
 
-class _SectionedCommand(click.Command):
-    shown: Collection[str] | None = None
+def _help(setting: Setting) -> str:
+    text, default = setting.about.help, setting.default
+    if setting.choices:
+        text += f" [{'|'.join(setting.choices)}]"
+    elif setting.about.between:
+        text += " [{} to {}]".format(*setting.about.between)
+    if default is None or default is False:
+        return text
+    if default is True:
+        default = "yes"
+    elif isinstance(default, tuple):
+        default = ",".join(default)
+    return f"{text} [default: {default}]"
+
+
+class _CommandWithSettings(click.Command):
+    headings: Collection[str] | None = None  # of the settings that its help lists; None for all
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        def write(heading: str, options: list[Any]) -> None:
+            with formatter.section(heading):
+                formatter.write_dl([option.get_help_record(ctx) for option in options])
+
         options = [option for option in self.get_params(ctx) if isinstance(option, click.Option)]
-        options.sort(key=lambda option: hasattr(option, "section"))
-        for section, members in itertools.groupby(options, lambda o: getattr(o, "section", None)):
-            if section is None or self.shown is None or section in self.shown:
-                with formatter.section(section or "Options"):
-                    formatter.write_dl([row for m in members if (row := m.get_help_record(ctx))])
-        if self.shown is not None:
+        settings = [option for option in options if isinstance(option, _SettingOption)]
+        write("Options", [option for option in options if option not in settings])
+        for heading, members in itertools.groupby(settings, lambda option: option.setting.heading):
+            if self.headings is None or heading in self.headings:
+                write(heading, list(members))
+        if self.headings is not None:
             formatter.write_paragraph()
             formatter.write_text("It also takes the settings that 'pi-life run --help' lists.")
 
 
-def setting_options(
-    group: click.Group, shown: Collection[str] | None = None
-) -> Callable[[Callable[..., None]], None]:
-    """Adds a command that takes every setting, and is called with their `Sources`."""
+def command_with_settings(
+    headings: Collection[str] | None = None,
+) -> Callable[[Callable[..., None]], click.Command]:
+    """Makes a command that takes every setting, and is called with their `Sources`."""
 
-    def add(function: Callable[..., None]) -> None:
+    def decorate(function: Callable[..., None]) -> click.Command:
         @functools.wraps(function)
         def call(config: Path | None, **arguments: Any) -> None:
-            source = click.get_current_context().get_parameter_source
-            flags = {option.name: arguments.pop(option.name) for option in options if option.name}
-            flags = {
-                name: _listed(value) if isinstance(value, tuple) else value
-                for name, value in flags.items()
-                if source(name) is ParameterSource.COMMANDLINE
-            }
-            sources = Sources(config, flags)
-            with sources.blamed():
-                function(sources, **arguments)
+            journal.start()
+            account.adopt_sudo_home()
+            sources = Sources(config, _given_flags(arguments))
+            with sources.naming_the_source():
+                function(sources, **{k: v for k, v in arguments.items() if k not in SETTINGS})
 
-        command = group.command(cls=_SectionedCommand)(call)
-        assert isinstance(command, _SectionedCommand)
-        command.shown = shown
+        command = click.command(cls=_CommandWithSettings)(call)
+        assert isinstance(command, _CommandWithSettings)
+        command.headings = headings
         about = "The config file. [default: config.toml in your config folder]"
         path = click.Path(path_type=Path, readable=False)
         command.params.append(click.Option(["--config"], type=path, metavar="FILE", help=about))
-        own = {flag for option in command.params for flag in option.opts}
-        options = [option for option in _options() if option.opts[0] not in own]
-        command.params += options
+        own_flags = {flag for option in command.params for flag in option.opts}
+        for setting in SETTINGS.values():
+            if setting.about.flag is not None and setting.flag not in own_flags:
+                command.params.append(_SettingOption(setting))
+        return command
 
-    return add
+    return decorate
 
 
-@functools.cache
-def _options() -> list[_SettingOption]:
-    options, section = [], ""
-    for setting in SETTINGS.values():
-        section = setting.about.section or section
-        if setting.about.flag is not None:
-            options.append(_SettingOption(setting, section))
-    return options
+def _given_flags(arguments: dict[str, Any]) -> dict[str, Any]:
+    source_of = click.get_current_context().get_parameter_source
+    return {
+        name: _listed(value) if isinstance(value, tuple) else value
+        for name, value in arguments.items()
+        if name in SETTINGS and source_of(name) is ParameterSource.COMMANDLINE
+    }
 
 
 def _listed(values: tuple[str, ...]) -> list[str]:

@@ -3,17 +3,22 @@
 import click
 import numpy as np
 
+from pi_life.cli.options import command_with_settings
 from pi_life.errors import printable
+from pi_life.geometry import size_text
 from pi_life.patterns.classics import KINDS
 from pi_life.patterns.library import Library
-from pi_life.patterns.pattern import Pattern, size_text
-from pi_life.settings.sources import Sources
+from pi_life.patterns.pattern import Pattern
+from pi_life.settings.precedence import Sources
 
 _WIDEST, _TALLEST = 400, 400  # cells; a larger drawing would only scroll past
 _HALF_BLOCKS = np.array(list(" ▀▄█"))
 
 
-def show_patterns(sources: Sources, wanted: str | None) -> None:
+@command_with_settings(headings=())
+@click.argument("wanted", metavar="[NAME|FILE]", required=False)
+def patterns(sources: Sources, wanted: str | None) -> None:
+    """List the patterns, or draw one."""
     library = Library(sources.patterns_folder)
     if wanted is None:
         for name, pattern in library.patterns.items():

@@ -9,20 +9,45 @@ from pathlib import Path
 
 import click
 
+from pi_life.cli.options import command_with_settings
 from pi_life.cli.start import Start
 from pi_life.commands import Change
+from pi_life.curve import SCREEN
 from pi_life.errors import DeviceError
-from pi_life.recording import generations, writer_for
-from pi_life.settings.sources import Sources
+from pi_life.recording import MOST_TICKS
+from pi_life.recording.writers import generations, writer_for
+from pi_life.settings.precedence import Sources
 from pi_life.system.files import replacing
 
-_LONG_RUN = 0.5  # seconds, after which there is a progress bar
+_LONG_RUN_SECONDS = 0.5  # after which there is a progress bar
 
 
-def record_wall(sources: Sources, out: Path, ticks: int, skip: int) -> None:
+@command_with_settings(headings=("Life", "Patterns", "Picture", "Night", "Display"))
+@click.argument("out", type=click.Path(dir_okay=False, path_type=Path))
+@click.option(
+    "--ticks",
+    type=click.IntRange(1, MOST_TICKS),
+    default=60,
+    metavar="N",
+    show_default=True,
+    help="Generations to record, counting the first board.",
+)
+@click.option(
+    "--skip",
+    type=click.IntRange(0, MOST_TICKS),
+    default=0,
+    metavar="N",
+    help="Generations to let pass first.",
+)
+def record(sources: Sources, out: Path, ticks: int, skip: int) -> None:
+    """Run the wall as fast as it goes, into a file.
+
+    OUT is a .gif or .png that looks like the window, a .npy with every generation, or a .rle
+    with the last one.
+    """
     start, date = Start(sources), time.time()
-    write = writer_for(out, sources.settings, start.shape, ticks)
-    wall = start.wall(start.shape, None, {"on": True}, date)
+    write = writer_for(out, sources.settings.display, start.shape, ticks)
+    wall = start.wall(start.shape, SCREEN, None, sources.chosen_now({"on": True}), date)
     wall.apply(Change({"paused": False}), 0)
     moments = _with_progress(generations(wall, skip + ticks, date), skip + ticks)
     try:
@@ -33,7 +58,7 @@ def record_wall(sources: Sources, out: Path, ticks: int, skip: int) -> None:
 
 
 def _with_progress(moments: Iterator[float], count: int) -> Iterator[float]:
-    long_from = time.monotonic() + _LONG_RUN if sys.stderr.isatty() else math.inf
+    long_from = time.monotonic() + _LONG_RUN_SECONDS if sys.stderr.isatty() else math.inf
     for done, moment in enumerate(moments, 1):
         yield moment
         if time.monotonic() > long_from:

@@ -5,19 +5,23 @@ import socket
 import click
 import segno
 
+from pi_life.cli.devices import give_up_root
+from pi_life.cli.options import command_with_settings
 from pi_life.errors import DeviceError
 from pi_life.remote.token import Token
 from pi_life.settings import forms
-from pi_life.settings.sources import Sources
-from pi_life.system.account import drop_root
+from pi_life.settings.precedence import Sources
 from pi_life.system.files import state_folder
 
 _USUAL_ADDRESS = "0.0.0.0:8080"
 
 
-def show_link(sources: Sources, new_token: bool) -> None:
-    settings = sources.settings
-    drop_root(settings, state_folder())
+@command_with_settings(headings=("Remotes",))
+@click.option("--new-token", is_flag=True, help="Replace the token. Old links stop working.")
+def remote(sources: Sources, new_token: bool) -> None:
+    """Print the link to the page for phones, with a QR code."""
+    settings = sources.settings.remotes
+    give_up_root(sources.settings.panel, state_folder())
     token = Token(state_folder())
     try:
         secret = token.replace() if new_token else token.current()

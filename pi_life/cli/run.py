@@ -4,78 +4,100 @@ import contextlib
 import logging
 import math
 import os
-import time
+from collections.abc import Iterator
 from pathlib import Path
+from queue import SimpleQueue
 
-from pi_life.board import Board
+import click
+
 from pi_life.cli import devices
+from pi_life.cli.options import command_with_settings
 from pi_life.cli.start import Start
-from pi_life.controls.pins import control_pins
+from pi_life.commands import Command
+from pi_life.controls.wiring import control_pins
 from pi_life.displays import Interactive
 from pi_life.errors import DeviceError
-from pi_life.loop import Loop
-from pi_life.patterns.pattern import size_text
+from pi_life.geometry import size_text
+from pi_life.life.board import Board
+from pi_life.loop import Clock, Loop
+from pi_life.recording import MOST_TICKS
 from pi_life.remote.link import Link
 from pi_life.remote.threads import start_remotes
-from pi_life.settings.check import Values
 from pi_life.settings.model import Settings
-from pi_life.settings.sources import Sources
-from pi_life.system.account import drop_root
+from pi_life.settings.precedence import Choices, Sources
+from pi_life.storage.saver import Saver
 from pi_life.system.files import claimed, state_folder
 from pi_life.system.machine import Machine
-from pi_life.system.memory import Memory
 from pi_life.system.watchdog import Watchdog
 
 log = logging.getLogger(__name__)
 
 
-def run_wall(sources: Sources, ticks: int | None) -> None:
-    queue, machine, folder = devices.command_queue(), Machine(), state_folder()
+@command_with_settings()
+@click.option(
+    "--ticks", type=click.IntRange(0, MOST_TICKS), metavar="N", help="Stop after so many ticks."
+)
+def run(sources: Sources, ticks: int | None) -> None:
+    """Show Life on the LED panel, in a window or in the terminal."""
+    with assembled(sources, devices.command_queue(), Clock()) as loop:
+        loop.run(math.inf if ticks is None else ticks)
+
+
+@contextlib.contextmanager
+def assembled(sources: Sources, queue: SimpleQueue[Command], clock: Clock) -> Iterator[Loop]:
+    """The whole wall, with its first frame on show. It is saved and shut down on the way out."""
+    machine, folder = Machine(), state_folder()
     settings, start = sources.settings, Start(sources)
-    wiring = control_pins(settings) if settings.controls else None
+    controls = settings.controls
+    wiring = control_pins(controls, settings.panel) if controls.controls else None
 
     with contextlib.ExitStack() as opened:
         display = opened.enter_context(devices.display(settings, machine, start.shape, queue.put))
         if machine.is_pi or not (isinstance(display, Interactive) and display.has_knob):
             try:
-                opened.enter_context(devices.controls(wiring, settings, machine, queue.put))
+                opened.enter_context(devices.controls(wiring, controls, machine, queue.put))
                 log.info("Knob on GPIO %s, %s and %s; touch pad on GPIO %s.", *wiring or ())
             except DeviceError as error:
                 log.info("No knob or touch pad: %s", error)
-        drop_root(settings, folder)
+        devices.give_up_root(settings.panel, folder)
 
-        memory, (saved, choices) = _remembered(sources, folder, opened)
-        wall = start.wall(display.shape, saved, choices, time.time())
-        log.info("Life on %s cells, from generation %d.%s", size_text(display.shape),
-                 wall.board.generation, _why_still(wall.settings))  # fmt: skip
+        saver, (saved, choices) = _saver(sources, folder, opened)
+        wall = start.wall(display.shape, display.curve, saved, choices, clock.date())
+        size, generation = size_text(display.shape), wall.world.board.generation
+        log.info(
+            "Life on %s cells, from generation %d.%s", size, generation, _why_still(wall.settings)
+        )
 
-        loop = Loop(wall, display, queue, math.inf if ticks is None else ticks)
-        if memory:
-            loop.listeners.append(memory)
-            opened.callback(lambda: memory.close(wall.snapshot()))
+        loop = Loop(wall, display, queue, clock)
+        if saver:
+            loop.listeners.append(lambda snapshot, _frame, now: saver.save_if_due(snapshot, now))
+            opened.callback(lambda: saver.close(wall.snapshot()))
         if isinstance(display, Interactive):
             loop.listeners.append(display.attend)
         if address := os.environ.get("NOTIFY_SOCKET"):
-            loop.listeners.append(Watchdog(address))
-        if settings.web or settings.mqtt_host:
-            loop.listeners.append(Link(queue.put, lambda link: start_remotes(link, folder)))
-        loop.run()
+            watchdog = Watchdog(address)
+            loop.listeners.append(lambda _snapshot, _frame, now: watchdog.report_if_due(now))
+        if settings.remotes.web or settings.remotes.mqtt_host:
+            link = Link(queue.put, wall.snapshot(), loop.frame)
+            loop.listeners.append(link.update)
+            start_remotes(link, settings.remotes, folder)
+        yield loop
 
 
-def _remembered(
+def _saver(
     sources: Sources, folder: Path, opened: contextlib.ExitStack
-) -> tuple[Memory | None, tuple[Board | None, Values]]:
-    """The memory to save to, if any, and what it holds."""
-    if sources.settings.seed is not None:
+) -> tuple[Saver | None, tuple[Board | None, Choices]]:
+    """What saves this run, if anything does, and what was saved before."""
+    if sources.settings.life.seed is not None:
         return None, (None, {})
-    memory = Memory(folder, sources)
+    saver = Saver(folder, sources)
     if opened.enter_context(claimed(folder)):
-        return memory, memory.recall()
+        return saver, saver.recall()
     log.info("Another pi-life is running, so this one will not be saved.")
-    return None, memory.peek()
+    return None, saver.peek()
 
 
 def _why_still(settings: Settings) -> str:
-    if not settings.on:
+    if not settings.picture.on:
         return " The wall is off: a long press, or --on, turns it on."
-    return " It is paused: turn the knob, or give --tick." * settings.paused
+    return " It is paused: turn the knob, or give --tick." if settings.life.paused else ""

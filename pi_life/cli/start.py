@@ -4,14 +4,14 @@ import contextlib
 from collections.abc import Iterator
 
 from pi_life.arrays import MOST_BOARD_SIDE, Cells, Shape
-from pi_life.board import Board
 from pi_life.controls.stamps import Stamps
-from pi_life.errors import InputError
+from pi_life.curve import Curve
+from pi_life.errors import InputError, SettingError
+from pi_life.life.board import Board
 from pi_life.patterns.library import Library
 from pi_life.settings import forms
-from pi_life.settings.check import SettingError, Values, combined, live_change
 from pi_life.settings.model import Settings
-from pi_life.settings.sources import Sources
+from pi_life.settings.precedence import Choices, Sources
 from pi_life.wall import Wall
 
 _USUAL_SHAPE = (32, 64)
@@ -21,20 +21,21 @@ class Start:
     """Reads every pattern that the settings name, before any display is opened."""
 
     def __init__(self, sources: Sources) -> None:
-        self._sources, settings = sources, sources.settings
+        self._sources = sources
+        size, patterns = sources.settings.life.size, sources.settings.patterns
         self._library = Library(sources.patterns_folder)
         with _concerning("stamps"):
-            self._pool = [self._library.find(name) for name in settings.stamps]
-        self.shape = forms.size(settings.size) if settings.size else _USUAL_SHAPE
-        self._pattern, self._its_world = None, {}
-        if settings.pattern is not None:
+            self._pool = [self._library.find(name) for name in patterns.stamps]
+        self.shape = forms.size(size) if size else _USUAL_SHAPE
+        self._pattern, self._pattern_laws = None, {}
+        if patterns.pattern is not None:
             with _concerning("pattern"):
-                self._pattern = self._library.find(settings.pattern)
-                rule, grid = self._pattern.world()
-                self._its_world["rule"] = str(rule)
+                self._pattern = self._library.find(patterns.pattern)
+                rule, grid = self._pattern.laws()
+                self._pattern_laws["rule"] = str(rule)
                 if grid:
                     forms.check_shape(grid.shape)
-                    self._its_world["edges"] = grid.edges
+                    self._pattern_laws["edges"] = grid.edges
                     self.shape = self.shape if "size" in sources.flags else grid.shape
 
     def stamps(self, shape: Shape = (MOST_BOARD_SIDE, MOST_BOARD_SIDE)) -> Stamps:
@@ -44,19 +45,19 @@ class Start:
                     pattern.as_stamp(shape)
         return Stamps(self._pool, self._library.patterns, shape)
 
-    def settings(self, stamps: Stamps, choices: Values) -> Settings:
-        """With a person's saved choices and the pattern's own rule, where no flag beats them."""
-        settings = self._sources.with_choices(choices | self._its_world, stamps.names)
-        return combined(settings, live_change({"stamp": settings.stamp}, settings, stamps.names))
+    def settings(self, stamps: Stamps, choices: Choices) -> Settings:
+        return self._sources.in_force(choices, self._pattern_laws, stamps.names)
 
-    def wall(self, shape: Shape, saved: Board | None, choices: Values, date: float) -> Wall:
+    def wall(
+        self, shape: Shape, curve: Curve, saved: Board | None, choices: Choices, date: float
+    ) -> Wall:
         forms.check_shape(shape)
         stamps = self.stamps(shape)
         first: Board | Cells | None = saved
         if self._pattern and not saved:
             with _concerning("pattern"):
                 first = self._pattern.on_board(shape)
-        return Wall(self.settings(stamps, choices), shape, first, stamps, date)
+        return Wall(self.settings(stamps, choices), shape, curve, first, stamps, date)
 
 
 @contextlib.contextmanager

@@ -4,75 +4,63 @@ import contextlib
 import os
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from gpiozero import Device, DigitalInputDevice
 
 from pi_life.commands import Gesture, Push, Touch, Turn
-from pi_life.controls.pins import Wiring
+from pi_life.controls.quadrature import Quadrature
+from pi_life.controls.wiring import Wiring
 from pi_life.errors import DeviceError
-from pi_life.settings.model import Settings
+from pi_life.settings.model import ControlSettings
 
-_BOUNCE = 0.01  # seconds; lgpio reports an edge only after this long, so it is all lag
-_CLOCKWISE = [(False, False), (True, False), (True, True), (False, True)]  # A, B closed
+_BOUNCE_SECONDS = 0.01  # lgpio reports an edge only after this long, so it is all lag
 
-
-class Quadrature:
-    """Counts detents. gpiozero's own RotaryEncoder cannot count half steps."""
-
-    def __init__(self, half_step: bool) -> None:
-        self._period = 2 if half_step else 4
-        self._phase = self._travel = 0
-
-    def detents(self, a_closed: bool, b_closed: bool) -> int:
-        """+1 or -1 on coming to rest in a new detent, else 0. Chatter cancels itself out."""
-        phase = _CLOCKWISE.index((a_closed, b_closed))
-        self._travel += (0, 1, 0, -1)[phase - self._phase]
-        self._phase = phase
-        if phase % self._period:
-            return 0
-        travel, self._travel = self._travel, 0
-        return (travel > 0) - (travel < 0) if abs(travel) >= 2 else 0
+SendGesture = Callable[[Gesture], None]
 
 
 class Controls:
     """Holds the pins' devices, which fall silent if nothing refers to them."""
 
     def __init__(
-        self, factory: Any, wiring: Wiring, settings: Settings, send: Callable[[Gesture], None]
+        self, factory: Any, wiring: Wiring, settings: ControlSettings, send: SendGesture
     ) -> None:
-        self._send = send
-        self._quadrature = Quadrature(settings.half_step)
-        self._direction = -1 if settings.reverse_knob else 1
+        self._send, self._reversed = send, settings.reverse_knob
+        with contextlib.ExitStack() as devices:
 
-        with contextlib.ExitStack() as opened:
-
-            def watch(pin: int, changed: Callable[[bool], None], **options: Any) -> bool:
+            def opened(pin: int, **options: Any) -> Any:
                 device = DigitalInputDevice(pin, pin_factory=factory, **options)
-                opened.callback(device.close)
-                device.when_activated = lambda: changed(True)
-                device.when_deactivated = lambda: changed(False)
-                return bool(device.is_active)
+                return devices.enter_context(device)
 
-            # Each edge brings its own level. Reading the pins instead would be too late in a spin.
-            self._closed = [False, False]
-            self._closed[0] = watch(wiring.pin_a, lambda on: self._edge(0, on), pull_up=True)
-            self._closed[1] = watch(wiring.pin_b, lambda on: self._edge(1, on), pull_up=True)
-            self._quadrature.detents(*self._closed)
-            watch(wiring.pin_push, lambda on: send(Push(on)), pull_up=True, bounce_time=_BOUNCE)
-            pull_up = not settings.touch_active_high
-            watch(
-                wiring.pin_touch, lambda on: send(Touch(on)), pull_up=pull_up, bounce_time=_BOUNCE
-            )
-            self.close = opened.pop_all().close
+            a, b = opened(wiring.pin_a, pull_up=True), opened(wiring.pin_b, pull_up=True)
+            switch = opened(wiring.pin_push, pull_up=True, bounce_time=_BOUNCE_SECONDS)
+            pad_pulls_up = not settings.touch_active_high
+            pad = opened(wiring.pin_touch, pull_up=pad_pulls_up, bounce_time=_BOUNCE_SECONDS)
+            self._devices = devices.pop_all()
 
-    def _edge(self, line: int, closed: bool) -> None:
-        self._closed[line] = closed
-        if detents := self._quadrature.detents(*self._closed):
-            self._send(Turn(detents * self._direction))
+        self._quadrature = Quadrature(2 if settings.half_step else 4, a.is_active, b.is_active)
+        _on_each_edge(a, partial(self._contact_changed, "a"))
+        _on_each_edge(b, partial(self._contact_changed, "b"))
+        _on_each_edge(switch, lambda down: send(Push(down)))
+        _on_each_edge(pad, lambda down: send(Touch(down)))
+
+    def close(self) -> None:
+        self._devices.close()
+
+    def _contact_changed(self, contact: str, closed: bool) -> None:
+        detents = self._quadrature.detents(contact, closed)
+        if detents:
+            self._send(Turn(-detents if self._reversed else detents))
 
 
-def open_controls(wiring: Wiring, settings: Settings, send: Callable[[Gesture], None]) -> Controls:
+def _on_each_edge(device: Any, changed: Callable[[bool], None]) -> None:
+    """Each edge brings its own level. Reading the pin instead would be too late in a spin."""
+    device.when_activated = lambda: changed(True)
+    device.when_deactivated = lambda: changed(False)
+
+
+def open_controls(wiring: Wiring, settings: ControlSettings, send: SendGesture) -> Controls:
     try:
         return Controls(_pin_factory(), wiring, settings, send)
     except ImportError:
@@ -93,7 +81,7 @@ def _pin_factory() -> Any:
     for chip in range(32):  # a Pi 5's header has moved from one number to another
         with contextlib.suppress(lgpio.error):
             handle = lgpio.gpiochip_open(chip)
-            label = lgpio.gpio_get_chip_info(handle)[3]
+            _status, _lines, _name, label = lgpio.gpio_get_chip_info(handle)
             lgpio.gpiochip_close(handle)
             if label == "pinctrl-rp1":
                 return LGPIOFactory(chip=chip)

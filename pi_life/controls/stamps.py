@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from pi_life.arrays import Cells, Shape
-from pi_life.engine.seeding import turned
-from pi_life.patterns.pattern import Pattern, fits
+from pi_life.geometry import HEADINGS, turned, turned_to_fit
+from pi_life.patterns.pattern import Pattern
 
 
 class Stamps:
@@ -17,14 +17,15 @@ class Stamps:
         self._named = {
             name: pattern
             for name, pattern in named.items()
-            if fits(pattern.cells, shape) or fits(pattern.cells.T, shape)
+            if turned_to_fit(pattern.cells, shape) is not None
         }
         self.names = ("random", *self._named)
         self._lot = self._heading = 0
 
     def upcoming(self, choice: str, shape: Shape) -> Cells:
         cells = turned(self._named.get(choice, self._pool[self._lot]).cells, self._heading)
-        return cells if fits(cells, shape) else cells.T
+        fitting = turned_to_fit(cells, shape)
+        return cells if fitting is None else fitting  # cut off, on a board that is too small
 
     def draw(self, rng: np.random.Generator) -> None:
-        self._lot, self._heading = rng.integers([len(self._pool), 8]).tolist()
+        self._lot, self._heading = rng.integers([len(self._pool), HEADINGS]).tolist()

@@ -3,12 +3,14 @@
 from typing import Protocol, runtime_checkable
 
 from pi_life.arrays import Frame, Shape
+from pi_life.curve import Curve
 from pi_life.wall import Snapshot
 
 
 class Display(Protocol):
     shape: Shape  # of the board that it asks for
-    frame_rate: float  # during a fade
+    frame_rate: float  # frames a second, during a fade
+    curve: Curve
 
     def show(self, frame: Frame) -> None: ...
 

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from pi_life.arrays import Frame, Shape
+from pi_life.curve import SCREEN
 from pi_life.errors import DeviceError
 from pi_life.system import journal
 from pi_life.wall import Snapshot
@@ -21,6 +22,7 @@ _CLEAR = "\x1b[0m\x1b[2J"
 
 class Terminal:
     has_knob = False
+    curve = SCREEN
     frame_rate = 15.0  # gentle on SSH
 
     def __init__(self, shape: Shape) -> None:

@@ -1,1 +1,1 @@
-"""Life itself: rules, the step, seeding and the gardener. Nothing here knows a clock or a file."""
+"""Life itself: rules and the step. Nothing here knows a clock or a file."""

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pi_life.arrays import Cells, Shape
-from pi_life.engine.packed import PackedWorld
+from pi_life.engine.packed import PackedStepper
 from pi_life.engine.rule import Edges, Rule, parse_rule
-from pi_life.engine.sliced import LEAST_HEIGHT, LEAST_WIDTH, SlicedWorld
+from pi_life.engine.sliced import LEAST_HEIGHT, LEAST_WIDTH, SlicedStepper
 from pi_life.errors import InputError
 
 _SLICED_FROM = 16_000  # cells; below this, numpy's cost per call outweighs its speed
@@ -33,13 +33,13 @@ def evolve(
         raise InputError(f"generations must be 0 or more, not {generations}")
     if edges not in ("wrap", "dead"):
         raise InputError(f"edges must be 'wrap' or 'dead', not {edges!r}")
-    world = _world(board.shape, parse_rule(rule), edges, threading.get_ident())
-    return world.evolve(board.astype(bool, copy=False), int(generations))
+    stepper = _stepper(board.shape, parse_rule(rule), edges, threading.get_ident())
+    return stepper.evolve(board.astype(bool, copy=False), int(generations))
 
 
 @lru_cache(maxsize=4)
-def _world(shape: Shape, rule: Rule, edges: Edges, _thread: int) -> PackedWorld | SlicedWorld:
+def _stepper(shape: Shape, rule: Rule, edges: Edges, _thread: int) -> PackedStepper | SlicedStepper:
     height, width = shape
     if height * width >= _SLICED_FROM and height >= LEAST_HEIGHT and width >= LEAST_WIDTH:
-        return SlicedWorld(shape, rule, edges)
-    return PackedWorld(shape, rule, edges)
+        return SlicedStepper(shape, rule, edges)
+    return PackedStepper(shape, rule, edges)

@@ -1,5 +1,7 @@
 """A board as one Python integer, a bit for each cell: the quickest plane for small boards."""
 
+import math
+
 import numpy as np
 
 from pi_life.arrays import Cells, Place, Shape
@@ -8,7 +10,7 @@ from pi_life.engine.formula import verdict_of
 from pi_life.engine.rule import Edges, Rule
 
 
-class PackedWorld:
+class PackedStepper:
     """Steps boards of one shape under one rule.
 
     Two spare bits end each row. With dead edges they stay empty. On a torus they get a copy of
@@ -18,52 +20,64 @@ class PackedWorld:
     """
 
     def __init__(self, shape: Shape, rule: Rule, edges: Edges) -> None:
-        self.shape, self._verdict, self._wraps = shape, verdict_of(rule), edges == "wrap"
-        # A torus one cell wide behaves as two such, side by side.
-        self._sides = height, self._width = tuple(max(side, 1 + self._wraps) for side in shape)
-        self._row = self._width + 2
-        self._whole = height * self._row
+        self.shape = shape
+        self._verdict = verdict_of(rule)
+        self._wraps = edges == "wrap"
+        self._height, self._width = shape
+        if self._wraps:  # a torus one cell wide behaves as two such, side by side
+            self._height, self._width = max(self._height, 2), max(self._width, 2)
+        self._row_bits = self._width + 2
+        self._board_bits = self._height * self._row_bits
+
         self._inside = self.pack(np.ones(shape, bool))
-        self._inside_moved = self.moved(self._inside, (1, 1))
-        self._first_columns = self.pack(np.ones((height, 2), bool))
-        self._last_columns = self.moved(self._first_columns, (1, self._width - 1))
-        self._first_rows = self.moved(1, (3, 1)) - 1
+        self._inside_moved = self._moved(self._inside, (1, 1))
+        self._first_columns = self._packed_corner(np.ones((self._height, 2), bool))
+        self._last_columns = self._moved(self._first_columns, (1, self._width - 1))
+        self._first_rows = self._moved(1, (3, 1)) - 1  # every bit before the third row's cells
 
     def pack(self, cells: Cells) -> int:
-        """A plane with `cells` in the board's top left corner."""
-        height, width = self._sides if cells.shape == self.shape else cells.shape
-        bits = np.zeros((1 + height, self._row), bool)
-        bits[1:, 1 : 1 + width] = cells
-        return int.from_bytes(np.packbits(bits, bitorder="little").tobytes(), "little")
+        if cells.shape != (self._height, self._width):
+            cells = np.broadcast_to(cells, (self._height, self._width))
+        return self._packed_corner(cells)
 
     def unpack(self, plane: int) -> Cells:
-        count = self._row + self._whole
-        octets = np.frombuffer(plane.to_bytes(-(-count // 8), "little"), np.uint8)
+        count = self._row_bits + self._board_bits
+        octets = np.frombuffer(plane.to_bytes(math.ceil(count / 8), "little"), np.uint8)
         bits = np.unpackbits(octets, count=count, bitorder="little").view(bool)
-        return bits.reshape(-1, self._row)[1 : 1 + self.shape[0], 1 : 1 + self.shape[1]].copy()
-
-    def moved(self, plane: int, place: Place) -> int:
-        """`plane` with its top left corner moved to `place`."""
-        return plane << (place[0] * self._row + place[1])
+        height, width = self.shape
+        return bits.reshape(-1, self._row_bits)[1 : 1 + height, 1 : 1 + width].copy()
 
     def step(self, plane: int) -> int:
         if self._wraps:
-            return self._there_and_back(plane) & self._inside
-        return next_generation(plane, self._row, self._verdict) & self._inside
+            return self._step_with_border(plane) & self._inside
+        return next_generation(plane, self._row_bits, self._verdict) & self._inside
 
     def evolve(self, cells: Cells, generations: int) -> Cells:
-        plane, row, verdict, inside = self.pack(cells), self._row, self._verdict, self._inside
-        pairs = generations // 2 if self._wraps else 0
-        for _ in range(pairs):  # the way back has room for a second generation
-            plane = next_generation(self._there_and_back(plane), row, verdict) & inside
-        for _ in range(generations - 2 * pairs):
+        plane = self.pack(cells)
+        if self._wraps:
+            pairs, generations = divmod(generations, 2)
+            for _ in range(pairs):  # the border lasts for a second generation
+                plane = self._step_with_border(plane)
+                plane = next_generation(plane, self._row_bits, self._verdict) & self._inside
+        for _ in range(generations):
             plane = self.step(plane)
         return self.unpack(plane)
 
-    def _there_and_back(self, plane: int) -> int:
+    def _step_with_border(self, plane: int) -> int:
         """The next generation of a torus, with a copy of its far sides all round it."""
         plane |= (plane & self._first_columns) << self._width
-        plane |= (plane & self._first_rows) << self._whole
-        plane = next_generation(plane, self._row, self._verdict) & self._inside_moved
+        plane |= (plane & self._first_rows) << self._board_bits
+        plane = next_generation(plane, self._row_bits, self._verdict) & self._inside_moved
         plane |= (plane & self._last_columns) >> self._width
-        return plane | plane >> self._whole
+        return plane | plane >> self._board_bits
+
+    def _packed_corner(self, cells: Cells) -> int:
+        """A plane with `cells` in the board's top left corner."""
+        height, width = cells.shape
+        bits = np.zeros((1 + height, self._row_bits), bool)
+        bits[1:, 1 : 1 + width] = cells
+        return int.from_bytes(np.packbits(bits, bitorder="little").tobytes(), "little")
+
+    def _moved(self, plane: int, by: Place) -> int:
+        rows, columns = by
+        return plane << (rows * self._row_bits + columns)

@@ -27,7 +27,7 @@ _CACHE_LINE = 64
 LEAST_HEIGHT, LEAST_WIDTH = _STRIPS * (_STRIPS + _MARGIN - 1), _MARGIN
 
 
-class SlicedWorld:
+class SlicedStepper:
     """Steps boards of one shape under one rule, in buffers of its own: one thread at a time."""
 
     def __init__(self, shape: Shape, rule: Rule, edges: Edges) -> None:
@@ -38,7 +38,9 @@ class SlicedWorld:
         board, inside = self._buffer(), self._buffer()
         self._grid = board[_CACHE_LINE:-_CACHE_LINE].reshape(-1, self._row)
         self._strips = self._grid[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN]
-        refill = self._refill_between_strips() + (self._refill_far_sides() * (edges == "wrap"))
+        refill = self._refill_between_strips()
+        if edges == "wrap":
+            refill += self._refill_far_sides()
         self._load(np.ones(shape, bool))
         _make(refill)
         inside[:] = board

@@ -1,4 +1,4 @@
-"""The circuit as a list of gates, found by running it once on planes that only take notes."""
+"""The circuit as a list of gates, found by running it once and recording the operations."""
 
 from dataclasses import dataclass, replace
 

@@ -21,7 +21,7 @@ class Library:
         for path in _files_in(folder):
             try:
                 pattern = read_pattern(path)
-                pattern.world()
+                pattern.laws()
                 if pattern.cells.size > MOST_BOARD_CELLS:
                     raise PatternError("it is larger than any board")
             except PatternError as error:

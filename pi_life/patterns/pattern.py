@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pi_life.arrays import Cells, Place, Shape, centre_of
+from pi_life.arrays import Cells, Place, Shape
 from pi_life.engine.rule import Edges, Rule, parse_rule
 from pi_life.errors import InputError, printable
+from pi_life.geometry import centre_of, size_text, turned_to_fit
 
 
 class PatternError(InputError):
@@ -29,7 +30,7 @@ class Pattern:
     name: str = ""
     from_centre: Place | None = None  # of the top left cell, where the file says
 
-    def world(self) -> tuple[Rule, Grid | None]:
+    def laws(self) -> tuple[Rule, Grid | None]:
         """The pattern's own rule and grid, provided that the wall can run them."""
         spelling, colon, suffix = self.rule.partition(":")
         try:
@@ -49,18 +50,18 @@ class Pattern:
 
     def as_stamp(self, shape: Shape) -> Cells:
         """The cells, turned a quarter if only then they fit a board of this shape."""
-        self.world()
-        for cells in (self.cells, np.rot90(self.cells)):
-            if fits(cells, shape):
-                return cells
-        raise self._error(
-            f"it is {size_text(self.cells.shape)} cells and does not fit the board, "
-            f"which is {size_text(shape)}."
-        )
+        self.laws()
+        cells = turned_to_fit(self.cells, shape)
+        if cells is None:
+            raise self._error(
+                f"it is {size_text(self.cells.shape)} cells and does not fit the board, "
+                f"which is {size_text(shape)}."
+            )
+        return cells
 
     def on_board(self, shape: Shape) -> Cells:
         """A whole board with the pattern centred or, on a grid of its own, where the file says."""
-        _, grid = self.world()
+        _, grid = self.laws()
         if grid and grid.shape != shape:
             raise self._error(
                 f"it needs its own {size_text(grid.shape)} grid ({self.rule}), "
@@ -77,11 +78,3 @@ class Pattern:
 
     def _error(self, cause: str) -> PatternError:
         return PatternError(f"Pattern '{printable(self.name)}': {cause}")
-
-
-def fits(cells: Cells, shape: Shape) -> bool:
-    return bool(cells.shape[0] <= shape[0] and cells.shape[1] <= shape[1])
-
-
-def size_text(shape: tuple[int, ...]) -> str:
-    return f"{shape[1]}x{shape[0]}"

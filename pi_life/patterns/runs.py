@@ -10,13 +10,25 @@ from numpy.typing import NDArray
 from pi_life.arrays import Cells, Place
 
 MOST_CELLS = 16_000_000
-_PIECE = 1 << 17  # bytes; `_fill` counts overlaps in 8 bits, so 8 MB may be 127 pieces at most
+_PIECE_BYTES = 128 * 1024  # `_fill` counts overlaps in 8 bits, so a file may be 127 pieces at most
 _MOST_DIGITS = 12
+
+# Formats that draw their cells are translated to RLE's code: these signs, each after any count.
+DEAD = b"b"
+ALIVE = b"o"
+NEXT_ROW = b"$"
+NEXT_BLOCK = b"@"  # not in RLE itself: start again at the next origin
+
+_DIGITS_TO_ZEROS = bytes.maketrans(b"123456789", b"000000000")
+_SIGN = re.compile(rb"[^0-9]")
+_NEWLINE = re.compile(rb"\n")
 
 Numbers = NDArray[np.int64]
 
 
 class Runs(NamedTuple):
+    """Stretches of live cells along rows: where each starts, and how long it is."""
+
     rows: Numbers
     columns: Numbers
     lengths: Numbers
@@ -26,92 +38,113 @@ class BoxError(Exception):
     """The live cells make no box, or too large a one."""
 
 
-def cells_of(pieces: Callable[[], Iterator[Runs]]) -> tuple[Cells, Place]:
-    """The live cells' box and its top left corner. The box is measured before it is made."""
-    corners = [
+def cells_of(read_pieces: Callable[[], Iterator[Runs]]) -> tuple[Cells, Place]:
+    """The live cells' box and its top left corner.
+
+    The pieces are read twice, so that a box that is too large is refused before it is made.
+    """
+    boxes = [
         (rows.min(), columns.min(), rows.max() + 1, (columns + lengths).max())
-        for rows, columns, lengths in pieces()
-        if rows.size
+        for rows, columns, lengths in read_pieces()
+        if rows.size > 0
     ]
-    if not corners:
+    if not boxes:
         raise BoxError("no live cells")
-    top, left, _, _ = np.min(corners, axis=0).tolist()
-    _, _, bottom, right = np.max(corners, axis=0).tolist()
+    top, left, _, _ = np.min(boxes, axis=0).tolist()
+    _, _, bottom, right = np.max(boxes, axis=0).tolist()
     height, width = bottom - top, right - left
     if height * width > MOST_CELLS:
         raise BoxError(
             f"too large: it spans {width:,} x {height:,} cells, and the limit is a box of "
             f"{MOST_CELLS // 10**6} million"
         )
-    return _fill(pieces(), top, left, height, width), (top, left)
+    return _fill(read_pieces(), top, left, height, width), (top, left)
 
 
 def _fill(pieces: Iterator[Runs], top: int, left: int, height: int, width: int) -> Cells:
-    steps = np.zeros(height * width + 1, np.int8)  # up where a run starts, down where it ends
+    """Marks +1 where each run starts and -1 after it: the running sum is positive inside runs."""
+    steps = np.zeros(height * width + 1, np.int8)
     for rows, columns, lengths in pieces:
         starts = (rows - top) * width + (columns - left)
         steps[starts] += 1
         steps[starts + lengths] -= 1
-    alive: Cells = np.cumsum(steps, dtype=np.int8, out=steps)[:-1] > 0
+    runs_over_cell = np.cumsum(steps, dtype=np.int8, out=steps)[:-1]
+    alive: Cells = runs_over_cell > 0
     return alive.reshape(height, width)
 
 
+def translation_to_code(dead: bytes, alive: bytes, next_row: bytes = b"") -> bytes:
+    """A table for `bytes.translate` that turns a format's own letters into the signs above."""
+    signs = DEAD * len(dead) + ALIVE * len(alive) + NEXT_ROW * len(next_row)
+    return bytes.maketrans(dead + alive + next_row, signs)
+
+
 def coded_runs(code: bytes, origins: Numbers | None = None) -> Iterator[Runs]:
-    """The runs in RLE's own code: `b` dead, `o` alive, `$` next row, each after any count.
-
-    One sign is ours: `@` starts again at the next (column, row) of `origins`.
-    """
-    if b"0" * (_MOST_DIGITS + 1) in code.translate(bytes.maketrans(b"123456789", b"0" * 9)):
+    """The runs in code such as `bo$2bo$3o`. `origins` has the (column, row) of each block."""
+    too_long_a_count = b"0" * (_MOST_DIGITS + 1)
+    if too_long_a_count in code.translate(_DIGITS_TO_ZEROS):
         raise BoxError(f"too large: a count has more than {_MOST_DIGITS} digits")
-    row = column = block = 0
-    for piece in _cut(code, rb"[^0-9]"):
+    row = column = block = 0  # where the last piece ended
+    for piece in _cut_into_pieces(code, after=_SIGN):
         signs, counts = _signs_and_counts(piece)
-        if not signs.size:
+        if signs.size == 0:
             continue
-        jumps, new_rows = signs == ord("@"), signs == ord("$")
-        across = np.where(jumps | new_rows, 0, counts)
-        rows = _totals(counts * new_rows, jumps, row)
-        ends = _totals(across, jumps | new_rows, column)
-        row, column = rows[-1], ends[-1]
-        alive = np.flatnonzero(signs == ord("o"))
-        rows, columns = rows[alive], ends[alive] - across[alive]
+        is_next_block = signs == ord(NEXT_BLOCK)
+        is_next_row = signs == ord(NEXT_ROW)
+        returns_to_left = is_next_block | is_next_row
+        steps_down = np.where(is_next_row, counts, 0)
+        steps_right = np.where(returns_to_left, 0, counts)
+        row_after = _running_total(steps_down, start=row, resets=is_next_block)
+        column_after = _running_total(steps_right, start=column, resets=returns_to_left)
+        row, column = row_after[-1], column_after[-1]
+
+        alive = np.flatnonzero(signs == ord(ALIVE))
+        lengths = counts[alive]
+        rows = row_after[alive]
+        columns = column_after[alive] - lengths
         if origins is not None:
-            blocks = block + np.cumsum(jumps)
-            block = blocks[-1]
-            left, top = origins[blocks[alive]].T
-            rows, columns = rows + top, columns + left
-        yield Runs(rows, columns, counts[alive])
+            block_after = block + np.cumsum(is_next_block)
+            block = block_after[-1]
+            lefts, tops = origins[block_after[alive]].T
+            rows, columns = rows + tops, columns + lefts
+        yield Runs(rows, columns, lengths)
 
 
-def listed_runs(pairs: bytes) -> Iterator[Runs]:
-    """The cells in lines of "column row"."""
-    for piece in _cut(pairs, rb"\n"):
+def listed_runs(lines: bytes) -> Iterator[Runs]:
+    """The cells in lines of "column row", each as a run of one."""
+    for piece in _cut_into_pieces(lines, after=_NEWLINE):
         if not piece.isspace():
             columns, rows = np.fromstring(piece, np.int64, sep=" ").reshape(-1, 2).T
             yield Runs(rows, columns, np.ones_like(rows))
 
 
-def _cut(text: bytes, boundary: bytes) -> Iterator[bytes]:
-    start, find = 0, re.compile(boundary).search
+def _cut_into_pieces(text: bytes, after: re.Pattern[bytes]) -> Iterator[bytes]:
+    start = 0
     while start < len(text):
-        end = found.end() if (found := find(text, start + _PIECE)) else len(text)
+        boundary = after.search(text, start + _PIECE_BYTES)
+        end = boundary.end() if boundary else len(text)
         yield text[start:end]
         start = end
 
 
 def _signs_and_counts(piece: bytes) -> tuple[NDArray[np.uint8], Numbers]:
+    """`12bo` has the signs b and o, with the counts 12 and 1."""
     letters = np.frombuffer(piece, np.uint8)
-    places = np.flatnonzero((letters < ord("0")) | (letters > ord("9")))
-    digits = np.diff(places, prepend=-1) - 1
-    counts = np.zeros(places.size, np.int64)
-    for power in range(digits.max(initial=0)):
-        long = np.flatnonzero(digits > power)
-        counts[long] += (letters[places[long] - 1 - power].astype(np.int64) - ord("0")) * 10**power
-    return letters[places], np.maximum(counts, 1)
+    sign_indexes = np.flatnonzero((letters < ord("0")) | (letters > ord("9")))
+    digits_before = np.diff(sign_indexes, prepend=-1) - 1
+    counts = np.zeros(sign_indexes.size, np.int64)
+    for power in range(digits_before.max(initial=0)):  # all the units, then all the tens, ...
+        long_enough = np.flatnonzero(digits_before > power)
+        digit_indexes = sign_indexes[long_enough] - 1 - power
+        digits = letters[digit_indexes].astype(np.int64) - ord("0")
+        counts[long_enough] += digits * 10**power
+    return letters[sign_indexes], np.maximum(counts, 1)
 
 
-def _totals(amounts: Numbers, resets: Cells, start: int) -> Numbers:
-    """A running total from `start`, which goes back to nothing at each reset."""
-    totals = start + np.cumsum(amounts)
-    since_reset: Numbers = totals - np.maximum.accumulate(totals * resets)
+def _running_total(steps: Numbers, start: int, resets: NDArray[np.bool_]) -> Numbers:
+    """The total after each step, counted from `start`, and from zero again at each reset."""
+    totals = start + np.cumsum(steps)
+    # Totals never fall, so the largest total at a reset so far is the latest one.
+    total_at_last_reset = np.maximum.accumulate(np.where(resets, totals, 0))
+    since_reset: Numbers = totals - total_at_last_reset
     return since_reset

@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from pi_life.arrays import Cells, Frame, Place
+from pi_life.curve import Curve
 from pi_life.picture.light import Light
 
 # From faint to strong. A cool blue, which sets them apart from the cells.
@@ -21,8 +22,8 @@ class Hint:
     ghost: Cells | None = None
 
 
-def with_hint(frame: Frame, hint: Hint, light: Light) -> Frame:
-    faint, soft, strong = light.on(_INKS)
+def with_hint(frame: Frame, hint: Hint, light: Light, curve: Curve) -> Frame:
+    faint, soft, strong = light.keeping_lit(_INKS, curve)
     if hint.kind in ("across", "down"):
         frame = frame - frame // np.uint8(4)
         row, column = frame[hint.cursor[0]], frame[:, hint.cursor[1]]

@@ -4,14 +4,14 @@ import time
 from datetime import UTC, datetime
 
 from pi_life.settings.forms import time_of_day
-from pi_life.settings.model import Settings
+from pi_life.settings.model import NightSettings
 
 _DUSK_MINUTES = 20  # before the night's start, and after its end
 _DUSK_DEGREES = 6  # of the sun below the horizon: civil twilight
 _DAY_MINUTES = 24 * 60
 
 
-def night_at(unix_time: float, settings: Settings) -> float:
+def darkness_at(unix_time: float, settings: NightSettings) -> float:
     """0 by day, 1 at night, and hundredths in between."""
     match settings.night:
         case "off":
@@ -25,7 +25,7 @@ def night_at(unix_time: float, settings: Settings) -> float:
     return round(min(max(depth, 0), 1), 2)
 
 
-def _by_the_clock(unix_time: float, settings: Settings) -> float:
+def _by_the_clock(unix_time: float, settings: NightSettings) -> float:
     start, end = time_of_day(settings.night_start), time_of_day(settings.night_end)
     if start == end:
         return 0
@@ -36,7 +36,7 @@ def _by_the_clock(unix_time: float, settings: Settings) -> float:
     return 1 - min((start - minute) % _DAY_MINUTES, (minute - end) % _DAY_MINUTES) / _DUSK_MINUTES
 
 
-def _by_the_sun(unix_time: float, settings: Settings) -> float:
+def _by_the_sun(unix_time: float, settings: NightSettings) -> float:
     from astral import Observer, sun
 
     # The sun's height, since there are days with no sunrise to count from.

@@ -1,37 +1,60 @@
-"""Paints one board, at rest, in one palette and one light."""
+"""Paints one world, at rest, in one palette and one light."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from pi_life.arrays import Frame, bordered
-from pi_life.board import Board
+from pi_life.arrays import Bytes, Frame, bordered
+from pi_life.curve import Curve
+from pi_life.life.world import World
 from pi_life.picture.light import Light
-from pi_life.picture.palettes import ALIVE, Palette, palettes_of
-from pi_life.settings.model import Settings
+from pi_life.picture.palettes import NUMBERS, STYLES, Style
+from pi_life.settings.palettes import Palette
+
+_FRESH_WHITENESS = 0.6
+_HALO_DIVISOR = np.uint8(16)  # each fresh cell lends so small a part of its light to those around
 
 
+class Painting(NamedTuple):
+    frame: Frame
+    stamp_glow: Frame | None  # by itself, since it shows at once, through any fade
+
+
+@dataclass(frozen=True)
 class Painter:
-    def __init__(self, settings: Settings, light: Light) -> None:
-        self.light = light
-        self._rule, self._edges = settings.rule, settings.edges
-        self._palette = Palette(palettes_of(settings)[settings.palette], settings.background)
-        dead, alive = np.split(self._palette.table, [ALIVE])
-        self._colours = np.vstack([light.on(dead, stay_lit=False), light.on(alive)])
-        self._glowing = np.tile(light.on(alive + (255 - alive) * 0.6), (2, 1))
+    """Its fields are all that it goes by, so two that are equal paint alike."""
 
-    @staticmethod
-    def depends_on(settings: Settings) -> object:
-        return settings.palette, settings.rule, settings.edges
+    palette: Palette
+    background: str
+    light: Light
+    curve: Curve
 
-    def paint(self, board: Board) -> tuple[Frame, Frame | None]:
-        """The board, and by itself the glow of any fresh stamp."""
-        numbers = self._palette.numbers(board, self._rule, self._edges)
-        frame = self._colours.take(numbers, axis=0)
+    def paint(self, world: World) -> Painting:
+        board, numbers = world.board, self._style.numbers(world)
+        first_rows = board.cells.view(np.uint8) * np.uint8(NUMBERS)  # the live rows come second
+        frame = self._colours.take(first_rows + numbers, axis=0)
         if board.fresh is None:
-            return frame, None
+            return Painting(frame, None)
         stamp = np.zeros_like(frame)
-        stamp[board.fresh] = self._glowing[numbers[board.fresh]]
-        halo = bordered(stamp >> 4, self._edges == "wrap")
+        stamp[board.fresh] = self._fresh_colours[numbers[board.fresh]]
+        halo = bordered(stamp // _HALO_DIVISOR, world.wraps)
         halo = halo[:-2] + halo[1:-1] + halo[2:]
         halo = halo[:, :-2] + halo[:, 1:-1] + halo[:, 2:]
         glow = np.maximum(stamp, halo)
-        return np.maximum(frame, glow), glow
+        return Painting(np.maximum(frame, glow), glow)
+
+    @cached_property
+    def _style(self) -> Style:
+        return STYLES[self.palette.style](self.palette, self.background)
+
+    @cached_property
+    def _colours(self) -> Bytes:
+        dead = self.light.on(self._style.dead_colours())
+        return np.vstack([dead, self.light.keeping_lit(self._style.live_colours(), self.curve)])
+
+    @cached_property
+    def _fresh_colours(self) -> Bytes:
+        live = self._style.live_colours()
+        return self.light.keeping_lit(live + (255 - live) * _FRESH_WHITENESS, self.curve)

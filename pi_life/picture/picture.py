@@ -1,23 +1,28 @@
 """The picture in motion: generations fade into each other, and every other change dissolves."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from pi_life.arrays import Frame
-from pi_life.board import Board
+from pi_life.life.timeline import Cause, Event
+from pi_life.life.world import World
 from pi_life.picture.hints import Hint, with_hint
-from pi_life.picture.painter import Painter
+from pi_life.picture.painter import Painter, Painting
 
-_FADE_SHARE, _LONGEST_FADE = 0.4, 2.0  # of a tick; seconds
-_SHORTEST_FADE = 0.06  # any quicker would only smear
-_HINT_FADE = 0.8
+_FADE_SHARE_OF_TICK = 0.4
+_LONGEST_FADE_SECONDS = 2.0
+_SHORTEST_FADE_SECONDS = 0.06  # any quicker would only smear
+_QUICK_DISSOLVE_SECONDS = 0.6  # what a person has asked for
+_SLOW_DISSOLVE_SECONDS = 3.0  # a new board, or nightfall
+_HINT_FADE_SECONDS = 0.8
 
 
 @dataclass(frozen=True)
 class _Span:
-    start: float = -np.inf
+    start: float = -math.inf
     seconds: float = 0
 
     @property
@@ -30,73 +35,84 @@ class _Span:
 
 @dataclass(frozen=True)
 class _Still:
-    """A board that is painted only if someone looks."""
+    """A world that is painted only if someone looks."""
 
-    board: Board
+    world: World
     painter: Painter
 
     @cached_property
-    def layers(self) -> tuple[Frame, Frame | None]:
-        return self.painter.paint(self.board)
+    def painting(self) -> Painting:
+        return self.painter.paint(self.world)
 
 
 class Picture:
-    def __init__(self, board: Board, painter: Painter) -> None:
-        self._before = self._after = _Still(board, painter)
+    def __init__(self, world: World, painter: Painter) -> None:
+        self._painter = painter
+        self._before = self._after = _Still(world, painter)
         self._afterimage: Frame | None = None
         self._hint: Hint | None = None
         self._fade = self._dissolve = self._hint_fade = _Span()
         self._changed = True
-        self._drawn_at = -np.inf
+        self._drawn_at = -math.inf
 
-    def fade_to(self, board: Board, now: float, tick: float) -> None:
-        """The next generation."""
-        seconds = min(_FADE_SHARE * tick, _LONGEST_FADE)
-        self._before = self._after
-        self._fade = _Span(now, seconds if seconds >= _SHORTEST_FADE else 0)
-        self.amend(board)
+    def follow(self, event: Event, tick_seconds: float) -> None:
+        match event.cause:
+            case Cause.STEP:
+                seconds = min(_FADE_SHARE_OF_TICK * tick_seconds, _LONGEST_FADE_SECONDS)
+                self._fade = _Span(event.now, seconds if seconds >= _SHORTEST_FADE_SECONDS else 0)
+                self._before = self._after
+            case Cause.STAMP | Cause.PLANTING:
+                pass
+            case _ if event.after.shape != event.before.shape:
+                self._dissolve = self._hint_fade = self._fade = _Span()
+            case Cause.RULE:
+                self._start_dissolve(event.now, _QUICK_DISSOLVE_SECONDS)
+            case _:
+                self._start_dissolve(event.now, _SLOW_DISSOLVE_SECONDS)
+        self._after, self._changed = _Still(event.after, self._painter), True
 
-    def amend(self, board: Board) -> None:
-        """The same generation, changed at once."""
-        self._after, self._changed = _Still(board, self._after.painter), True
-
-    def dissolve_to(self, board: Board, painter: Painter, now: float, seconds: float) -> None:
-        """A new board, palette or light."""
-        if board.shape == self._after.board.shape:
-            self._afterimage, self._dissolve = self._art(now), _Span(now, seconds)
-        else:
-            self._dissolve = self._hint_fade = self._fade = _Span()
-        self._before = _Still(self._before.board, painter)
-        self._after, self._changed = _Still(board, painter), True
+    def paint_with(self, painter: Painter, now: float) -> None:
+        if painter == self._painter:
+            return
+        is_dusk = painter.light.warmth > self._painter.light.warmth
+        self._start_dissolve(now, _SLOW_DISSOLVE_SECONDS if is_dusk else _QUICK_DISSOLVE_SECONDS)
+        self._painter, self._changed = painter, True
+        self._before = _Still(self._before.world, painter)
+        self._after = _Still(self._after.world, painter)
 
     def hint(self, hint: Hint, until: float) -> None:
-        self._hint, self._hint_fade, self._changed = hint, _Span(until, _HINT_FADE), True
+        self._hint, self._hint_fade, self._changed = hint, _Span(until, _HINT_FADE_SECONDS), True
 
     def next_change(self, frame_seconds: float) -> float:
         """When the picture will next differ from the frame that was last drawn."""
         if self._changed:
-            return -np.inf
-        spans = [s for s in (self._fade, self._dissolve, self._hint_fade) if s.end > self._drawn_at]
-        due = self._drawn_at + frame_seconds
-        return min((min(max(span.start, due), span.end) for span in spans), default=np.inf)
+            return -math.inf
+        soonest, next_frame = math.inf, self._drawn_at + frame_seconds
+        for span in (self._fade, self._dissolve, self._hint_fade):
+            if span.end > self._drawn_at:
+                soonest = min(soonest, span.end, max(span.start, next_frame))
+        return soonest
 
     def frame(self, now: float) -> Frame:
         self._changed, self._drawn_at = False, now
         frame = self._art(now)
         if self._hint and now < self._hint_fade.end:
-            hinted = with_hint(frame, self._hint, self._after.painter.light)
+            hinted = with_hint(frame, self._hint, self._painter.light, self._painter.curve)
             frame = _mixed(hinted, frame, self._hint_fade.progress(now))
         return frame
 
+    def _start_dissolve(self, now: float, seconds: float) -> None:
+        self._afterimage, self._dissolve = self._art(now), _Span(now, seconds)
+
     def _art(self, now: float) -> Frame:
-        frame, glow = self._after.layers
+        frame, stamp_glow = self._after.painting
         if now < self._fade.end:
             share = self._fade.progress(now)
-            frame = _mixed(self._before.layers[0], frame, share * share * (3 - 2 * share))
+            frame = _mixed(self._before.painting.frame, frame, share * share * (3 - 2 * share))
         if self._afterimage is not None and now < self._dissolve.end:
             # Quick at first: each detent of a turning knob starts a dissolve afresh.
             frame = _mixed(self._afterimage, frame, 1 - (1 - self._dissolve.progress(now)) ** 2)
-        return frame if glow is None else np.maximum(frame, glow)  # a stamp waits for no fade
+        return frame if stamp_glow is None else np.maximum(frame, stamp_glow)
 
 
 def _mixed(old: Frame, new: Frame, progress: float) -> Frame:

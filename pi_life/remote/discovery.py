@@ -2,14 +2,13 @@
 
 from importlib.metadata import version
 
-from pi_life.picture.palettes import palettes_of
-from pi_life.settings.model import TICK_RANGE, Settings
+from pi_life.settings.model import TICK_RANGE_SECONDS, Settings
 
 
 def announcements(settings: Settings, wall_id: str) -> dict[str, dict[str, object]]:
     """Each entity's config, by its discovery topic."""
     base = f"pi-life/{wall_id}"
-    fastest, slowest = TICK_RANGE
+    fastest, slowest = TICK_RANGE_SECONDS
     entities: dict[tuple[str, str], dict[str, object]] = {
         ("light", "light"): {
             "name": None,  # the device's main feature, so it takes the device's name
@@ -18,7 +17,7 @@ def announcements(settings: Settings, wall_id: str) -> dict[str, dict[str, objec
             "brightness_scale": 100,
             "supported_color_modes": ["brightness"],
             "effect": True,
-            "effect_list": list(palettes_of(settings)),
+            "effect_list": list(settings.picture.all_palettes),
             "flash": False,
             "transition": False,
         },
@@ -55,7 +54,8 @@ def announcements(settings: Settings, wall_id: str) -> dict[str, dict[str, objec
             config["state_topic"] = f"{base}/{name}"
         if platform != "sensor":
             config["command_topic"] = f"{base}/{name}/set"
+    prefix = settings.remotes.mqtt_discovery_prefix
     return {
-        f"{settings.mqtt_discovery_prefix}/{platform}/pi-life-{wall_id}/{name}/config": config
+        f"{prefix}/{platform}/pi-life-{wall_id}/{name}/config": config
         for (platform, name), config in entities.items()
     }

@@ -3,7 +3,7 @@
 import math
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from pi_life.arrays import Frame
 from pi_life.commands import Change, Send
@@ -19,23 +19,16 @@ class TooManyError(InputError):
 
 
 class Link:
-    """A listener for the loop. `on_first_frame` is called once there is something to see."""
-
-    wall: Snapshot
-    frame: Frame
-
-    def __init__(self, send: Send, on_first_frame: Callable[["Link"], None]) -> None:
+    def __init__(self, send: Send, wall: Snapshot, frame: Frame) -> None:
+        self.send, self.wall, self.frame = send, wall, frame
         self.settings_changed = threading.Event()
-        self.send, self._on_first_frame = send, on_first_frame
         self._lock = threading.Lock()
         self._spent_until = -math.inf
 
-    def __call__(self, wall: Snapshot, frame: Frame, _now: float) -> float:
-        before = getattr(self, "wall", None)
-        self.wall, self.frame = wall, frame
-        if before is None:
-            self._on_first_frame(self)
-        elif before.settings is not wall.settings:
+    def update(self, wall: Snapshot, frame: Frame, _now: float) -> float:
+        """A listener for the loop."""
+        before, self.wall, self.frame = self.wall, wall, frame
+        if before.settings is not wall.settings:
             self.settings_changed.set()
         return math.inf
 

@@ -34,11 +34,11 @@ class _LightCommand(msgspec.Struct):
 
 class HomeAssistant:
     def __init__(self, link: Link) -> None:
-        self._link, settings = link, link.wall.settings
+        self._link, settings = link, link.wall.settings.remotes
         self._id = settings.mqtt_id or re.sub(r"[^A-Za-z0-9_-]", "-", socket.gethostname())
         self._base = f"pi-life/{self._id}"
         self._birth_topic = f"{settings.mqtt_discovery_prefix}/status"
-        self._announcements = announcements(settings, self._id)
+        self._announcements = announcements(link.wall.settings, self._id)
         self._reported: dict[str, str] = {}
         self._client = client = Client(CallbackAPIVersion.VERSION2, f"pi-life-{self._id}")
         client.suppress_exceptions = True
@@ -68,7 +68,7 @@ class HomeAssistant:
             if self._client.is_connected():
                 self._report_settings()
                 if time.monotonic() >= population_due:
-                    self._publish("population", str(self._link.wall.board.population))
+                    self._publish("population", str(self._link.wall.world.board.population))
                     population_due = time.monotonic() + _POPULATION_SECONDS
             time.sleep(_STATE_SECONDS)
 
@@ -98,15 +98,15 @@ class HomeAssistant:
     def _report_settings(self) -> None:
         settings, reported = self._link.wall.settings, self._reported
         light = {
-            "state": "ON" if settings.on else "OFF",
-            "brightness": settings.brightness,
+            "state": "ON" if settings.picture.on else "OFF",
+            "brightness": settings.picture.brightness,
             "color_mode": "brightness",
-            "effect": settings.palette,
+            "effect": settings.picture.palette,
         }
         for name, payload in [
             ("light", json.dumps(light)),
-            ("speed", f"{settings.tick:.3f}".rstrip("0").rstrip(".")),
-            ("pause", "ON" if settings.paused else "OFF"),
+            ("speed", f"{settings.life.tick:.3f}".rstrip("0").rstrip(".")),
+            ("pause", "ON" if settings.life.paused else "OFF"),
         ]:
             if reported.get(name) != payload:
                 reported[name] = payload

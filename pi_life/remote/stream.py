@@ -11,7 +11,6 @@ from PIL import Image
 
 from pi_life.arrays import Frame
 from pi_life.controls.speed import TICKS
-from pi_life.picture.palettes import palettes_of
 from pi_life.remote.link import Link
 from pi_life.settings.check import LIVE
 from pi_life.wall import Snapshot
@@ -23,15 +22,15 @@ _HEARTBEAT_SECONDS = 5.0
 
 
 def state_of(wall: Snapshot) -> dict[str, object]:
-    height, width = wall.board.shape
-    return {key: getattr(wall.settings, key) for key in LIVE} | {
+    height, width = wall.world.board.shape
+    return {key: wall.settings.value(key) for key in LIVE} | {
         "gardener": wall.settings.gardening,
         "width": width,
         "height": height,
-        "generation": wall.board.generation,
-        "population": wall.board.population,
-        "darkness": wall.night,
-        "palettes": list(palettes_of(wall.settings)),
+        "generation": wall.world.board.generation,
+        "population": wall.world.board.population,
+        "darkness": wall.darkness,
+        "palettes": list(wall.settings.picture.all_palettes),
         "stamps": wall.stamps,
         "ticks": TICKS,
     }
@@ -66,7 +65,9 @@ class Stream:
         """Encoded once for all viewers."""
         wall, frame, now = self._link.wall, self._link.frame, time.monotonic()
         if now >= self._fresh_until:
-            self._fresh_until = now + max(_FRAME_SECONDS, wall.board.cells.size / _CELLS_A_SECOND)
+            self._fresh_until = now + max(
+                _FRAME_SECONDS, wall.world.board.cells.size / _CELLS_A_SECOND
+            )
             self._state_event = _event(b"state", msgspec.json.encode(state_of(wall)))
             if frame is not self._frame:
                 Image.fromarray(frame).save(png := io.BytesIO(), "PNG", compress_level=1)

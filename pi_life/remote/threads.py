@@ -7,11 +7,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 from pi_life.remote.link import Link
+from pi_life.settings.model import RemoteSettings
 
 log = logging.getLogger(__name__)
 
 
-def start_remotes(link: Link, state_folder: Path) -> None:
+def start_remotes(link: Link, settings: RemoteSettings, state_folder: Path) -> None:
     def web() -> None:
         from pi_life.remote.web import serve
 
@@ -23,7 +24,6 @@ def start_remotes(link: Link, state_folder: Path) -> None:
         HomeAssistant(link).run()
 
     sys.setswitchinterval(0.001)  # how long a busy remote may keep the loop waiting
-    settings = link.wall.settings
     for wanted, remote in ((settings.web, web), (settings.mqtt_host, mqtt)):
         if wanted:
             threading.Thread(target=_contained, args=(remote,), daemon=True).start()

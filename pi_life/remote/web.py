@@ -11,9 +11,9 @@ from typing import Any
 import msgspec
 from microdot import Microdot, Request, Response
 
-from pi_life.arrays import centre_of
 from pi_life.commands import Acknowledge, Action, Reseed, Stamp
-from pi_life.errors import InputError, printable
+from pi_life.errors import InputError, SettingError, printable
+from pi_life.geometry import centre_of
 from pi_life.patterns.reader import parse_pattern
 from pi_life.patterns.writer import rle_of
 from pi_life.remote.link import Link, TooManyError
@@ -21,7 +21,6 @@ from pi_life.remote.server import Server, as_json, refusal
 from pi_life.remote.stream import MOST_VIEWERS, Stream, state_of
 from pi_life.remote.token import Token
 from pi_life.settings import forms
-from pi_life.settings.check import SettingError
 
 _PAGE = {
     "/": ("index.html", "text/html"),
@@ -86,7 +85,7 @@ class Api:
 
     async def _stamp(self, request: Request) -> Response:
         given = _json(request)
-        height, width = self._link.wall.board.shape
+        height, width = self._link.wall.world.board.shape
         for key in given.keys() - {"x", "y"}:
             raise SettingError(key, "a stamp takes x and y, or nothing for the cursor.")
         if not given:
@@ -96,7 +95,7 @@ class Api:
 
     async def _pattern(self, request: Request) -> Response:
         self._link.spend(_FILE_COSTS)
-        shape = self._link.wall.board.shape
+        shape = self._link.wall.world.board.shape
         cells = parse_pattern(request.body or b"", "The pattern", "yours").as_stamp(shape)
         return await self._done(Stamp(centre_of(shape), cells), request)
 
@@ -105,7 +104,7 @@ class Api:
 
     async def _board(self, _request: Request) -> Response:
         self._link.spend(_FILE_COSTS)
-        board, settings = self._link.wall.board, self._link.wall.settings
+        board, settings = self._link.wall.world.board, self._link.wall.settings.life
         text = rle_of(board.cells, settings.rule, settings.edges, board.generation)
         return Response(text, headers={"Content-Disposition": 'attachment; filename="pi-life.rle"'})
 
@@ -132,7 +131,7 @@ def serve(link: Link, state_folder: Path) -> None:
     token = Token(state_folder)
     token.current()
     server = Server(Api(link, token).app)
-    asyncio.run(server.serve(*forms.address(link.wall.settings.web or "")))
+    asyncio.run(server.serve(*forms.address(link.wall.settings.remotes.web or "")))
 
 
 async def _file(content: bytes, kind: str, _request: Request) -> Response:

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import msgspec
 
-from pi_life.errors import InputError
-from pi_life.settings.check import DEFAULTS, SETTINGS, Setting, SettingError, Values, checked
-from pi_life.settings.model import Settings
+from pi_life.errors import InputError, SettingError
+from pi_life.settings.check import SETTINGS, Setting, checked
+from pi_life.settings.model import GROUPS, Settings, Values
 
 _MOST_BYTES = 2**18
 
@@ -61,17 +61,17 @@ def _beside(config: Path, value: str | tuple[str, ...]) -> object:
 def config_text(settings: Settings) -> str:
     """A commented config file. Values that are at their default are commented out."""
     lines = ["# pi-life's settings. A line that starts with # shows a default."]
-    for name, setting in SETTINGS.items():
-        if setting.about.section:
-            lines += ["", "", f"# ---- {setting.about.section} ----"]
-        if name != "palettes":
-            lines += ["", *_entry(setting, getattr(settings, name))]
+    for group in GROUPS.values():
+        lines += ["", "", f"# ---- {group.heading} ----"]
+        for name in group.__struct_fields__:
+            if name != "palettes":
+                lines += ["", *_entry(SETTINGS[name], settings.value(name))]
     lines += ["", "", "# ---- Palettes: keep these last ----", ""]
     lines += [f"# {SETTINGS['palettes'].about.help}"]
-    for name, palette in settings.palettes.items():
+    for name, palette in settings.picture.palettes.items():
         entries = msgspec.structs.asdict(palette).items()
         lines += [f"[palettes.{_toml(name)}]", *(f"{k} = {_toml(v)}" for k, v in entries if v), ""]
-    if not settings.palettes:
+    if not settings.picture.palettes:
         lines += ["# [palettes.sea]", '# style = "age"', '# colours = ["#d8fff4", "#0b4a70"]']
     return "\n".join(lines).rstrip() + "\n"
 
@@ -83,8 +83,8 @@ def _entry(setting: Setting, value: object) -> list[str]:
         return [*comment, f"# {setting.name} ="]
     if setting.about.secret:
         return [*comment, f"# {setting.name} = (set, but never printed)"]
-    unchanged = value == getattr(DEFAULTS, setting.name)
-    return [*comment, f"{'# ' * unchanged}{setting.name} = {_toml(value)}"]
+    line = f"{setting.name} = {_toml(value)}"
+    return [*comment, f"# {line}" if value == setting.default else line]
 
 
 def _toml(value: object) -> str:

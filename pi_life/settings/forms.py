@@ -10,10 +10,8 @@ from pi_life.errors import InputError
 
 Colour: TypeAlias = tuple[int, int, int]
 
-_MAPPER = (
-    r"(?i)rotate:-?(0|90|180|270|360)|mirror(:[hv])?|u-mapper|v-mapper(:z)?"
-    r"|stacktorow(:[zf, ]*)?|remap:[0-9a-z,|]+"
-)
+_HOST_NAME = r"(?:[\w-]{1,63}\.)*[\w-]{1,63}\.?"  # words joined by dots; IPv4 fits too
+_IPV6_ADDRESS = r"[0-9A-Fa-f]*:[0-9A-Fa-f]*:[\w:.%]*"  # two colons at least
 
 
 def size(text: str) -> Shape:
@@ -34,8 +32,10 @@ def check_shape(shape: Shape) -> None:
 
 
 def colour(text: str) -> Colour:
+    if re.fullmatch(r"[0-9A-Fa-f]{6}", text):
+        text = f"#{text}"
     try:
-        channels = ImageColor.getrgb(re.sub(r"(?i)^(?=[0-9a-f]{6}$)", "#", text))
+        channels = ImageColor.getrgb(text)
         red, green, blue = bytes(channels)  # which refuses rgb(300, 0, 0), and transparency
     except ValueError:
         raise InputError("Give a colour, as in #10141c or navy.") from None
@@ -51,30 +51,17 @@ def time_of_day(text: str) -> int:
 
 
 def address(text: str) -> tuple[str, int]:
-    match = re.fullmatch(r"(?:([A-Za-z0-9.-]{1,63})|\[([0-9A-Fa-f:]+)\]):([0-9]{1,5})", text)
-    if not match or not 0 < int(match[3]) < 2**16:
+    match = re.fullmatch(rf"({_HOST_NAME}|\[{_IPV6_ADDRESS}\]):([0-9]{{1,5}})", text)
+    if not match or not 0 < int(match[2]) < 2**16:
         raise InputError("Give HOST:PORT: 0.0.0.0:8080 for your network, 127.0.0.1:8080 for here.")
-    return match[1] or match[2], int(match[3])
+    return match[1].strip("[]"), int(match[2])
 
 
 def host(text: str) -> None:
-    if not re.fullmatch(r"([\w-]{1,63}\.)*[\w-]{1,63}\.?|[0-9A-Fa-f]*:[0-9A-Fa-f]*:[\w:.%]*", text):
+    if not re.fullmatch(f"{_HOST_NAME}|{_IPV6_ADDRESS}", text):
         raise InputError("Give a host name or address alone, as in homeassistant.local.")
 
 
 def topic_level(text: str) -> None:
     if not re.fullmatch(r"[A-Za-z0-9_-]{1,40}", text):
         raise InputError("Give up to 40 letters, digits, hyphens and underscores.")
-
-
-def rgb_sequence(text: str) -> None:
-    if sorted(text.upper()) != sorted("RGB"):
-        raise InputError("Give R, G and B once each, as in RBG.")
-
-
-def pixel_mappers(text: str) -> None:
-    if not all(re.fullmatch(_MAPPER, mapper) for mapper in text.split(";") if mapper):
-        raise InputError(
-            "Give the driver's mappers, joined by semicolons: Rotate:90 (or 180, 270), Mirror:H "
-            "(or V), U-mapper, V-mapper (or V-mapper:Z), StackToRow, Remap:..."
-        )

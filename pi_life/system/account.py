@@ -6,9 +6,7 @@ import os
 import pwd
 from pathlib import Path
 
-from pi_life.errors import DeviceError, printable
-from pi_life.settings.check import SettingError
-from pi_life.settings.model import Settings
+from pi_life.errors import DeviceError, SettingError, printable
 from pi_life.system.files import nearest_existing
 
 _CAPABILITY_VERSION = 0x20080522
@@ -21,18 +19,18 @@ def adopt_sudo_home() -> None:
         os.environ["HOME"] = os.path.expanduser(f"~{user}")
 
 
-def drop_root(settings: Settings, state_folder: Path) -> None:
+def drop_root(state_folder: Path, user_name: str | None, group_name: str | None) -> None:
     """Become the user whose state this is, for good, so that whatever is saved is theirs."""
-    if os.geteuid() != 0 or settings.led_no_drop_privs:
+    if os.geteuid() != 0:
         return
     owner = nearest_existing(state_folder).stat()
     try:
-        user = _user(settings.led_drop_priv_user or str(owner.st_uid))
+        user = _user(user_name or str(owner.st_uid))
     except KeyError:
-        if settings.led_drop_priv_user:
+        if user_name:
             raise SettingError("led_drop_priv_user", "there is no such user.") from None
         user = pwd.struct_passwd(("", "", owner.st_uid, owner.st_gid, "", "", ""))
-    group = _group(settings.led_drop_priv_group) if settings.led_drop_priv_group else user.pw_gid
+    group = _group(group_name) if group_name else user.pw_gid
     if user.pw_uid != 0:
         try:
             os.initgroups(user.pw_name, group)

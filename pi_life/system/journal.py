@@ -9,7 +9,7 @@ from collections.abc import Iterator
 _QUIET_SECONDS = 12 * 3600
 
 
-class Seldom(logging.Filter):
+class TwiceADay(logging.Filter):
     """A fault that keeps coming back, such as a weak network, is told twice a day."""
 
     def __init__(self) -> None:
@@ -29,7 +29,7 @@ _handler = logging.StreamHandler()
 
 def start() -> None:
     _handler.setStream(sys.stderr)
-    _handler.filters = [Seldom()]
+    _handler.filters = [TwiceADay()]
     logging.getLogger().addHandler(_handler)
     logging.getLogger("pi_life").setLevel(logging.INFO)
 

@@ -5,9 +5,6 @@ import math
 import os
 import socket
 
-from pi_life.arrays import Frame
-from pi_life.wall import Snapshot
-
 
 class Watchdog:
     def __init__(self, address: str) -> None:
@@ -15,7 +12,7 @@ class Watchdog:
         self._interval = float(os.environ.get("WATCHDOG_USEC") or math.inf) / 1e6 / 3
         self._message, self._due = b"READY=1", -math.inf
 
-    def __call__(self, _wall: Snapshot, _frame: Frame, now: float) -> float:
+    def report_if_due(self, now: float) -> float:
         if now >= self._due:
             with (
                 contextlib.suppress(OSError),

@@ -42,10 +42,10 @@ class Chrome:
         bar, track = self.bar(screen), self._track(screen)
         screen.fill(_PAPER, bar)
         pygame.draw.rect(screen, _TRACK, track, border_radius=2)
-        share = speed.rung_of(settings.tick, settings.paused) / speed.TOP_RUNG
+        share = speed.rung_of(settings.life.tick, settings.life.paused) / speed.TOP_RUNG
         pygame.draw.aacircle(screen, _INK, (track.left + share * track.width, track.centery), 7)
-        pace = "paused" if settings.paused else f"{settings.tick:.3g} s a tick"
-        self._write(screen, pace if settings.on else "off", _INK, midleft=(16, bar.centery))
+        pace = "paused" if settings.life.paused else f"{settings.life.tick:.3g} s a tick"
+        self._write(screen, pace if settings.picture.on else "off", _INK, midleft=(16, bar.centery))
         self._write(screen, "H for help", _DIM, midright=(bar.right - 16, bar.centery))
 
     def draw_help(self, screen: pygame.Surface) -> None:

@@ -5,7 +5,7 @@ import os
 from pi_life.arrays import Frame, Shape
 from pi_life.displays.leds import Leds, pygame
 from pi_life.errors import DeviceError
-from pi_life.settings.model import Look, Settings
+from pi_life.settings.model import DisplaySettings, Look, Settings
 from pi_life_simulator.chrome import BAR_HEIGHT, Chrome
 from pi_life_simulator.layout import Layout, Size
 
@@ -16,7 +16,8 @@ _SHARE_OF_DESKTOP = 0.85
 
 
 class Screen:
-    def __init__(self, settings: Settings, shape: Shape) -> None:
+    def __init__(self, settings: DisplaySettings, shape: Shape, sized: bool) -> None:
+        """`sized` says that the owner has asked for this shape."""
         try:
             pygame.display.init()
             unseen = pygame.display.get_driver() in ("offscreen", "dummy")
@@ -26,7 +27,7 @@ class Screen:
                 os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
             pygame.font.init()
             self._fit, self.fullscreen = settings.fit, False
-            self._windowed = _first_size(settings, shape)
+            self._windowed = _first_size(settings, shape, sized)
             self.window = pygame.Window("pi-life", self._windowed, resizable=True)
             self.window.minimum_size = _LEAST_SIZE
             if settings.fullscreen:
@@ -50,7 +51,7 @@ class Screen:
     @property
     def layout(self) -> Layout:
         width, height = self.surface.get_size()
-        return Layout(self._shape, (width, height - BAR_HEIGHT * (not self.bar_floats)))
+        return Layout(self._shape, (width, height if self.bar_floats else height - BAR_HEIGHT))
 
     def toggle_fullscreen(self) -> None:
         self.fullscreen = not self.fullscreen
@@ -80,10 +81,10 @@ class Screen:
         self.window.flip()
 
 
-def _first_size(settings: Settings, shape: Shape) -> Size:
+def _first_size(settings: DisplaySettings, shape: Shape, sized: bool) -> Size:
     width, height = (int(_SHARE_OF_DESKTOP * n) for n in pygame.display.get_desktop_sizes()[0])
-    if settings.fit and not settings.size:
+    if settings.fit and not sized:
         return min(width, _FIT_SIZE[0]), min(height, _FIT_SIZE[1])
     largest = Layout(shape, (width, height - BAR_HEIGHT)).cell
     cell = min(settings.cell_size or _LARGEST_CELL, largest)
-    return shape[1] * cell, shape[0] * cell + BAR_HEIGHT * (not settings.fit)
+    return shape[1] * cell, shape[0] * cell + (0 if settings.fit else BAR_HEIGHT)

@@ -3,21 +3,23 @@
 import logging
 import math
 
-from pi_life.arrays import Frame, Place, Shape, centre_of
+from pi_life.arrays import Frame, Place, Shape
 from pi_life.commands import Change, Quit, Reseed, Resize, Send, Stamp
 from pi_life.controls import speed
+from pi_life.curve import SCREEN
 from pi_life.displays.leds import pygame
+from pi_life.geometry import centre_of
 from pi_life.patterns.pattern import PatternError
 from pi_life.patterns.reader import read_pattern
 from pi_life.settings.model import Settings
 from pi_life.wall import Snapshot
-from pi_life_simulator.hands import Hands
 from pi_life_simulator.layout import fitted
+from pi_life_simulator.mock_controls import MockControls
 from pi_life_simulator.screen import Screen
 
-_POLL = 0.01  # seconds between looks at the mouse and keys
+_POLL_SECONDS = 0.01  # between looks at the mouse and keys
 _BAR_SECONDS = 2.5
-_SETTLE = 0.3  # seconds: a window that opens under the pointer, or is still being dragged to size
+_SETTLE_SECONDS = 0.3  # a window that opens under the pointer, or is still being dragged to size
 _HOVER_SECONDS, _HOVER_CELLS = 0.1, 4  # between the stamps of a moving pointer
 _TURNS = {
     **dict.fromkeys((pygame.K_UP, pygame.K_RIGHT, pygame.K_PLUS, pygame.K_EQUALS), 1),
@@ -29,24 +31,28 @@ log = logging.getLogger(__name__)
 
 class Window:
     has_knob = True
+    curve = SCREEN
     frame_rate = 64.0  # a little over 60, since each wait runs a little over
 
     def __init__(self, settings: Settings, shape: Shape, send: Send) -> None:
-        self._screen, self._hands, self._send = Screen(settings, shape), Hands(send), send
+        self._screen = Screen(settings.display, shape, sized=settings.life.size is not None)
+        self._controls, self._send = MockControls(send), send
         self._settings = settings
-        self.shape = self._fitted() if settings.fit else shape
+        self._bar_shows = True
+        self.shape = self._fitted() if settings.display.fit else shape
         self._helping = self._dragging = False
         self._hover_stamps = True
         self._hovering: Place | None = None
         self._hovered: Place | None = None
-        self._hover_from, self._bar_until, self._settled_at = 0.0, _BAR_SECONDS, _SETTLE
+        self._hover_from, self._bar_until, self._settled_at = 0.0, _BAR_SECONDS, _SETTLE_SECONDS
         self._held: set[int] = set()
         self._drawn: tuple[object, ...] = ()
         pygame.key.set_repeat(350, 60)
 
     def show(self, frame: Frame) -> None:
-        """Leaves the drawing to `attend`, which comes next and knows what else has changed."""
-        self._drawn = ()
+        pygame.mouse.set_visible(self._bar_shows)
+        self._screen.draw(frame, self._settings if self._bar_shows else None, self._helping)
+        self._drawn = self._chrome_state()
 
     def attend(self, wall: Snapshot, frame: Frame, now: float) -> float:
         self._settings = wall.settings
@@ -56,27 +62,28 @@ class Window:
             self._send(Stamp(self._hovering))
             self._hovered, self._hovering = self._hovering, None
             self._hover_from = now + _HOVER_SECONDS
-        settled = self._settings.fit and now > self._settled_at
+        settled = self._settings.display.fit and now > self._settled_at
         if settled and (shape := self._fitted()) != self.shape:
             self.shape = shape
             self._send(Resize(shape))
 
-        screen = self._screen
-        bar = not screen.bar_floats or self._dragging or now < self._bar_until
-        state = (bar, wall.settings, self._helping, screen.look, screen.surface.get_size())
-        if state != self._drawn:
-            pygame.mouse.set_visible(bar)
-            screen.draw(frame, wall.settings if bar else None, self._helping)
-            self._drawn = state
-        return now + _POLL
+        self._bar_shows = not self._screen.bar_floats or self._dragging or now < self._bar_until
+        if self._chrome_state() != self._drawn:
+            self.show(frame)
+        return now + _POLL_SECONDS
 
     def close(self) -> None:
-        self._hands.close()
+        self._controls.close()
         self._screen.window.destroy()
         pygame.quit()
 
+    def _chrome_state(self) -> tuple[object, ...]:
+        """All that is drawn besides the frame."""
+        look, size = self._screen.look, self._screen.surface.get_size()
+        return self._bar_shows, self._settings, self._helping, look, size
+
     def _fitted(self) -> Shape:
-        return fitted(self._screen.surface.get_size(), self._settings.cell_size)
+        return fitted(self._screen.surface.get_size(), self._settings.display.cell_size)
 
     def _handle(self, event: pygame.event.Event, now: float) -> None:
         match event.type:
@@ -85,7 +92,7 @@ class Window:
             case pygame.KEYDOWN | pygame.KEYUP:
                 self._key(event.key, event.type == pygame.KEYDOWN)
             case pygame.MOUSEWHEEL:
-                self._hands.turn(event.y)
+                self._controls.turn(event.y)
             case pygame.MOUSEBUTTONDOWN | pygame.MOUSEBUTTONUP:
                 self._button(event.button, event.pos, event.type == pygame.MOUSEBUTTONDOWN)
             case pygame.MOUSEMOTION if now > self._settled_at:
@@ -94,19 +101,19 @@ class Window:
             case pygame.DROPFILE:
                 self._drop(event.file)
             case pygame.WINDOWSIZECHANGED:
-                self._settled_at, self._hovering = now + _SETTLE, None
+                self._settled_at, self._hovering = now + _SETTLE_SECONDS, None
             case pygame.WINDOWEXPOSED:
                 self._drawn = ()
 
     def _key(self, key: int, down: bool) -> None:
         repeated = key in self._held
-        (self._held.add if down else self._held.discard)(key)
+        self._held = self._held | {key} if down else self._held - {key}
         if key == pygame.K_SPACE:
-            self._hands.touch(down)
+            self._controls.touch(down)
         elif key in (pygame.K_RETURN, pygame.K_KP_ENTER):
-            self._hands.push(down)
+            self._controls.push(down)
         elif down and key in _TURNS:
-            self._hands.turn(_TURNS[key])
+            self._controls.turn(_TURNS[key])
         elif down and not repeated:
             self._shortcut(key)
 
@@ -125,13 +132,13 @@ class Window:
             case pygame.K_m:
                 self._hover_stamps = not self._hover_stamps
             case pygame.K_p:
-                self._send(Change({"paused": not self._settings.paused}))
+                self._send(Change({"paused": not self._settings.life.paused}))
             case pygame.K_r:
                 self._send(Reseed())
 
     def _button(self, button: int, point: tuple[int, int], down: bool) -> None:
         if button in (pygame.BUTTON_RIGHT, pygame.BUTTON_MIDDLE):
-            self._hands.push(down)
+            self._controls.push(down)
         elif button == pygame.BUTTON_LEFT:
             self._dragging = down and self._screen.chrome.grabs(self._screen.surface, point)
             if self._dragging:
@@ -150,7 +157,11 @@ class Window:
 
     def _place_at(self, point: tuple[int, int]) -> Place | None:
         covered = self._helping or self._screen.chrome.bar(self._screen.surface).collidepoint(point)
-        return None if covered or not self._settings.on else self._screen.layout.place_at(point)
+        return (
+            None
+            if covered or not self._settings.picture.on
+            else self._screen.layout.place_at(point)
+        )
 
     def _drop(self, path: str) -> None:
         shape = self._screen.layout.shape

@@ -1,4 +1,4 @@
-"""Runs the wall on a virtual clock, as fast as it goes, into a file."""
+"""The kinds of file that a recording can be."""
 
 import math
 from collections import deque
@@ -11,15 +11,14 @@ import numpy as np
 from pi_life.arrays import Frame, Shape
 from pi_life.errors import InputError, printable
 from pi_life.patterns.writer import rle_of
-from pi_life.settings.model import Settings
+from pi_life.settings.model import DisplaySettings
 from pi_life.wall import Wall
 
-MOST_TICKS = 10_000_000
 _MOST_GIF_TICKS = 10_000
 _MOST_NPY_BYTES = 8 * 2**30
 _MOST_PIXELS = 8192  # a side
 _GIF_FRAME_SECONDS = 0.1
-_USUAL_SIDE, _LONGEST_SIDE = 768, 2048  # pixels, unless a cell size is given
+_USUAL_SIDE_PIXELS, _LONGEST_SIDE_PIXELS = 768, 2048  # unless a cell size is given
 
 Moments = Iterable[float]  # when each generation began; the wall is at it until the next is taken
 Writer = Callable[[BinaryIO, Wall, Moments, int], None]
@@ -29,14 +28,13 @@ def generations(wall: Wall, count: int, date: float) -> Iterator[float]:
     """The moments of a wall that started at time 0, from the board that it starts with."""
     yield 0
     for _ in range(count - 1):
-        while wall.gardener and wall.gardener.has_work:
-            wall.gardener.think()
+        wall.think()
         now = wall.next_wake()
         wall.advance(now, date + now)
         yield now
 
 
-def writer_for(path: Path, settings: Settings, shape: Shape, ticks: int) -> Writer:
+def writer_for(path: Path, settings: DisplaySettings, shape: Shape, ticks: int) -> Writer:
     """Refuses at once what would be too large."""
     kind, cells = path.suffix.lower(), math.prod(shape)
     if kind not in _WRITERS:
@@ -54,15 +52,15 @@ def writer_for(path: Path, settings: Settings, shape: Shape, ticks: int) -> Writ
 
 
 def _npy(file: BinaryIO, wall: Wall, moments: Moments, ticks: int) -> None:
-    header = {"descr": "|b1", "fortran_order": False, "shape": (ticks, *wall.board.shape)}
+    header = {"descr": "|b1", "fortran_order": False, "shape": (ticks, *wall.world.shape)}
     np.lib.format.write_array_header_1_0(file, header)
-    file.writelines(wall.board.cells.tobytes() for _ in moments)
+    file.writelines(wall.world.board.cells.tobytes() for _ in moments)
 
 
 def _rle(file: BinaryIO, wall: Wall, moments: Moments, _ticks: int) -> None:
     deque(moments, maxlen=0)
-    board, settings = wall.board, wall.settings
-    file.write(rle_of(board.cells, settings.rule, settings.edges, board.generation).encode())
+    world = wall.world
+    file.write(rle_of(world.board.cells, world.rule, world.edges, world.board.generation).encode())
 
 
 def _png(file: BinaryIO, wall: Wall, moments: Moments, _ticks: int) -> None:
@@ -74,7 +72,7 @@ def _png(file: BinaryIO, wall: Wall, moments: Moments, _ticks: int) -> None:
 
 
 def _gif(file: BinaryIO, wall: Wall, moments: Moments, _ticks: int) -> None:
-    from pi_life.displays.gif import write_gif
+    from pi_life.recording.gif import write_gif
 
     def frames() -> Iterator[tuple[Frame, int]]:
         for now in moments:
@@ -91,13 +89,13 @@ def _gif(file: BinaryIO, wall: Wall, moments: Moments, _ticks: int) -> None:
 def _camera(wall: Wall) -> Callable[[Frame], Frame]:
     from pi_life.displays.leds import Leds
 
-    shape = wall.board.shape
-    return Leds(shape, _cell_size(wall.settings, shape), wall.settings.look).pixels
+    shape, display = wall.world.shape, wall.settings.display
+    return Leds(shape, _cell_size(display, shape), display.look).pixels
 
 
-def _cell_size(settings: Settings, shape: Shape) -> int:
-    usual = min(max(_USUAL_SIDE // max(shape), 4), 16)
-    return settings.cell_size or max(1, min(usual, _LONGEST_SIDE // max(shape)))
+def _cell_size(settings: DisplaySettings, shape: Shape) -> int:
+    usual = min(max(_USUAL_SIDE_PIXELS // max(shape), 4), 16)
+    return settings.cell_size or max(1, min(usual, _LONGEST_SIDE_PIXELS // max(shape)))
 
 
 _WRITERS: dict[str, Writer] = {".gif": _gif, ".png": _png, ".npy": _npy, ".rle": _rle}

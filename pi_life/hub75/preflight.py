@@ -7,10 +7,10 @@ import sys
 from collections.abc import Iterator
 from types import ModuleType
 
-from pi_life.controls.pins import panel_pins
 from pi_life.errors import DeviceError, InputError
-from pi_life.picture.light import first_lit
-from pi_life.settings.model import Settings
+from pi_life.hub75.luminance import duty
+from pi_life.hub75.pins import panel_pins
+from pi_life.hub75.settings import PanelSettings
 from pi_life.system.machine import Machine
 
 DRIVER_PAGE = "https://github.com/hzeller/rpi-rgb-led-matrix"
@@ -30,7 +30,7 @@ def load_driver() -> ModuleType:
     return driver
 
 
-def cleared_driver(settings: Settings, machine: Machine) -> ModuleType:
+def cleared_driver(settings: PanelSettings, machine: Machine) -> ModuleType:
     """The driver, provided that it is safe to start."""
     panel_pins(settings)
     if not machine.is_pi and not (machine.has_mock_pins and not _is_compiled(load_driver())):
@@ -44,7 +44,9 @@ def cleared_driver(settings: Settings, machine: Machine) -> ModuleType:
     return driver
 
 
-def obstacles(settings: Settings, machine: Machine, driver: ModuleType | None) -> Iterator[str]:
+def obstacles(
+    settings: PanelSettings, machine: Machine, driver: ModuleType | None
+) -> Iterator[str]:
     """Each with its fix."""
     pulsing = (
         panel_pins(settings).get(_PULSING_PIN) == "OE"
@@ -57,7 +59,7 @@ def obstacles(settings: Settings, machine: Machine, driver: ModuleType | None) -
             "Set dtparam=audio=off in /boot/firmware/config.txt, blacklist the module and reboot "
             "('install.sh --tune-boot' does the first two), or set led_no_hardware_pulse."
         )
-    if first_lit(settings.led_brightness, settings.led_pwm_bits) > 255:
+    if duty(255, settings.led_brightness, settings.led_pwm_bits) == 0:
         yield "So low a led_brightness with so few led_pwm_bits lights nothing. Raise either."
     if machine.is_pi_5 and settings.led_row_addr_type not in (None, 0, 2):
         yield "On a Pi 5 the driver takes only led_row_addr_type 0 or 2."
@@ -82,7 +84,7 @@ def claim_panel() -> socket.socket:
 
 
 def _devices(
-    settings: Settings, machine: Machine, driver: ModuleType | None, pulsing: bool
+    settings: PanelSettings, machine: Machine, driver: ModuleType | None, pulsing: bool
 ) -> list[str]:
     if not machine.is_pi_5:
         return ["/dev/mem"] if pulsing else ["/dev/mem", "/dev/gpiomem"]

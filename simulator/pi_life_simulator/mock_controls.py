@@ -4,14 +4,14 @@ from gpiozero.pins.mock import MockFactory
 
 from pi_life.commands import Send
 from pi_life.controls.gpio import Controls
-from pi_life.controls.pins import USUAL
+from pi_life.controls.wiring import USUAL
 from pi_life.settings.check import DEFAULTS
 
 
-class Hands:
+class MockControls:
     def __init__(self, send: Send) -> None:
         self._factory = MockFactory()
-        self._controls = Controls(self._factory, USUAL, DEFAULTS, send)
+        self._controls = Controls(self._factory, USUAL, DEFAULTS.controls, send)
         self.close = self._controls.close
 
     def turn(self, detents: int) -> None:

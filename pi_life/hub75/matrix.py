@@ -6,9 +6,9 @@ from typing import Any
 from PIL import Image
 
 from pi_life.arrays import Frame
-from pi_life.errors import DeviceError
-from pi_life.settings.check import SettingError
-from pi_life.settings.model import Settings
+from pi_life.errors import DeviceError, SettingError
+from pi_life.hub75.luminance import driver_curve
+from pi_life.hub75.settings import PanelSettings
 
 _OPTIONS = {
     "led_gpio_mapping": "hardware_mapping",
@@ -56,7 +56,7 @@ class DeadMatrixError(DeviceError):
 class Matrix:
     frame_rate = 25.0
 
-    def __init__(self, driver: ModuleType, settings: Settings) -> None:
+    def __init__(self, driver: ModuleType, settings: PanelSettings) -> None:
         self._matrix = driver.RGBMatrix(options=_options(driver, settings))
         try:
             # On a dead matrix only the quick path raises. With no pixels, any Pillow is safe there.
@@ -65,6 +65,7 @@ class Matrix:
             raise DeadMatrixError(self._matrix) from None
         self._canvas = self._matrix.CreateFrameCanvas()  # once: they are never freed
         self.shape = self._canvas.height, self._canvas.width
+        self.curve = driver_curve(settings.led_brightness, settings.led_pwm_bits)
 
     def show(self, frame: Frame) -> None:
         self._canvas.SetImage(Image.fromarray(frame), unsafe=_SYSTEM_PILLOW)
@@ -76,7 +77,7 @@ class Matrix:
         del self._canvas, self._matrix  # in this order; the destructor stops the refresh
 
 
-def _options(driver: ModuleType, settings: Settings) -> Any:
+def _options(driver: ModuleType, settings: PanelSettings) -> Any:
     """Only ever written to: reading an option that is unset can crash."""
     options = driver.RGBMatrixOptions()
     options.drop_privileges = False  # `account` does it, once the pins are open too

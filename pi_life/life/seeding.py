@@ -1,4 +1,4 @@
-"""Where chance comes in: a first board, and the heading of a stamp."""
+"""A random first board."""
 
 from typing import Literal, TypeAlias
 
@@ -19,8 +19,3 @@ def seeded(
     mean = _USUAL_DENSITY[seeding] if density is None else density
     spread = 0.9 * min(mean, 1 - mean) if seeding == "gradient" else 0
     return rng.random(shape) < np.linspace(mean - spread, mean + spread, shape[1])
-
-
-def turned(cells: Cells, heading: int) -> Cells:
-    """`cells` in one of its eight turns and mirror images."""
-    return np.rot90(cells.T if heading & 4 else cells, heading & 3)

@@ -8,25 +8,24 @@ import threading
 from collections.abc import Mapping
 from pathlib import Path
 
-from pi_life.arrays import MOST_BOARD_CELLS, Frame
-from pi_life.board import Board
-from pi_life.settings.check import Values
-from pi_life.settings.sources import Sources
+from pi_life.arrays import MOST_BOARD_CELLS
+from pi_life.life.board import Board
+from pi_life.settings.precedence import Choices, Sources
+from pi_life.storage.format import State, StateError, decoded, encoded
 from pi_life.system.files import replacing, sweep_drafts
-from pi_life.system.state import Choice, State, StateError, decoded, encoded
 from pi_life.wall import Snapshot
 
-_ROUTINE = 900.0  # seconds: 96 saves a day
-_SETTLE, _LATEST = 1.5, 10.0  # seconds after a person's last change, and after their first
+_ROUTINE_SECONDS = 900.0  # 96 saves a day
+_SETTLE_SECONDS, _LATEST_SECONDS = 1.5, 10.0  # after a person's last change, and after their first
 
 log = logging.getLogger(__name__)
 
 
-class Memory:
+class Saver:
     def __init__(self, folder: Path, sources: Sources) -> None:
         self._path, self._sources = folder / "state.json", sources
         self._recalled: State | None = None
-        self._choices: dict[str, Choice] = {}
+        self._choices: Choices = {}
         self._chosen: Mapping[str, int] = {}
         self._saved: tuple[Board, int] | None = None
         self._changes = 0
@@ -34,7 +33,7 @@ class Memory:
         self._writer: threading.Thread | None = None
         self._failing = self._in_the_way = False
 
-    def recall(self) -> tuple[Board | None, Values]:
+    def recall(self) -> tuple[Board | None, Choices]:
         """The board to go on with, and the choices. A file that cannot be used is set aside."""
         sweep_drafts(self._path)
         try:
@@ -43,23 +42,26 @@ class Memory:
             self._set_aside(str(error) if isinstance(error, StateError) else "unreadable")
             return None, {}
 
-    def peek(self) -> tuple[Board | None, Values]:
+    def peek(self) -> tuple[Board | None, Choices]:
         """As `recall`, for a process that may change nothing."""
         try:
             return self._read()
         except (StateError, OSError):
             return None, {}
 
-    def __call__(self, wall: Snapshot, _frame: Frame, now: float) -> float:
+    def save_if_due(self, wall: Snapshot, now: float) -> float:
         if wall.changes != self._changes:
             self._changes = wall.changes
-            self._due, self._deadline = now + _SETTLE, min(self._deadline, now + _LATEST)
+            self._due, self._deadline = (
+                now + _SETTLE_SECONDS,
+                min(self._deadline, now + _LATEST_SECONDS),
+            )
         if self._due == math.inf:
-            self._due = now + _ROUTINE
+            self._due = now + _ROUTINE_SECONDS
         if now >= min(self._due, self._deadline):
-            self._due, self._deadline = now + _ROUTINE, math.inf
+            self._due, self._deadline = now + _ROUTINE_SECONDS, math.inf
             if self._writer and self._writer.is_alive():
-                self._due = now + _SETTLE
+                self._due = now + _SETTLE_SECONDS
             else:
                 self._writer = threading.Thread(target=self._save, args=(wall,), name="save")
                 self._writer.start()
@@ -73,20 +75,15 @@ class Memory:
         self.wait()
         self._save(wall)
 
-    def _read(self) -> tuple[Board | None, Values]:
+    def _read(self) -> tuple[Board | None, Choices]:
         try:
             self._recalled = state = decoded(self._path.read_bytes())
         except (FileNotFoundError, NotADirectoryError):
             return None, {}
-        # Where the config file has been edited since a choice was made, that choice lapses.
-        file = self._sources.file
-        self._choices = {k: c for k, c in state.choices.items() if c.over == file.get(k)}
-        if "tick" in state.choices and "tick" not in self._choices:
-            self._choices.pop("paused", None)  # the pause was a speed too
+        self._choices = self._sources.standing(state.choices)
         if self._choices != state.choices:
             self._deadline = -math.inf  # or undoing the edit would bring the choice back
-        choices = {key: choice.value for key, choice in self._choices.items()}
-        return state.board if self._resumes(state) else None, choices
+        return state.board if self._resumes(state) else None, self._choices
 
     def _resumes(self, state: State) -> bool:
         """Unless the settings ask for a board that started in another way."""
@@ -96,30 +93,30 @@ class Memory:
         old, origin = self._recalled, self._sources.origin
         if old and self._resumes(old):
             # Cells beyond a smaller board are kept, for the day when it is large again.
-            if math.prod(map(max, board.shape, old.board.shape)) <= MOST_BOARD_CELLS:
-                board = board.laid_over(old.board)
+            height, width = map(max, board.shape, old.board.shape)
+            if height * width <= MOST_BOARD_CELLS:
+                board = board.laid_over(old.board, (height, width))
             origin = old.origin
         elif old and origin.keys() & self._sources.flags:  # a flag is for one run only
             board, origin = old.board, old.origin
         return State(board, origin, self._choices)
 
     def _save(self, wall: Snapshot) -> None:
-        if self._in_the_way or self._saved == (wall.board, wall.changes):
+        if self._in_the_way or self._saved == (wall.world.board, wall.changes):
             return
         if new := [key for key, when in wall.chosen.items() if self._chosen.get(key) != when]:
-            file = self._sources.file_now()  # it may have been edited since the start
-            self._choices |= {k: Choice(getattr(wall.settings, k), file.get(k)) for k in new}
+            self._choices |= self._sources.chosen_now({k: wall.settings.value(k) for k in new})
             self._chosen = wall.chosen
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             with replacing(self._path) as draft:
-                draft.write(encoded(self._state(wall.board)))
+                draft.write(encoded(self._state(wall.world.board)))
         except OSError as error:
             if not self._failing:
                 log.warning("Cannot save to %s: %s. The wall goes on.", self._path, error.strerror)
             self._failing = True
         else:
-            self._saved, self._failing = (wall.board, wall.changes), False
+            self._saved, self._failing = (wall.world.board, wall.changes), False
 
     def _set_aside(self, why: str) -> None:
         names = (self._path.with_name(f"state.{why}-{n}.json") for n in itertools.count(1))

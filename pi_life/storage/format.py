@@ -7,7 +7,8 @@ import msgspec
 import numpy as np
 
 from pi_life.arrays import MOST_BOARD_CELLS
-from pi_life.board import OLDEST, Board
+from pi_life.life.board import OLDEST_TICKS, Board
+from pi_life.settings.precedence import Choice
 
 VERSION = 1
 _LAYERS = 4
@@ -15,13 +16,6 @@ _LAYERS = 4
 
 class StateError(Exception):
     """Why a state file cannot be used: 'damaged' or 'newer'."""
-
-
-class Choice(msgspec.Struct, frozen=True):
-    """A value set at the knob or a remote. It holds for as long as the file says `over`."""
-
-    value: Any
-    over: Any
 
 
 class State(NamedTuple):
@@ -61,7 +55,7 @@ def decoded(content: bytes) -> State:
             unzipper.decompress(file.layers, _LAYERS * MOST_BOARD_CELLS + 1), "B"
         )
         cells, ages, shades, hues = layers.reshape(_LAYERS, file.height, file.width)
-        if not unzipper.eof or min(file.width, file.height) < 1 or ages.max() > OLDEST:
+        if not unzipper.eof or min(file.width, file.height) < 1 or ages.max() > OLDEST_TICKS:
             raise StateError("damaged")
     except (msgspec.MsgspecError, zlib.error, ValueError, OverflowError, RecursionError):
         raise StateError("damaged") from None

@@ -1,0 +1,1 @@
+"""Finds why a wall is dark or flickers."""

@@ -1,0 +1,1 @@
+"""HUB75 panels: their settings, pins, luminance curve and driver."""

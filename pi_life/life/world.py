@@ -1,0 +1,41 @@
+"""A board and the laws that it lives under."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from pi_life.arrays import Cells, Place, Shape
+from pi_life.engine.evolve import evolve
+from pi_life.engine.rule import Edges
+from pi_life.geometry import placed
+from pi_life.life.board import Board
+
+
+@dataclass(frozen=True)
+class World:
+    board: Board
+    rule: str  # as its owner spelt it
+    edges: Edges
+
+    @property
+    def shape(self) -> Shape:
+        return self.board.shape
+
+    @property
+    def wraps(self) -> bool:
+        return self.edges == "wrap"
+
+    def next_cells(self) -> Cells:
+        return evolve(self.board.cells, rule=self.rule, edges=self.edges)
+
+    def stepped(self, rng: np.random.Generator) -> "World":
+        board = self.board.followed_by(self.next_cells(), self.wraps, rng)
+        return World(board, self.rule, self.edges)
+
+    def with_board(self, board: Board) -> Self:
+        return replace(self, board=board)
+
+    def placed(self, pattern: Cells, centre: Place) -> Cells:
+        """Where `pattern` would land, as a whole board's worth of cells."""
+        return placed(pattern, centre, self.shape, self.wraps)

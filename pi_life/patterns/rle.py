@@ -1,0 +1,141 @@
+"""Reads RLE: a header such as `x = 3, y = 3, rule = B3/S23`, then runs such as `bo$2bo$3o!`."""
+
+import re
+
+from pi_life.arrays import Place
+from pi_life.errors import printable
+from pi_life.patterns.pattern import Pattern
+from pi_life.patterns.pattern_file import LINE_START, NUMBER, PatternFile, blank_hash_comments
+from pi_life.patterns.rule_text import rule_at_start_of, rule_in_comments, standard_spelling
+from pi_life.patterns.runs import cells_of, coded_runs, translation_to_code
+
+_ANY_CASE = re.VERBOSE | re.IGNORECASE
+
+_HEADER_START = re.compile(r"x [ \t]* =", _ANY_CASE)
+_HEADER_RULE = re.compile(r"rule [ \t]* = (?P<rule> .* )", _ANY_CASE)
+_HEADER_SIZE = re.compile(
+    rf"""
+    \s*     x \s* = \s* (?P<width> {NUMBER} )
+    [\s,]*  y \s* = \s* (?P<height> {NUMBER} )
+    """,
+    _ANY_CASE,
+)
+_NAME_COMMENT = re.compile(rf"{LINE_START} \#N [ ] (?P<name> .* )", _ANY_CASE)
+_POSITION_COMMENT = re.compile(
+    rf"""
+    {LINE_START} \#CXRLE .*?                # "#CXRLE Gen=9 Pos=-1,-1"
+    Pos [ ]* = [ ]* (?P<left> {NUMBER} ) , (?P<top> {NUMBER} )
+    """,
+    _ANY_CASE,
+)
+
+_PLAIN_RUNS = re.compile(
+    r"""
+    [0-9boBO\s]* [$!]                       # runs up to the end of a row or of the pattern
+    |
+    [boBO\s]* [0-9] [0-9\s]* [boBO]         # or a run with a count,
+    [0-9boBO\s]* $                          # and nothing but runs after it
+    """,
+    re.VERBOSE,
+)
+_PLAINTEXT_ROWS_THEN_A_COMMENT = re.compile(r"[Oo\s]* \n [ \t]* !", re.VERBOSE)
+
+_GENERATIONS_RULE = re.compile(
+    r"""
+    [BS]? [0-8]* / [BS]? [0-8]* /           # "345/2/4" or "B2/S/C3"
+    [CG]? (?! 0*2\b ) [0-9]+                # the number of states, unless it is 2
+    [HV]?                                   # the neighbourhood
+    """,
+    _ANY_CASE,
+)
+_LARGER_THAN_LIFE_WITH_MANY_STATES = re.compile(
+    r"""
+    .* ,C (?! [0-2], ) [0-9]+ , .*          # "R5,C4,M1,...": C0, C1 and C2 all mean two states
+    """,
+    _ANY_CASE,
+)
+_LIFE_HISTORY = re.compile("^LifeHistory", re.IGNORECASE)
+
+# Many states are written . A B ... X pA pB ..., and two as b o.
+_STATE_PAST_A = re.compile("[B-X] | [p-y]A", re.VERBOSE)
+_CAPITAL_THAT_IS_NO_CELL = re.compile("[C-NP-W]")
+_NOT_TWO_STATE_RLE = re.compile(r"[^0-9bo.$ABOXYp-z \t\n\f\v]")
+_NOT_HISTORY_RLE = re.compile(r"[^0-9bo.$A-F \t\n\f\v]")
+_TWO_STATES_TO_CODE = translation_to_code(dead=b".B", alive=b"AOXYpqrstuvwxyz")
+_HISTORY_TO_CODE = translation_to_code(dead=b".BDF", alive=b"ACE")  # the odd states are alive
+_SPACES = b" \t\n\f\v"
+
+
+def has_header(file: PatternFile) -> bool:
+    return _HEADER_START.match(file.first_data) is not None
+
+
+def starts_with_runs(file: PatternFile) -> bool:
+    """With no header, only the plainest RLE is believed: it has a $, a ! or a count."""
+    if _PLAINTEXT_ROWS_THEN_A_COMMENT.match(file.first_data):
+        return False
+    return _PLAIN_RUNS.match(file.first_data) is not None
+
+
+def read(file: PatternFile) -> Pattern:
+    header, body_start = _header_and_body_start(file)
+    rule = _rule(file, header)
+    body, _, _ = blank_hash_comments(file.text[body_start:]).partition("!")
+    if _LIFE_HISTORY.match(rule):
+        rule = _LIFE_HISTORY.sub("Life", rule)
+        not_rle, to_code = _NOT_HISTORY_RLE, _HISTORY_TO_CODE
+    else:
+        cause = f"more than two states (rule {printable(rule)})"
+        file.refuse_any(_sign_of_a_third_state(body), body, cause, body_start)
+        not_rle, to_code = _NOT_TWO_STATE_RLE, _TWO_STATES_TO_CODE
+    file.refuse_any(not_rle, body, "not part of RLE", body_start)
+
+    code = body.encode().translate(to_code, delete=_SPACES)
+    cells, corner = cells_of(lambda: coded_runs(code))
+    from_centre = _from_centre(file, header, corner)
+    return Pattern(cells, standard_spelling(rule), file.name(_NAME_COMMENT), from_centre)
+
+
+def _header_and_body_start(file: PatternFile) -> tuple[str, int]:
+    """The header line, empty if there is none, and the index in the text where the runs start."""
+    if not has_header(file):
+        return "", file.data_start
+    header_start = file.data_start + len("\n")
+    header, _, _ = file.text[header_start:].partition("\n")
+    return header, header_start + len(header)
+
+
+def _rule(file: PatternFile, header: str) -> str:
+    """The header's rule, or else the comments'. One that has more than two states is refused."""
+    found = _HEADER_RULE.search(header)
+    header_rule = rule_at_start_of(found["rule"]) if found else ""
+    rule = header_rule or rule_in_comments(file)
+    spelling, _, _ = rule.partition(":")
+    for many_states in (_GENERATIONS_RULE, _LARGER_THAN_LIFE_WITH_MANY_STATES):
+        if many_states.fullmatch(spelling):
+            raise file.error(f"rule {printable(rule)} has more than two states")
+    return rule
+
+
+def _sign_of_a_third_state(body: str) -> re.Pattern[str]:
+    """With no . or A in sight, B, O and X are just b, o and x in capitals."""
+    if "." in body or "A" in body:
+        return _STATE_PAST_A
+    return _CAPITAL_THAT_IS_NO_CELL
+
+
+def _from_centre(file: PatternFile, header: str, corner: Place) -> Place | None:
+    """Golly puts the first run where #CXRLE says, or else it centres the header's box."""
+    position = file.find_comment(_POSITION_COMMENT)
+    size = _HEADER_SIZE.match(header)
+    if position:
+        top, left = int(position["top"]), int(position["left"])
+    elif size:
+        height, width = int(size["height"]), int(size["width"])
+        if height == 0 or width == 0:
+            return None
+        top, left = -(height // 2), -(width // 2)
+    else:
+        return None
+    row, column = corner
+    return top + row, left + column
