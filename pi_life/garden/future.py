@@ -2,6 +2,7 @@
 
 import copy
 from collections import deque
+from collections.abc import Callable
 
 from pi_life.engine.packed import PackedStepper
 
@@ -51,28 +52,35 @@ class Future:
 
     def record(self, plane: int) -> None:
         """Takes `plane` as the next generation."""
-        since_short = (plane ^ self._past[-_SHORT_PERIOD_TICKS]).bit_count()
-        since_long = (plane ^ self._past[0]).bit_count()
-        self._past.append(plane)
-        self.tick += 1
-        self.changing_cells = since_short if since_short < since_long else since_long
-        if self.changing_cells < self.lively_cells:
-            self.patience_ticks -= 1
-        elif self.patience_ticks < _MOST_PATIENCE_TICKS:
-            earned = self.patience_ticks + _PATIENCE_EARNED_A_TICK
-            self.patience_ticks = min(max(earned, 0), _MOST_PATIENCE_TICKS)
+        self._go_on(1, lambda _before: plane, stop_at_lull=False)
 
     def advance(self, ticks: int) -> None:
-        for _ in range(ticks):
-            self.record(self.stepper.step(self.plane))
+        self._go_on(ticks, self.stepper.step, stop_at_lull=False)
 
     def advance_until_lulled(self, most_ticks: int) -> None:
-        for _ in range(most_ticks):
-            self.record(self.stepper.step(self._past[-1]))
-            if self.patience_ticks < 0:
-                return
-            if self.tick % _REPEAT_CHECK_TICKS == 0 and self._has_come_round():
-                return
+        self._go_on(most_ticks, self.stepper.step, stop_at_lull=True)
+
+    def _go_on(self, ticks: int, step: Callable[[int], int], stop_at_lull: bool) -> None:
+        past, plane, lively_cells = self._past, self.plane, self.lively_cells
+        tick, patience, changing = self.tick, self.patience_ticks, self.changing_cells
+        for tick in range(self.tick + 1, self.tick + ticks + 1):
+            plane = step(plane)
+            since_short, since_long = plane ^ past[-_SHORT_PERIOD_TICKS], plane ^ past[0]
+            changing = min(since_short.bit_count(), since_long.bit_count())
+            past.append(plane)
+            if changing < lively_cells:
+                patience -= 1
+            elif patience < 0:
+                patience = 0
+            elif patience + _PATIENCE_EARNED_A_TICK < _MOST_PATIENCE_TICKS:
+                patience += _PATIENCE_EARNED_A_TICK
+            else:
+                patience = _MOST_PATIENCE_TICKS
+            if stop_at_lull and patience < 0:
+                break
+            if stop_at_lull and tick % _REPEAT_CHECK_TICKS == 0 and self._has_come_round():
+                break
+        self.tick, self.patience_ticks, self.changing_cells = tick, patience, changing
 
     def _has_come_round(self) -> bool:
         fingerprint = hash(self.plane)

@@ -86,7 +86,7 @@ class Plan:
             return None
         for spot in self._rng.integers(rows * columns, size=self._slice).tolist():
             top, left = divmod(spot, columns)
-            if cells[top : top + _CLEARING_CELLS, left : left + _CLEARING_CELLS].any():
+            if np.count_nonzero(cells[top : top + _CLEARING_CELLS, left : left + _CLEARING_CELLS]):
                 continue
             if spark:
                 stamp = self._rng.random((_STAMP_SIDE_CELLS, _STAMP_SIDE_CELLS)) < _SPARK_DENSITY

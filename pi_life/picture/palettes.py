@@ -45,15 +45,15 @@ class Shades(Style):
 
 
 class Fate(Style):
-    _CROWDED, _LIVES, _LONELY = range(3)
+    _CROWDED, _LIVES, _LONELY = np.arange(3, dtype=np.uint8)
 
     def numbers(self, world: World) -> Bytes:
         fewest_to_survive = min(parse_rule(world.rule).survives, default=2)
         only_the_lonely = Rule(born=frozenset(), survives=frozenset(range(fewest_to_survive)))
         lonely = evolve(world.board.cells, rule=str(only_the_lonely), edges=world.edges)
-        numbers = np.full(world.shape, self._CROWDED, np.uint8)
-        np.putmask(numbers, lonely, self._LONELY)
-        np.putmask(numbers, world.next_cells(), self._LIVES)
+        lives = world.next_cells()
+        # No cell both lives and is lonely, so each gets one number, or 0 for crowded.
+        numbers: Bytes = lives.view(np.uint8) * self._LIVES + lonely.view(np.uint8) * self._LONELY
         return numbers
 
     def live_colours(self) -> Table:
