@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from pi_life.arrays import Cells, Place, Shape
+from pi_life.life.history import Earlier
+from pi_life.life.world import Layout
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,39 @@ class Reseed:
 
 
 @dataclass(frozen=True)
+class Step:
+    """Pause, and go on by one generation."""
+
+
+@dataclass(frozen=True, eq=False)
+class Load:
+    layout: Layout
+
+
+@dataclass(frozen=True)
+class Restore:
+    earlier: Earlier
+
+
+@dataclass(frozen=True)
+class Undo:
+    pass
+
+
+@dataclass(frozen=True, eq=False)
+class Show:
+    """Set the wall's own board aside, to watch a pattern alone."""
+
+    name: str
+    layout: Layout
+
+
+@dataclass(frozen=True)
+class Return:
+    """From a show."""
+
+
+@dataclass(frozen=True)
 class Resize:
     shape: Shape
 
@@ -60,6 +95,6 @@ class Quit:
 
 
 Gesture: TypeAlias = Turn | Push | Touch
-Action: TypeAlias = Change | Stamp | Reseed | Resize
+Action: TypeAlias = Change | Stamp | Reseed | Step | Load | Restore | Undo | Show | Return | Resize
 Command: TypeAlias = Gesture | Action | Acknowledge | Quit
 Send: TypeAlias = Callable[[Command], None]

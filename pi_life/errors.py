@@ -31,10 +31,14 @@ def printable(text: str, longest: int = 60) -> str:
 
 def spelt(word: str, known: Collection[str]) -> str | None:
     """The name that `word` spells, whatever its case, hyphens and spaces."""
-    return word if word in known else {_plain(name): name for name in known}.get(_plain(word))
+    return (
+        word
+        if word in known
+        else {plain_spelling(name): name for name in known}.get(plain_spelling(word))
+    )
 
 
-def _plain(name: str) -> str:
+def plain_spelling(name: str) -> str:
     return re.sub(r"[-_' ]", "", name.lower())
 
 

@@ -7,13 +7,28 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pi_life.arrays import Cells, Shape
-from pi_life.commands import Action, Change, Gesture, Push, Reseed, Resize, Stamp
+from pi_life.commands import (
+    Action,
+    Change,
+    Gesture,
+    Load,
+    Push,
+    Reseed,
+    Resize,
+    Restore,
+    Return,
+    Show,
+    Stamp,
+    Step,
+    Undo,
+)
 from pi_life.controls.cursor import Cursor
 from pi_life.controls.knob import Dials, Knob
 from pi_life.controls.stamps import Stamps
 from pi_life.curve import Curve
 from pi_life.garden.gardener import Gardener
 from pi_life.life.board import Board
+from pi_life.life.history import History, Pace
 from pi_life.life.seeding import seeded
 from pi_life.life.timeline import Cause, Event, Timeline
 from pi_life.life.world import World
@@ -21,7 +36,20 @@ from pi_life.picture.light import Light
 from pi_life.picture.night import darkness_at
 from pi_life.picture.painter import Painter
 from pi_life.picture.picture import Picture
+from pi_life.settings.check import OF_THE_BOARD
 from pi_life.settings.model import Settings
+
+_SHOW_SECONDS = 30 * 60  # without input, after which the wall's own board comes back
+
+
+class Chosen(NamedTuple):
+    value: Any
+    change: int  # its number, which tells choosing a value again from not choosing
+
+
+class Showing(NamedTuple):
+    name: str
+    own_pace: Pace  # that the wall's own board was left at
 
 
 class Snapshot(NamedTuple):
@@ -29,10 +57,14 @@ class Snapshot(NamedTuple):
 
     settings: Settings
     world: World
+    own_world: World  # the same, unless a pattern is on show
+    showing: str | None
+    history: History
     stamps: tuple[str, ...]
     darkness: float
+    date: float
     changes: int  # how many people have made
-    chosen: Mapping[str, int]  # the settings among them, each with the number of its last change
+    chosen: Mapping[str, Chosen]  # the settings among them that are to be remembered
 
 
 class Wall:
@@ -44,6 +76,7 @@ class Wall:
         shape: Shape,
         curve: Curve,
         first: Board | Cells | None,
+        history: History,
         stamps: Stamps,
         date: float,
     ) -> None:
@@ -51,12 +84,10 @@ class Wall:
         # Each use of chance has its own stream, so that none disturbs what a seed gives another.
         streams = map(np.random.default_rng, np.random.SeedSequence(settings.life.seed).spawn(4))
         self._seeding, self._colouring, self._gardening, self._touching = streams
-        self.settings, self._curve = settings, curve
-        if isinstance(first, Board):
-            board = self._resized(first, shape)
-        else:
-            board = self._seeded(shape) if first is None else Board.of(first, self._colouring)
-        world = World(board, settings.life.rule, settings.life.edges)
+        self.settings, self._curve, self._history, self._date = settings, curve, history, date
+        if not isinstance(first, Board):
+            first = self._seeded(shape) if first is None else Board.of(first, self._colouring)
+        world = World(first, settings.life.rule, settings.life.edges)
         self.timeline = Timeline(world, self._colouring)
         self.timeline.followers.append(self._follow)
         self.ticks = 0
@@ -64,11 +95,15 @@ class Wall:
         stamps.draw(self._touching)
         self._cursor = Cursor(shape)
         self._knob = Knob(self._cursor, stamps)
-        self._ticked_at, self._awake_until = 0.0, -math.inf
+        self._ticked_at = self._last_input_at = 0.0
+        self._awake_until = -math.inf
         self._darkness = darkness_at(date, settings.night)
-        self._changes, self._chosen = 0, dict[str, int]()
+        self._changes, self._chosen = 0, dict[str, Chosen]()
+        self._showing: Showing | None = None
         self.picture = Picture(world, self._painter())
         self._gardener = Gardener(world, self._gardening) if settings.gardening else None
+        if world.shape != shape:
+            self._resize(shape, 0)
 
     @property
     def world(self) -> World:
@@ -83,6 +118,7 @@ class Wall:
             self._gardener.think(time_is_up)
 
     def apply(self, command: Gesture | Action, now: float) -> None:
+        self._last_input_at = now
         if isinstance(command, Action):
             self._act(command, now)
             return
@@ -98,8 +134,11 @@ class Wall:
             self.picture.hint(hint, self._knob.idle_from)
 
     def advance(self, now: float, date: float) -> None:
+        self._date = date
         if now >= self._knob.next_wake and (held := self._knob.held(Dials.of(self.settings), now)):
             self._act(held, now)
+        if now >= self._last_input_at + _SHOW_SECONDS:
+            self._end_any_show(now)
         due = self._next_tick()
         if now >= due:
             # A late tick keeps the beat, but after a stall there is no catching up.
@@ -115,19 +154,28 @@ class Wall:
 
     def snapshot(self) -> Snapshot:
         return Snapshot(
-            self.settings,
-            self.world,
-            self._stamps.names,
-            self._darkness,
-            self._changes,
-            self._chosen,
+            settings=self.settings,
+            world=self.world,
+            own_world=self.timeline.own_world,
+            showing=self._showing.name if self._showing else None,
+            history=self._history,
+            stamps=self._stamps.names,
+            darkness=self._darkness,
+            date=self._date,
+            changes=self._changes,
+            chosen=self._chosen,
         )
 
     def _follow(self, event: Event) -> None:
         self.picture.follow(event, self.settings.life.tick)
         if self._gardener:
             self._gardener.follow(event)
+        if event.cause is Cause.STEP:
+            return
+        if not self._showing:
+            self._history = self._history.after(event, self._pace(), self._date)
         self._cursor.shape = event.after.shape
+        self.settings = self.settings.changed(event.after.laws)
 
     def _next_tick(self) -> float:
         life = self.settings.life
@@ -144,34 +192,59 @@ class Wall:
 
     def _act(self, action: Action, now: float) -> None:
         self._changes += 1
+        if isinstance(action, Reseed | Load | Restore | Return):
+            self._end_any_show(now)
         match action:
             case Change(values):
                 self._change(values, now)
             case Stamp():
                 self._stamp(action, now)
+            case Step():
+                self._change({"paused": True}, now)
+                self._tick(now)
             case Reseed():
                 self._reseed(Cause.RESEED, now)
+            case Load(layout):
+                self._replace(layout.world(self._colouring), Cause.LOAD, now)
+            case Restore(earlier):
+                self._replace(earlier.world, Cause.RESTORE, now)
+                paused = earlier.pace.paused or self.settings.life.paused
+                self._change(earlier.pace._replace(paused=paused)._asdict(), now)
+            case Undo():
+                self._undo(now)
+            case Show(name, layout):
+                self._show(name, layout.world(self._colouring), now)
             case Resize(shape):
-                resized = self.world.with_board(self._resized(self.world.board, shape))
-                self.timeline.replace(resized, Cause.RESIZE, now)
-        if isinstance(action, Stamp | Reseed):
+                self._resize(shape, now)
+        if not isinstance(action, Change | Resize):
             self._awake_until = now + self.settings.night.night_wake
 
     def _change(self, values: Mapping[str, Any], now: float) -> None:
-        old, new = self.settings, self.settings.changed(values)
-        self.settings = new
-        self._chosen = self._chosen | dict.fromkeys(values, self._changes)
-        self._ticked_at = max(self._ticked_at, now - new.life.tick)
-        world = World(self.world.board, new.life.rule, new.life.edges)
-        if world != self.world:
-            self.timeline.replace(world, Cause.RULE, now)
-        if new.gardening != old.gardening:
-            self._gardener = Gardener(world, self._gardening) if new.gardening else None
-        self.picture.paint_with(self._painter(), now)
-        if new.picture.on and not old.picture.on:
-            self._awake_until = now + new.night.night_wake
+        """By a person, so it is remembered."""
+        self._remember(values)
+        laws = self.world.laws | {key: values[key] for key in self.world.laws if key in values}
+        if laws != self.world.laws:
+            self.timeline.replace(World(self.world.board, **laws), Cause.RULE, now)
+        was_on = self.settings.picture.on
+        self._set(values, now)
+        if self.settings.picture.on and not was_on:
+            self._awake_until = now + self.settings.night.night_wake
         if any(key.startswith("night") for key in values):
             self._awake_until = -math.inf  # whoever sets the night wants to see it
+
+    def _remember(self, values: Mapping[str, Any]) -> None:
+        for key, value in values.items():
+            if not (self._showing and key in OF_THE_BOARD):
+                self._chosen = self._chosen | {key: Chosen(value, self._changes)}
+
+    def _set(self, values: Mapping[str, Any], now: float) -> None:
+        self.settings = self.settings.changed(values)
+        self._ticked_at = max(self._ticked_at, now - self.settings.life.tick)
+        if not self.settings.gardening:
+            self._gardener = None
+        elif self._gardener is None:
+            self._gardener = Gardener(self.world, self._gardening)
+        self.picture.paint_with(self._painter(), now)
 
     def _stamp(self, stamp: Stamp, now: float) -> None:
         cells = stamp.cells
@@ -183,14 +256,52 @@ class Wall:
     def _reseed(self, cause: Cause, now: float) -> None:
         self.timeline.replace(self.world.with_board(self._seeded(self.world.shape)), cause, now)
 
+    def _undo(self, now: float) -> None:
+        if self._showing:
+            self._end_any_show(now)
+        elif self._history.undos:
+            self._replace(self._history.undos[0].world, Cause.UNDO, now)
+
+    def _replace(self, world: World, cause: Cause, now: float) -> None:
+        """With a world that may be of another size, and under other laws."""
+        self._remember({k: law for k, law in world.laws.items() if law != self.world.laws[k]})
+        self.timeline.replace(self._resized(world, self.world.shape), cause, now)
+        self._ticked_at = now
+
+    def _show(self, name: str, world: World, now: float) -> None:
+        self._showing = Showing(name, self._showing.own_pace if self._showing else self._pace())
+        self._set({"gardener": False}, now)
+        self.timeline.show(self._resized(world, self.world.shape), now)
+        self._ticked_at = now
+
+    def _end_any_show(self, now: float) -> None:
+        if self._showing:
+            shape, pace, self._showing = self.world.shape, self._showing.own_pace, None
+            self.timeline.end_show(now)
+            self._set(pace._asdict(), now)
+            self._ticked_at = now
+            if self.world.shape != shape:
+                self._resize(shape, now)
+
+    def _resize(self, shape: Shape, now: float) -> None:
+        self.timeline.replace(self._resized(self.world, shape), Cause.RESIZE, now)
+
+    def _resized(self, world: World, shape: Shape) -> World:
+        """New room is seeded where the board is to fill a window. Elsewhere it starts empty."""
+        if world.shape == shape:
+            return world
+        is_a_pattern = self._showing or self.settings.patterns.pattern
+        fills = self.settings.display.fit and not is_a_pattern
+        under = self._seeded(shape) if fills else world.board
+        return world.with_board(world.board.laid_over(under, shape))
+
     def _seeded(self, shape: Shape) -> Board:
         life = self.settings.life
         return Board.of(seeded(shape, life.seeding, life.density, self._seeding), self._colouring)
 
-    def _resized(self, board: Board, shape: Shape) -> Board:
-        """New room is seeded where the board is to fill a window. Elsewhere it starts empty."""
-        fills = self.settings.display.fit and self.settings.patterns.pattern is None
-        return board.laid_over(self._seeded(shape) if fills else board, shape)
+    def _pace(self) -> Pace:
+        life = self.settings.life
+        return Pace(life.tick, life.paused, life.gardener)
 
     def _painter(self) -> Painter:
         picture = self.settings.picture

@@ -75,6 +75,40 @@ def test_stamps_patterns_and_the_board(wall):
     assert wall.call("POST", "reseed")["population"] == 0
 
 
+def test_a_board_that_is_put_back_is_the_one_that_was_downloaded(wall):
+    empty = wall.call("GET", "board.rle")
+    wall.call("POST", "stamp", {"x": 63, "y": 0})
+    wall.call("PATCH", "state", {"rule": "highlife", "edges": "dead"})
+    assert wall.call("POST", "step")["generation"] == 1
+    board = wall.call("GET", "board.rle")
+    for text in (empty, board):
+        assert wall.call("PUT", "board.rle", text)["undo"] == "load"
+        assert wall.call("GET", "board.rle") == text
+    wall.call("POST", "undo")
+    assert wall.call("GET", "board.rle") == empty
+    latest = wall.call("GET", "boards")["boards"][0]
+    assert (latest["cause"], latest["generation"], latest["edges"]) == ("undo", 1, "dead")
+    wall.call("POST", f"restore?id={latest['id']}")
+    assert wall.call("GET", "board.rle") == board
+    assert "no earlier board" in wall.call("POST", "restore?id=1", status=400)["error"]
+
+
+def test_a_pattern_is_shown_alone_by_name_or_by_text(wall):
+    before = wall.call("GET", "state")
+    assert "nothing to undo" in wall.call("POST", "undo", status=409)["error"]
+    state = wall.call("POST", "show?name=Gosper+Glider+Gun")
+    assert (state["showing"], state["edges"], state["gardener"]) == (
+        "gosper-glider-gun",
+        "dead",
+        False,
+    )
+    assert wall.call("POST", "show?name=gosper-glider-gun&edges=wrap")["edges"] == "wrap"
+    state = wall.call("POST", "show", "#N Mine\nx = 3, y = 1, rule = B2/S\n3o!")
+    assert (state["showing"], state["rule"], state["population"]) == ("Mine", "B2/S", 3)
+    assert "no pattern called" in wall.call("POST", "show?name=/etc/passwd", status=400)["error"]
+    assert wall.call("POST", "return") == before
+
+
 def test_the_stream_has_the_frame(wall):
     wall.call("POST", "pattern", "o!")
     with wall.open("GET", "/api/stream") as stream:
@@ -110,7 +144,7 @@ def test_viewers_and_connections_are_limited(wall):
 
 
 def test_the_rate_of_commands_is_limited(monkeypatch):
-    link, now = Link(None, None, None), 100.0
+    link, now = Link(None, None, None, None), 100.0
     monkeypatch.setattr(time, "monotonic", lambda: now)
     link.spend(COMMANDS_A_SECOND)
     with pytest.raises(TooManyError):

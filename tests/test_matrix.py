@@ -55,7 +55,8 @@ def test_the_demos_flags_reach_the_driver_and_the_board_fills_the_canvas(cli, st
     assert options["hardware_mapping"] == b"adafruit-hat"
     assert (options["gpio_slowdown"], options["disable_hardware_pulsing"]) == (4, 1)
     assert shown[0].shape == (128, 64, 3)
-    assert shown[0][-1].any()
+    assert shown[-2][-1].any()
+    assert not shown[-1].any()
 
 
 def test_the_driver_is_given_its_brightness_and_leaves_the_drop_of_root_to_us(cli, standin):

@@ -70,13 +70,31 @@ def test_the_help_comes_and_goes():
     assert np.array_equal(desk.key(pygame.K_ESCAPE).pixels(), plain)
 
 
-def test_a_dropped_file_is_stamped_and_a_bad_one_stays_off_the_art():
+def test_a_dropped_file_is_shown_and_a_bad_one_stays_off_the_art():
     Path("row.rle").write_text("7o!")
     desk = Desk(paused=True).post(pygame.DROPFILE, file="row.rle")
     assert cropped(desk.board.cells).shape == (1, 7)
-    art = desk.pixels()
+    assert desk.wall.snapshot().showing == "row"
+    art = desk.wait(3).pixels()
     assert np.array_equal(desk.post(pygame.DROPFILE, file="gone.rle").pixels(), art)
     assert "gone.rle: No such file" in desk.window._screen.window.title
+    assert desk.key(pygame.K_ESCAPE).board.population == 0
+
+
+def test_hovering_spares_a_paused_board_and_a_shown_pattern():
+    Path("row.rle").write_text("3o!")
+    desk = Desk(paused=True)
+    assert desk.post(pygame.MOUSEMOTION, pos=(205, 105)).board.population == 0
+    desk.key(pygame.K_p).post(pygame.DROPFILE, file="row.rle")
+    assert desk.post(pygame.MOUSEMOTION, pos=(105, 105)).board.population == 3
+
+
+def test_keys_step_and_undo_and_the_bar_counts():
+    desk = Desk(density=0.3, paused=True)
+    cells, bar = desk.board.cells, desk.pixels()[-20:]
+    assert np.array_equal(desk.key(pygame.K_r).key(pygame.K_z).board.cells, cells)
+    assert desk.key(pygame.K_n).wait(9).board.generation == 1
+    assert not np.array_equal(desk.pixels()[-20:], bar)
 
 
 def test_a_fitted_board_follows_the_window_and_keeps_its_cells():
@@ -87,6 +105,10 @@ def test_a_fitted_board_follows_the_window_and_keeps_its_cells():
     assert after.shape == (50, 90)
     assert np.array_equal(after[:32, :64], before)
     assert after[32:].any()
+    desk.window._screen.window.size = 360, 100
+    assert desk.wait(0.5).click().click().frame.shape == (10, 36, 3)  # the cursor has moved in
+    (earlier,) = desk.wall.snapshot().history.boards
+    assert np.array_equal(earlier.world.board.cells, after)
 
 
 @given(st.integers(20, 3840), st.integers(20, 2160))

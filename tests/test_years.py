@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from pathlib import Path
 
 import numpy as np
 from hypothesis import settings
@@ -9,13 +10,28 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from pi_life import evolve
-from pi_life.commands import Change, Push, Reseed, Stamp, Touch, Turn
+from pi_life.commands import (
+    Change,
+    Push,
+    Reseed,
+    Restore,
+    Return,
+    Show,
+    Stamp,
+    Step,
+    Touch,
+    Turn,
+    Undo,
+)
 from pi_life.engine.rule import NAMED_RULES
 from pi_life.errors import InputError
+from pi_life.life.history import LATEST_KEPT
+from pi_life.patterns.classics import CLASSICS
 from pi_life.settings.check import live_change
 from support import Rig
 
 YEAR = 365 * 86_400
+GLIDER = CLASSICS["glider"].layout((16, 24), "wrap")
 requests = st.fixed_dictionaries(
     {},
     optional={
@@ -39,7 +55,10 @@ class Years(RuleBasedStateMachine):
     def hang(self, age):
         self.folder = tempfile.TemporaryDirectory(dir=".")
         os.environ["STATE_DIRECTORY"] = self.folder.name
-        self.start = lambda: Rig(remember=True, size="24x16")
+        os.environ["CONFIGURATION_DIRECTORY"] = self.folder.name
+        Path(self.folder.name, "config.toml").write_text('size = "24x16"')
+        self.start = lambda **flags: Rig(remember=True, **flags)
+        self.replaced = []
         self.rig = self.start()
         self.rig.clock.seconds += age
 
@@ -64,7 +83,44 @@ class Years(RuleBasedStateMachine):
 
     @rule()
     def reseed(self):
-        self.rig.send(Reseed())
+        board = self.rig.wall.snapshot().own_world.board
+        self.rig.wall.apply(Reseed(), self.rig.now)
+        self.replaced.append((board, self.peoples_boards()))
+
+    def peoples_boards(self):
+        boards = self.rig.wall.snapshot().history.boards
+        return {board.id for board in boards if board.cause not in ("gardener", "other run")}
+
+    @rule(command=st.sampled_from([Undo(), Step(), Return(), Show("glider", GLIDER)]))
+    def use_the_page(self, command):
+        self.rig.send(command)
+
+    @rule(data=st.data())
+    def bring_back_a_replaced_board(self, data):
+        recent = [
+            board
+            for board, kept_then in self.replaced
+            if len(self.peoples_boards() - kept_then) < LATEST_KEPT
+        ]
+        if recent:
+            board = data.draw(st.sampled_from(recent))
+            earlier = next(
+                earlier
+                for earlier in self.rig.wall.snapshot().history.boards
+                if np.array_equal(earlier.world.board.cells, board.cells)
+                and earlier.world.board.generation == board.generation
+            )
+            self.rig.wall.apply(Restore(earlier), self.rig.now)
+            assert np.array_equal(self.rig.board.cells, board.cells)
+
+    @rule(flags=st.sampled_from([{"rule": "maze"}, {"pattern": "acorn"}, {"size": "9x9"}]))
+    def try_something_with_flags(self, flags):
+        self.restart(lambda: self.start(**flags).send(Reseed(), Change({"tick": 1})).wait(3).stop())
+
+    @rule()
+    def cut_the_power(self):
+        self.rig.send(Push(False), Touch(False)).wait(2)
+        self.rig = self.start()
 
     @rule(seconds=st.floats(0, 6))
     def wait(self, seconds):
@@ -85,8 +141,12 @@ class Years(RuleBasedStateMachine):
             assert (wall.world.board.cells != expected).sum() <= 9
 
     @rule()
-    def restart(self):
-        before = self.rig.stop()
+    def stop_and_start(self):
+        self.restart(lambda: None)
+
+    def restart(self, meanwhile):
+        before = self.rig.send(Push(False), Touch(False), Return()).stop()
+        meanwhile()
         self.rig = self.start()
         assert self.rig.settings == before.settings
         assert self.rig.board.generation == before.board.generation
@@ -105,4 +165,4 @@ class Years(RuleBasedStateMachine):
 
 
 TestYears = Years.TestCase
-TestYears.settings = settings(max_examples=25, stateful_step_count=40)
+TestYears.settings = settings(max_examples=40, stateful_step_count=40)

@@ -6,8 +6,8 @@ from pi_life.cli.options import command_with_settings
 from pi_life.cli.start import Start
 from pi_life.settings.file import config_text
 from pi_life.settings.precedence import Sources
-from pi_life.storage.saver import Saver
-from pi_life.system.files import state_folder
+from pi_life.storage.format import State
+from pi_life.storage.store import Store
 
 
 @command_with_settings(headings=())
@@ -15,5 +15,5 @@ def config(sources: Sources) -> None:
     """Print a commented config file with the values in force."""
     start = Start(sources)
     remembers = sources.settings.life.seed is None
-    _, choices = Saver(state_folder(), sources).peek() if remembers else (None, {})
-    click.echo(config_text(start.settings(start.stamps(), choices)).encode(), nl=False)
+    saved = Store(sources).peek() if remembers else State()
+    click.echo(config_text(start.settings(start.stamps(), saved)).encode(), nl=False)

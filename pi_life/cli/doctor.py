@@ -16,6 +16,7 @@ from pi_life.doctor.wiring import wiring_table
 from pi_life.errors import DeviceError, InputError
 from pi_life.settings.check import DEFAULTS
 from pi_life.settings.precedence import Sources
+from pi_life.storage.format import State
 from pi_life.system.files import state_folder
 from pi_life.system.machine import Machine
 
@@ -40,7 +41,7 @@ def report(sources: Sources) -> int:
     try:
         with sources.naming_the_source():
             settings, start = sources.settings, Start(sources)
-            start.settings(start.stamps(), {})
+            start.settings(start.stamps(), State())
             wiring = wiring_table(settings.controls, settings.panel)
         read = (
             f"{sources.path} is in order" if sources.file else f"Nothing is set in {sources.path}"

@@ -17,6 +17,7 @@ from pi_life.errors import DeviceError
 from pi_life.recording import MOST_TICKS
 from pi_life.recording.writers import generations, writer_for
 from pi_life.settings.precedence import Sources
+from pi_life.storage.format import State
 from pi_life.system.files import replacing
 
 _LONG_RUN_SECONDS = 0.5  # after which there is a progress bar
@@ -47,7 +48,8 @@ def record(sources: Sources, out: Path, ticks: int, skip: int) -> None:
     """
     start, date = Start(sources), time.time()
     write = writer_for(out, sources.settings.display, start.shape, ticks)
-    wall = start.wall(start.shape, SCREEN, None, sources.chosen_now({"on": True}), date)
+    lit = State(wall_choices=sources.chosen_now({"on": True}))
+    wall = start.wall(start.shape, SCREEN, lit, date)
     wall.apply(Change({"paused": False}), 0)
     moments = _with_progress(generations(wall, skip + ticks, date), skip + ticks)
     try:

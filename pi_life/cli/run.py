@@ -5,7 +5,6 @@ import logging
 import math
 import os
 from collections.abc import Iterator
-from pathlib import Path
 from queue import SimpleQueue
 
 import click
@@ -18,15 +17,17 @@ from pi_life.controls.wiring import control_pins
 from pi_life.displays import Interactive
 from pi_life.errors import DeviceError
 from pi_life.geometry import size_text
-from pi_life.life.board import Board
 from pi_life.loop import Clock, Loop
 from pi_life.recording import MOST_TICKS
 from pi_life.remote.link import Link
 from pi_life.remote.threads import start_remotes
 from pi_life.settings.model import Settings
-from pi_life.settings.precedence import Choices, Sources
+from pi_life.settings.precedence import Sources
+from pi_life.storage.format import State
+from pi_life.storage.restoring import RestoreNote
 from pi_life.storage.saver import Saver
-from pi_life.system.files import claimed, state_folder
+from pi_life.storage.store import Store
+from pi_life.system.files import state_folder
 from pi_life.system.machine import Machine
 from pi_life.system.watchdog import Watchdog
 
@@ -61,15 +62,18 @@ def assembled(sources: Sources, queue: SimpleQueue[Command], clock: Clock) -> It
                 log.info("No knob or touch pad: %s", error)
         devices.give_up_root(settings.panel, folder)
 
-        saver, (saved, choices) = _saver(sources, folder, opened)
-        wall = start.wall(display.shape, display.curve, saved, choices, clock.date())
+        store = Store(sources, display.shape) if settings.life.seed is None else None
+        saved = store.open() if store else State()
+        wall = start.wall(display.shape, display.curve, saved, clock.date())
         size, generation = size_text(display.shape), wall.world.board.generation
         log.info(
             "Life on %s cells, from generation %d.%s", size, generation, _why_still(wall.settings)
         )
 
         loop = Loop(wall, display, queue, clock)
-        if saver:
+        if store:
+            saver, note = Saver(store, sources, saved), RestoreNote(store)
+            loop.listeners.append(lambda _snapshot, _frame, now: note.act_on_any(queue.put, now))
             loop.listeners.append(lambda snapshot, _frame, now: saver.save_if_due(snapshot, now))
             opened.callback(lambda: saver.close(wall.snapshot()))
         if isinstance(display, Interactive):
@@ -78,23 +82,10 @@ def assembled(sources: Sources, queue: SimpleQueue[Command], clock: Clock) -> It
             watchdog = Watchdog(address)
             loop.listeners.append(lambda _snapshot, _frame, now: watchdog.report_if_due(now))
         if settings.remotes.web or settings.remotes.mqtt_host:
-            link = Link(queue.put, wall.snapshot(), loop.frame)
+            link = Link(queue.put, wall.snapshot(), loop.frame, start.library)
             loop.listeners.append(link.update)
             start_remotes(link, settings.remotes, folder)
         yield loop
-
-
-def _saver(
-    sources: Sources, folder: Path, opened: contextlib.ExitStack
-) -> tuple[Saver | None, tuple[Board | None, Choices]]:
-    """What saves this run, if anything does, and what was saved before."""
-    if sources.settings.life.seed is not None:
-        return None, (None, {})
-    saver = Saver(folder, sources)
-    if opened.enter_context(claimed(folder)):
-        return saver, saver.recall()
-    log.info("Another pi-life is running, so this one will not be saved.")
-    return None, saver.peek()
 
 
 def _why_still(settings: Settings) -> str:

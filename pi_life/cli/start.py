@@ -11,7 +11,8 @@ from pi_life.life.board import Board
 from pi_life.patterns.library import Library
 from pi_life.settings import forms
 from pi_life.settings.model import Settings
-from pi_life.settings.precedence import Choices, Sources
+from pi_life.settings.precedence import Sources
+from pi_life.storage.format import State
 from pi_life.wall import Wall
 
 _USUAL_SHAPE = (32, 64)
@@ -23,19 +24,20 @@ class Start:
     def __init__(self, sources: Sources) -> None:
         self._sources = sources
         size, patterns = sources.settings.life.size, sources.settings.patterns
-        self._library = Library(sources.patterns_folder)
+        self.library = Library(sources.patterns_folder)
         with _concerning("stamps"):
-            self._pool = [self._library.find(name) for name in patterns.stamps]
+            self._pool = [self.library.find(name) for name in patterns.stamps]
         self.shape = forms.size(size) if size else _USUAL_SHAPE
         self._pattern, self._pattern_laws = None, {}
         if patterns.pattern is not None:
             with _concerning("pattern"):
-                self._pattern = self._library.find(patterns.pattern)
+                self._pattern = self.library.find(patterns.pattern)
                 rule, grid = self._pattern.laws()
                 self._pattern_laws["rule"] = str(rule)
+                if edges := self._pattern.own_edges():
+                    self._pattern_laws["edges"] = edges
                 if grid:
                     forms.check_shape(grid.shape)
-                    self._pattern_laws["edges"] = grid.edges
                     self.shape = self.shape if "size" in sources.flags else grid.shape
 
     def stamps(self, shape: Shape = (MOST_BOARD_SIDE, MOST_BOARD_SIDE)) -> Stamps:
@@ -43,21 +45,22 @@ class Start:
             with _concerning("stamps"):
                 for pattern in self._pool:
                     pattern.as_stamp(shape)
-        return Stamps(self._pool, self._library.patterns, shape)
+        return Stamps(self._pool, self.library.patterns, shape)
 
-    def settings(self, stamps: Stamps, choices: Choices) -> Settings:
+    def settings(self, stamps: Stamps, saved: State) -> Settings:
+        choices = saved.board_choices | saved.wall_choices
         return self._sources.in_force(choices, self._pattern_laws, stamps.names)
 
-    def wall(
-        self, shape: Shape, curve: Curve, saved: Board | None, choices: Choices, date: float
-    ) -> Wall:
+    def wall(self, shape: Shape, curve: Curve, saved: State, date: float) -> Wall:
         forms.check_shape(shape)
         stamps = self.stamps(shape)
-        first: Board | Cells | None = saved
-        if self._pattern and not saved:
+        first: Board | Cells | None = None
+        if saved.world:
+            first = saved.world.board
+        elif self._pattern:
             with _concerning("pattern"):
                 first = self._pattern.on_board(shape)
-        return Wall(self.settings(stamps, choices), shape, curve, first, stamps, date)
+        return Wall(self.settings(stamps, saved), shape, curve, first, saved.history, stamps, date)
 
 
 @contextlib.contextmanager

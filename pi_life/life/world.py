@@ -1,7 +1,7 @@
 """A board and the laws that it lives under."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -26,6 +26,11 @@ class World:
     def wraps(self) -> bool:
         return self.edges == "wrap"
 
+    @property
+    def laws(self) -> dict[str, Any]:
+        """By the names of their settings."""
+        return {"rule": self.rule, "edges": self.edges}
+
     def next_cells(self) -> Cells:
         return evolve(self.board.cells, rule=self.rule, edges=self.edges)
 
@@ -39,3 +44,16 @@ class World:
     def placed(self, pattern: Cells, centre: Place) -> Cells:
         """Where `pattern` would land, as a whole board's worth of cells."""
         return placed(pattern, centre, self.shape, self.wraps)
+
+
+class Layout(NamedTuple):
+    """A world as a file gives it: with no colours yet."""
+
+    cells: Cells
+    rule: str
+    edges: Edges
+    generation: int = 0
+
+    def world(self, rng: np.random.Generator) -> World:
+        board = replace(Board.of(self.cells, rng), generation=self.generation)
+        return World(board, self.rule, self.edges)

@@ -124,8 +124,9 @@ _PICTURES = {
 }
 
 KINDS = {name: kind for kind, pictures in _PICTURES.items() for name in pictures}
+# On a torus a gun is hit by its own gliders, and a dead edge is the end of a ship.
 CLASSICS = {
-    name: Pattern(drawn(picture), name=name)
-    for pictures in _PICTURES.values()
+    name: Pattern(drawn(picture), name=name, edges="dead" if kind == "gun" else "wrap")
+    for kind, pictures in _PICTURES.items()
     for name, picture in pictures.items()
 }

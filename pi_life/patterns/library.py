@@ -44,6 +44,13 @@ class Library:
         self._add(path, pattern)
         return pattern
 
+    def name_of(self, wanted: str) -> str:
+        """The name as the library spells it. For a remote, which may never name a file."""
+        if name := spelt(wanted, self.patterns):
+            return name
+        near = suggestion(wanted, self.patterns)
+        raise PatternError(f"There is no pattern called '{printable(wanted)}'.{near}")
+
     def _add(self, path: Path, pattern: Pattern) -> None:
         taken = path.stem in self.patterns or path.stem == "random"
         self.patterns[printable(path.name if taken else path.stem)] = pattern

@@ -9,6 +9,7 @@ from pi_life.arrays import Cells, Place, Shape
 from pi_life.engine.rule import Edges, Rule, parse_rule
 from pi_life.errors import InputError, printable
 from pi_life.geometry import centre_of, size_text, turned_to_fit
+from pi_life.life.world import Layout
 
 
 class PatternError(InputError):
@@ -29,6 +30,8 @@ class Pattern:
     rule: str = "B3/S23"  # as Golly spells it, with any grid after a colon
     name: str = ""
     from_centre: Place | None = None  # of the top left cell, where the file says
+    generation: int = 0  # of a board that a wall has saved
+    edges: Edges | None = None  # that suit it, where it has no grid to say
 
     def laws(self) -> tuple[Rule, Grid | None]:
         """The pattern's own rule and grid, provided that the wall can run them."""
@@ -75,6 +78,16 @@ class Pattern:
             if cells is not self.cells or (before < 0).any() or (before > room).any():
                 raise self._error(f"it lies outside its own grid ({self.rule}).")
         return np.pad(cells, np.column_stack([before, room - before]))
+
+    def own_edges(self) -> Edges | None:
+        _, grid = self.laws()
+        return grid.edges if grid else self.edges
+
+    def layout(self, shape: Shape, usual_edges: Edges) -> Layout:
+        """Alone on a board, under its own rule."""
+        rule, _ = self.laws()
+        edges = self.own_edges() or usual_edges
+        return Layout(self.on_board(shape), str(rule), edges, self.generation)
 
     def _error(self, cause: str) -> PatternError:
         return PatternError(f"Pattern '{printable(self.name)}': {cause}")

@@ -2,6 +2,8 @@
 
 import re
 
+import numpy as np
+
 from pi_life.arrays import Place
 from pi_life.errors import printable
 from pi_life.patterns.pattern import Pattern
@@ -27,6 +29,10 @@ _POSITION_COMMENT = re.compile(
     Pos [ ]* = [ ]* (?P<left> {NUMBER} ) , (?P<top> {NUMBER} )
     """,
     _ANY_CASE,
+)
+
+_GENERATION_COMMENT = re.compile(
+    rf"{LINE_START}#C Generation (?P<generation>[0-9]{{1,18}}) of a pi-life wall"
 )
 
 _PLAIN_RUNS = re.compile(
@@ -91,9 +97,13 @@ def read(file: PatternFile) -> Pattern:
     file.refuse_any(not_rle, body, "not part of RLE", body_start)
 
     code = body.encode().translate(to_code, delete=_SPACES)
+    rule, name = standard_spelling(rule), file.name(_NAME_COMMENT)
+    saved_by_a_wall = file.find_comment(_GENERATION_COMMENT)
+    generation = int(saved_by_a_wall["generation"]) if saved_by_a_wall else 0
+    if saved_by_a_wall and not code:  # an empty board is a board too
+        return Pattern(np.zeros((0, 0), bool), rule, name, generation=generation)
     cells, corner = cells_of(lambda: coded_runs(code))
-    from_centre = _from_centre(file, header, corner)
-    return Pattern(cells, standard_spelling(rule), file.name(_NAME_COMMENT), from_centre)
+    return Pattern(cells, rule, name, _from_centre(file, header, corner), generation)
 
 
 def _header_and_body_start(file: PatternFile) -> tuple[str, int]:

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from pi_life.arrays import Frame
 from pi_life.commands import Change, Send
 from pi_life.errors import InputError
+from pi_life.patterns.library import Library
 from pi_life.settings.check import live_change
 from pi_life.wall import Snapshot
 
@@ -19,8 +20,8 @@ class TooManyError(InputError):
 
 
 class Link:
-    def __init__(self, send: Send, wall: Snapshot, frame: Frame) -> None:
-        self.send, self.wall, self.frame = send, wall, frame
+    def __init__(self, send: Send, wall: Snapshot, frame: Frame, library: Library) -> None:
+        self.send, self.wall, self.frame, self.library = send, wall, frame, library
         self.settings_changed = threading.Event()
         self._lock = threading.Lock()
         self._spent_until = -math.inf

@@ -30,6 +30,8 @@ def state_of(wall: Snapshot) -> dict[str, object]:
         "generation": wall.world.board.generation,
         "population": wall.world.board.population,
         "darkness": wall.darkness,
+        "showing": wall.showing,
+        "undo": wall.history.undos[0].cause if wall.history.undos else None,
         "palettes": list(wall.settings.picture.all_palettes),
         "stamps": wall.stamps,
         "ticks": TICKS,

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime
 from functools import partial
 from http import HTTPStatus
 from importlib.resources import files
@@ -11,9 +12,22 @@ from typing import Any
 import msgspec
 from microdot import Microdot, Request, Response
 
-from pi_life.commands import Acknowledge, Action, Reseed, Stamp
+from pi_life.commands import (
+    Acknowledge,
+    Action,
+    Load,
+    Reseed,
+    Restore,
+    Return,
+    Show,
+    Stamp,
+    Step,
+    Undo,
+)
 from pi_life.errors import InputError, SettingError, printable
 from pi_life.geometry import centre_of
+from pi_life.life.timeline import ENDINGS
+from pi_life.patterns.pattern import Pattern
 from pi_life.patterns.reader import parse_pattern
 from pi_life.patterns.writer import rle_of
 from pi_life.remote.link import Link, TooManyError
@@ -21,6 +35,7 @@ from pi_life.remote.server import Server, as_json, refusal
 from pi_life.remote.stream import MOST_VIEWERS, Stream, state_of
 from pi_life.remote.token import Token
 from pi_life.settings import forms
+from pi_life.settings.check import checked
 
 _PAGE = {
     "/": ("index.html", "text/html"),
@@ -46,15 +61,23 @@ class Api:
         for path, (name, kind) in _PAGE.items():
             content = (files("pi_life.remote") / "page" / name).read_bytes()
             self.app.get(path)(partial(_file, content, f"{kind}; charset=utf-8"))
-        for method, path, handler in [
+        calls: list[tuple[str, str, Handler]] = [
             ("GET", "state", self._state),
             ("PATCH", "state", self._change),
             ("POST", "stamp", self._stamp),
             ("POST", "pattern", self._pattern),
             ("POST", "reseed", self._reseed),
+            ("POST", "step", partial(self._done, Step())),
+            ("POST", "undo", self._undo),
+            ("POST", "show", self._show),
+            ("POST", "return", partial(self._done, Return())),
+            ("GET", "boards", self._earlier_boards),
+            ("POST", "restore", self._restore),
+            ("PUT", "board.rle", self._load),
             ("GET", "board.rle", self._board),
             ("GET", "stream", self._watch),
-        ]:
+        ]
+        for method, path, handler in calls:
             self.app.route(f"/api/{path}", methods=[method])(partial(self._guarded, handler))
         self.app.after_request(_secured)
         for status in (HTTPStatus.NOT_FOUND, HTTPStatus.METHOD_NOT_ALLOWED):
@@ -94,10 +117,56 @@ class Api:
         return await self._done(Stamp(place), request)
 
     async def _pattern(self, request: Request) -> Response:
-        self._link.spend(_FILE_COSTS)
-        shape = self._link.wall.world.board.shape
-        cells = parse_pattern(request.body or b"", "The pattern", "yours").as_stamp(shape)
+        shape = self._link.wall.world.shape
+        cells = self._pattern_in(request).as_stamp(shape)
         return await self._done(Stamp(centre_of(shape), cells), request)
+
+    async def _load(self, request: Request) -> Response:
+        world = self._link.wall.own_world
+        layout = self._pattern_in(request).layout(self._link.wall.world.shape, world.edges)
+        return await self._done(Load(layout), request)
+
+    async def _show(self, request: Request) -> Response:
+        if "name" in request.args:
+            name = self._link.library.name_of(request.args["name"])
+            pattern = self._link.library.patterns[name]
+        else:
+            pattern = self._pattern_in(request)
+            name = pattern.name
+        layout = pattern.layout(self._link.wall.world.shape, self._link.wall.own_world.edges)
+        if "edges" in request.args:
+            layout = layout._replace(**checked({"edges": request.args["edges"]}))
+        return await self._done(Show(name, layout), request)
+
+    async def _undo(self, request: Request) -> Response:
+        if not self._link.wall.history.undos and not self._link.wall.showing:
+            return refusal(HTTPStatus.CONFLICT, "There is nothing to undo.")
+        return await self._done(Undo(), request)
+
+    async def _earlier_boards(self, _request: Request) -> Response:
+        boards = [
+            {
+                "id": earlier.id,
+                "until": datetime.fromtimestamp(round(earlier.date), UTC).isoformat(),
+                "cause": earlier.cause,
+                "ended_by": ENDINGS[earlier.cause],
+                "generation": earlier.world.board.generation,
+                "population": earlier.world.board.population,
+                "width": earlier.world.shape[1],
+                "height": earlier.world.shape[0],
+                **earlier.world.laws,
+            }
+            for earlier in self._link.wall.history.boards
+        ]
+        return as_json({"boards": boards})
+
+    async def _restore(self, request: Request) -> Response:
+        earlier = self._link.wall.history.find(request.args.get("id", ""))
+        return await self._done(Restore(earlier), request)
+
+    def _pattern_in(self, request: Request) -> Pattern:
+        self._link.spend(_FILE_COSTS)
+        return parse_pattern(request.body or b"", "The pattern", "yours")
 
     async def _reseed(self, request: Request) -> Response:
         return await self._done(Reseed(), request)

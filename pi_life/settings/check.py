@@ -108,6 +108,7 @@ SETTINGS = {
     for name, hint in group.__annotations__.items()
 }
 LIVE = [name for name, setting in SETTINGS.items() if setting.about.live]
+OF_THE_BOARD = [name for name, setting in SETTINGS.items() if setting.about.of_board]
 
 
 def checked(given: Mapping[str, object], *, from_flags: bool = False) -> Values:
@@ -141,14 +142,16 @@ def combined(settings: Settings, values: Values) -> Settings:
     return settings.changed({"palette": palette})
 
 
-def live_change(given: Mapping[str, object], settings: Settings, stamps: Collection[str]) -> Values:
+def live_change(
+    given: Mapping[str, object], settings: Settings, stamps: Collection[str] | None
+) -> Values:
     """What a remote asks for, checked as a whole against the wall as it is."""
     for key in given:
         if key not in LIVE:
             advice = suggestion(key, LIVE) or f" These can: {', '.join(LIVE)}."
             raise SettingError(key, f"this cannot be set while the wall runs.{advice}")
     values = checked(given)
-    if "stamp" in values:
+    if "stamp" in values and stamps is not None:
         values["stamp"] = _one_of("stamp", values["stamp"], stamps)
     settings = combined(settings, values)
     return {key: settings.value(key) for key in values}

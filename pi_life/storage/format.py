@@ -1,16 +1,24 @@
-"""The format of the saved state."""
+"""The format of a saved state, and its migration from earlier versions."""
 
 import zlib
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import Any
 
 import msgspec
 import numpy as np
 
 from pi_life.arrays import MOST_BOARD_CELLS
+from pi_life.engine.rule import Edges, parse_rule
 from pi_life.life.board import OLDEST_TICKS, Board
-from pi_life.settings.precedence import Choice
+from pi_life.life.history import Earlier, History, Pace
+from pi_life.life.timeline import Cause
+from pi_life.life.world import World
+from pi_life.settings.check import checked
+from pi_life.settings.model import Values
+from pi_life.settings.precedence import Choices
+from pi_life.storage.migration import from_version_1
 
-VERSION = 1
+VERSION = 2
 _LAYERS = 4
 
 
@@ -18,45 +26,98 @@ class StateError(Exception):
     """Why a state file cannot be used: 'damaged' or 'newer'."""
 
 
-class State(NamedTuple):
-    board: Board
-    origin: dict[str, Any]  # the settings that asked for its first generation
-    choices: dict[str, Choice]
+@dataclass(frozen=True)
+class State:
+    world: World | None = None
+    asked: Values = field(default_factory=dict)  # the settings of the runs that go on with it
+    origin: Values = field(default_factory=dict)  # those that asked for its first generation
+    board_choices: Choices = field(default_factory=dict)
+    wall_choices: Choices = field(default_factory=dict)
+    history: History = field(default_factory=History)
 
 
 class _Versioned(msgspec.Struct):
     version: int
 
 
-class _File(_Versioned):
-    origin: dict[str, Any]
-    choices: dict[str, Choice]
+class _World(msgspec.Struct):
     generation: int
     width: int
     height: int
+    rule: str
+    edges: Edges
     layers: bytes  # cells, ages, shades and hues: a byte a cell each, under zlib
 
 
+class _Earlier(msgspec.Struct):
+    cause: Cause
+    date: float
+    pace: dict[str, Any]
+    board: _World
+
+
+class _File(_Versioned):
+    """A field that is added later needs a default, and then no new version."""
+
+    asked: Values
+    origin: Values
+    board_choices: Choices
+    wall_choices: Choices
+    board: _World | None
+    earlier: list[_Earlier] = []
+    undo: list[str] = []  # the ids of earlier boards
+
+
 def encoded(state: State) -> bytes:
-    board, origin, choices = state
-    height, width = board.shape
-    layers = zlib.compress(np.stack(board.layers).tobytes(), 1)
-    file = _File(VERSION, origin, choices, board.generation, width, height, layers)
+    file = _File(
+        version=VERSION,
+        asked=state.asked,
+        origin=state.origin,
+        board_choices=state.board_choices,
+        wall_choices=state.wall_choices,
+        board=_encoded_world(state.world) if state.world else None,
+        earlier=[
+            _Earlier(board.cause, board.date, board.pace._asdict(), _encoded_world(board.world))
+            for board in state.history.boards
+        ],
+        undo=[board.id for board in state.history.undos if board.cause is not Cause.STAMP],
+    )
     return msgspec.json.format(msgspec.json.encode(file)) + b"\n"
 
 
 def decoded(content: bytes) -> State:
     try:
-        if msgspec.json.decode(content, type=_Versioned).version > VERSION:
+        version = msgspec.json.decode(content, type=_Versioned).version
+        if version > VERSION:
             raise StateError("newer")
-        file = msgspec.json.decode(content, type=_File)
-        unzipper = zlib.decompressobj()
-        layers = np.frombuffer(
-            unzipper.decompress(file.layers, _LAYERS * MOST_BOARD_CELLS + 1), "B"
-        )
-        cells, ages, shades, hues = layers.reshape(_LAYERS, file.height, file.width)
-        if not unzipper.eof or min(file.width, file.height) < 1 or ages.max() > OLDEST_TICKS:
-            raise StateError("damaged")
-    except (msgspec.MsgspecError, zlib.error, ValueError, OverflowError, RecursionError):
+        fields = msgspec.json.decode(content)
+        return _state(msgspec.convert(from_version_1(fields) if version == 1 else fields, _File))
+    except (msgspec.MsgspecError, zlib.error, ValueError, TypeError, OverflowError, RecursionError):
         raise StateError("damaged") from None
-    return State(Board(cells > 0, ages, shades, hues, file.generation), file.origin, file.choices)
+
+
+def _state(file: _File) -> State:
+    boards = tuple(
+        Earlier(_decoded_world(one.board), Pace(**checked(one.pace)), one.cause, one.date)
+        for one in file.earlier
+    )
+    by_id = {board.id: board for board in boards}
+    history = History(boards, tuple(by_id[wanted] for wanted in file.undo if wanted in by_id))
+    world = _decoded_world(file.board) if file.board else None
+    return State(world, file.asked, file.origin, file.board_choices, file.wall_choices, history)
+
+
+def _encoded_world(world: World) -> _World:
+    board, (height, width) = world.board, world.shape
+    layers = zlib.compress(np.stack(board.layers).tobytes(), 1)
+    return _World(board.generation, width, height, world.rule, world.edges, layers)
+
+
+def _decoded_world(saved: _World) -> World:
+    parse_rule(saved.rule)
+    unzipper = zlib.decompressobj()
+    layers = np.frombuffer(unzipper.decompress(saved.layers, _LAYERS * MOST_BOARD_CELLS + 1), "B")
+    cells, ages, shades, hues = layers.reshape(_LAYERS, saved.height, saved.width)
+    if not unzipper.eof or min(saved.width, saved.height) < 1 or ages.max() > OLDEST_TICKS:
+        raise StateError("damaged")
+    return World(Board(cells > 0, ages, shades, hues, saved.generation), saved.rule, saved.edges)

@@ -43,18 +43,15 @@ def replacing(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
 
 
 @contextlib.contextmanager
-def claimed(folder: Path) -> Iterator[bool]:
-    """Whether this process has the folder to itself. Other faults are for whoever writes there."""
-    with contextlib.ExitStack() as held:
-        alone = True
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            descriptor = os.open(folder, os.O_RDONLY)
-            held.callback(os.close, descriptor)
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError as error:
-            alone = not isinstance(error, BlockingIOError)
-        yield alone
+def locked(folder: Path) -> Iterator[None]:
+    """Makes the folder if need be, and waits until this process has it to itself."""
+    folder.mkdir(parents=True, exist_ok=True)
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
 
 
 def sweep_drafts(path: Path) -> None:

@@ -1,10 +1,13 @@
 """What the window has that the wall has not: a speed slider and a help sheet."""
 
+from typing import NamedTuple, Self
+
 from pi_life.controls import speed
 from pi_life.displays.leds import pygame
-from pi_life.settings.model import Settings
+from pi_life.errors import printable
+from pi_life.wall import Snapshot
 
-BAR_HEIGHT = 44
+BAR_HEIGHT = 56
 _INK, _DIM, _TRACK, _PAPER = (200, 206, 214), (122, 130, 142), (52, 57, 66), (12, 13, 16)
 _HELP = [
     ("Wheel, arrows", "turn the knob"),
@@ -13,15 +16,34 @@ _HELP = [
     ("Hold Enter", "turn the wall off or on"),
     ("Space", "touch the pad: stamp at the cursor"),
     ("Hover, click", "stamp at the pointer"),
-    ("Drop a file", "stamp that pattern"),
+    ("Drop a file", "watch that pattern alone; Esc brings the wall back"),
     ("M", "hovering stamps, or not"),
     ("P", "pause"),
+    ("N", "pause, and step one generation"),
     ("R", "new seeding"),
+    ("Z", "undo"),
     ("L", "LEDs or squares"),
     ("F", "full screen"),
     ("H", "this help"),
     ("Q, Esc", "quit"),
 ]
+
+
+class Status(NamedTuple):
+    """What the bar says."""
+
+    tick: float
+    paused: bool
+    on: bool
+    generation: int = 0
+    population: int = 0
+    showing: str | None = None
+
+    @classmethod
+    def of(cls, wall: Snapshot) -> Self:
+        life, board = wall.settings.life, wall.world.board
+        on = wall.settings.picture.on
+        return cls(life.tick, life.paused, on, board.generation, board.population, wall.showing)
 
 
 class Chrome:
@@ -38,15 +60,19 @@ class Chrome:
     def grabs(self, screen: pygame.Surface, point: tuple[int, int]) -> bool:
         return self._track(screen).inflate(24, BAR_HEIGHT).collidepoint(point)
 
-    def draw_bar(self, screen: pygame.Surface, settings: Settings) -> None:
+    def draw_bar(self, screen: pygame.Surface, status: Status) -> None:
         bar, track = self.bar(screen), self._track(screen)
         screen.fill(_PAPER, bar)
         pygame.draw.rect(screen, _TRACK, track, border_radius=2)
-        share = speed.rung_of(settings.life.tick, settings.life.paused) / speed.TOP_RUNG
+        share = speed.rung_of(status.tick, status.paused) / speed.TOP_RUNG
         pygame.draw.aacircle(screen, _INK, (track.left + share * track.width, track.centery), 7)
-        pace = "paused" if settings.life.paused else f"{settings.life.tick:.3g} s a tick"
-        self._write(screen, pace if settings.picture.on else "off", _INK, midleft=(16, bar.centery))
-        self._write(screen, "H for help", _DIM, midright=(bar.right - 16, bar.centery))
+        pace = "paused" if status.paused else f"{status.tick:.3g} s a tick"
+        self._write(screen, pace if status.on else "off", _INK, midleft=(16, track.centery))
+        self._write(screen, "H for help", _DIM, midright=(bar.right - 16, track.centery))
+        count = f"generation {status.generation:,}, {status.population:,} alive"
+        if status.showing:
+            count = f"{printable(status.showing, 24)}: {count}. Esc returns."
+        self._write(screen, count, _DIM, midleft=(16, bar.bottom - 15))
 
     def draw_help(self, screen: pygame.Surface) -> None:
         sheet = pygame.Surface((540, 24 * len(_HELP) + 36), pygame.SRCALPHA)
@@ -63,7 +89,7 @@ class Chrome:
     def _track(self, screen: pygame.Surface) -> pygame.Rect:
         bar = self.bar(screen)
         track = pygame.Rect(0, 0, max(40, min(480, bar.width - 280)), 4)
-        track.center = bar.center
+        track.center = bar.centerx, bar.top + 18
         return track
 
     def _write(

@@ -5,8 +5,8 @@ import os
 from pi_life.arrays import Frame, Shape
 from pi_life.displays.leds import Leds, pygame
 from pi_life.errors import DeviceError
-from pi_life.settings.model import DisplaySettings, Look, Settings
-from pi_life_simulator.chrome import BAR_HEIGHT, Chrome
+from pi_life.settings.model import DisplaySettings, Look
+from pi_life_simulator.chrome import BAR_HEIGHT, Chrome, Status
 from pi_life_simulator.layout import Layout, Size
 
 _FIT_SIZE = (1280, 720)
@@ -65,7 +65,7 @@ class Screen:
             self.window.size = self._windowed
             self.window.position = pygame.WINDOWPOS_CENTERED
 
-    def draw(self, frame: Frame, bar: Settings | None, helping: bool) -> None:
+    def draw(self, frame: Frame, bar: Status | None, helping: bool) -> None:
         self._shape = frame.shape[:2]
         layout, surface = self.layout, self.surface
         style = layout.shape, layout.cell, self.look
@@ -78,6 +78,10 @@ class Screen:
             self.chrome.draw_bar(surface, bar)
         if helping:
             self.chrome.draw_help(surface)
+        self.window.flip()
+
+    def redraw_bar(self, status: Status) -> None:
+        self.chrome.draw_bar(self.surface, status)
         self.window.flip()
 
 

@@ -4,15 +4,15 @@ import logging
 import math
 
 from pi_life.arrays import Frame, Place, Shape
-from pi_life.commands import Change, Quit, Reseed, Resize, Send, Stamp
+from pi_life.commands import Change, Quit, Reseed, Resize, Return, Send, Show, Stamp, Step, Undo
 from pi_life.controls import speed
 from pi_life.curve import SCREEN
 from pi_life.displays.leds import pygame
-from pi_life.geometry import centre_of
 from pi_life.patterns.pattern import PatternError
 from pi_life.patterns.reader import read_pattern
 from pi_life.settings.model import Settings
 from pi_life.wall import Snapshot
+from pi_life_simulator.chrome import Status
 from pi_life_simulator.layout import fitted
 from pi_life_simulator.mock_controls import MockControls
 from pi_life_simulator.screen import Screen
@@ -38,7 +38,8 @@ class Window:
         self._screen = Screen(settings.display, shape, sized=settings.life.size is not None)
         self._controls, self._send = MockControls(send), send
         self._settings = settings
-        self._bar_shows = True
+        self._status = Status(settings.life.tick, settings.life.paused, settings.picture.on)
+        self._bar_shows, self._drawn_status = True, self._status
         self.shape = self._fitted() if settings.display.fit else shape
         self._helping = self._dragging = False
         self._hover_stamps = True
@@ -51,13 +52,15 @@ class Window:
 
     def show(self, frame: Frame) -> None:
         pygame.mouse.set_visible(self._bar_shows)
-        self._screen.draw(frame, self._settings if self._bar_shows else None, self._helping)
+        self._screen.draw(frame, self._status if self._bar_shows else None, self._helping)
         self._drawn = self._chrome_state()
 
     def attend(self, wall: Snapshot, frame: Frame, now: float) -> float:
-        self._settings = wall.settings
+        self._settings, self._status = wall.settings, Status.of(wall)
         for event in pygame.event.get():
             self._handle(event, now)
+        if self._status.showing or self._status.paused:  # someone is looking closely
+            self._hovering = None
         if self._hovering and now >= self._hover_from:
             self._send(Stamp(self._hovering))
             self._hovered, self._hovering = self._hovering, None
@@ -70,6 +73,9 @@ class Window:
         self._bar_shows = not self._screen.bar_floats or self._dragging or now < self._bar_until
         if self._chrome_state() != self._drawn:
             self.show(frame)
+        elif self._bar_shows and self._status != self._drawn_status:
+            self._screen.redraw_bar(self._status)
+        self._drawn_status = self._status
         return now + _POLL_SECONDS
 
     def close(self) -> None:
@@ -78,9 +84,9 @@ class Window:
         pygame.quit()
 
     def _chrome_state(self) -> tuple[object, ...]:
-        """All that is drawn besides the frame."""
+        """When any of this changes, all must be drawn again."""
         look, size = self._screen.look, self._screen.surface.get_size()
-        return self._bar_shows, self._settings, self._helping, look, size
+        return self._bar_shows, self._helping, look, size
 
     def _fitted(self) -> Shape:
         return fitted(self._screen.surface.get_size(), self._settings.display.cell_size)
@@ -114,6 +120,8 @@ class Window:
             self._controls.push(down)
         elif down and key in _TURNS:
             self._controls.turn(_TURNS[key])
+        elif down and key in (pygame.K_n, pygame.K_PERIOD):
+            self._send(Step())
         elif down and not repeated:
             self._shortcut(key)
 
@@ -121,6 +129,10 @@ class Window:
         match key:
             case pygame.K_ESCAPE if self._helping:
                 self._helping = False
+            case pygame.K_ESCAPE if self._status.showing:
+                self._send(Return())
+            case pygame.K_z:
+                self._send(Undo())
             case pygame.K_q | pygame.K_ESCAPE:
                 self._send(Quit())
             case pygame.K_h | pygame.K_F1 | pygame.K_SLASH | pygame.K_QUESTION:
@@ -166,10 +178,11 @@ class Window:
     def _drop(self, path: str) -> None:
         shape = self._screen.layout.shape
         try:
-            cells = read_pattern(path).as_stamp(shape)
+            pattern = read_pattern(path)
+            layout = pattern.layout(shape, self._settings.life.edges)
         except PatternError as error:
             log.warning("%s", error)
             self._screen.window.title = f"pi-life: {error}"  # never on the art
         else:
-            self._send(Stamp(centre_of(shape), cells))
+            self._send(Show(pattern.name, layout))
             self._screen.window.title = "pi-life"
