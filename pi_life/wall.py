@@ -12,7 +12,6 @@ from pi_life.commands import (
     Change,
     Gesture,
     Load,
-    Push,
     Reseed,
     Resize,
     Restore,
@@ -23,6 +22,8 @@ from pi_life.commands import (
     Undo,
 )
 from pi_life.controls.cursor import Cursor
+from pi_life.controls.homing import Homing
+from pi_life.controls.intents import Intent, IntentReader
 from pi_life.controls.knob import Dials, Knob
 from pi_life.controls.stamps import Stamps
 from pi_life.curve import Curve
@@ -33,13 +34,14 @@ from pi_life.life.seeding import seeded
 from pi_life.life.timeline import Cause, Event, Timeline
 from pi_life.life.world import World
 from pi_life.picture.light import Light
-from pi_life.picture.night import darkness_at
+from pi_life.picture.night import Night, darkness_at
 from pi_life.picture.painter import Painter
 from pi_life.picture.picture import Picture
 from pi_life.settings.check import OF_THE_BOARD
 from pi_life.settings.model import Settings
 
 _SHOW_SECONDS = 30 * 60  # without input, after which the wall's own board comes back
+_RELIT_PERCENT = 50  # for a wall that is turned on at a brightness of 0
 
 
 class Chosen(NamedTuple):
@@ -50,6 +52,7 @@ class Chosen(NamedTuple):
 class Showing(NamedTuple):
     name: str
     own_pace: Pace  # that the wall's own board was left at
+    own_homing: Homing
 
 
 class Snapshot(NamedTuple):
@@ -94,12 +97,14 @@ class Wall:
         self._stamps = stamps
         stamps.draw(self._touching)
         self._cursor = Cursor(shape)
-        self._knob = Knob(self._cursor, stamps)
-        self._ticked_at = self._last_input_at = 0.0
-        self._awake_until = -math.inf
-        self._darkness = darkness_at(date, settings.night)
+        self._intents = IntentReader()
+        self._knob = Knob(settings.controls.knob_modes, self._cursor, stamps)
+        self._homing = self._new_homing()
+        self._night = Night(settings.night, date)
+        self._now = self._ticked_at = self._last_input_at = 0.0
         self._changes, self._chosen = 0, dict[str, Chosen]()
         self._showing: Showing | None = None
+        self._light = self._light_now()
         self.picture = Picture(world, self._painter())
         self._gardener = Gardener(world, self._gardening) if settings.gardening else None
         if world.shape != shape:
@@ -118,25 +123,19 @@ class Wall:
             self._gardener.think(time_is_up)
 
     def apply(self, command: Gesture | Action, now: float) -> None:
-        self._last_input_at = now
+        self._now = now
         if isinstance(command, Action):
+            self._last_input_at = now
             self._act(command, now)
-            return
-        night = self.settings.night
-        self._awake_until = now + night.night_wake
-        asleep = self.settings.picture.on and self._darkness == 1 and night.night_brightness == 0
-        if asleep and command == Push(down=True):  # it looks off, so a long press must not mean off
-            return
-        if action := self._knob.interpret(command, Dials.of(self.settings), now):
-            self._act(action, now)
-        if now < self._knob.idle_from:
-            hint = self._knob.hint(Dials.of(self.settings), self.world, now)
-            self.picture.hint(hint, self._knob.idle_from)
+        elif intent := self._intents.read(command, now, wary=self._night.is_asleep(now)):
+            self._obey(intent, now)
 
     def advance(self, now: float, date: float) -> None:
-        self._date = date
-        if now >= self._knob.next_wake and (held := self._knob.held(Dials.of(self.settings), now)):
-            self._act(held, now)
+        self._now, self._date = now, date
+        if intent := self._intents.held(now):
+            self._obey(intent, now)
+        if speed := self._homing.speed_now(self.settings.life.tick, now):
+            self._set(speed, now)
         if now >= self._last_input_at + _SHOW_SECONDS:
             self._end_any_show(now)
         due = self._next_tick()
@@ -144,13 +143,15 @@ class Wall:
             # A late tick keeps the beat, but after a stall there is no catching up.
             self._ticked_at = due if now - due < self.settings.life.tick / 2 else now
             self._tick(now)
-        darkness = 0 if now < self._awake_until else darkness_at(date, self.settings.night)
-        if darkness != self._darkness:
-            self._darkness = darkness
-            self.picture.paint_with(self._painter(), now)
+        self._night.darkness = darkness_at(date, self.settings.night)
+        if (self._night.darkness, self._night.is_woken(now)) != (
+            self._light.warmth,
+            self._light.woken,
+        ):
+            self._repaint(now)
 
     def next_wake(self) -> float:
-        return min(self._next_tick(), self._knob.next_wake)
+        return min(self._next_tick(), self._intents.next_wake, self._homing.next_wake(self._now))
 
     def snapshot(self) -> Snapshot:
         return Snapshot(
@@ -160,7 +161,7 @@ class Wall:
             showing=self._showing.name if self._showing else None,
             history=self._history,
             stamps=self._stamps.names,
-            darkness=self._darkness,
+            darkness=self._night.darkness,
             date=self._date,
             changes=self._changes,
             chosen=self._chosen,
@@ -190,6 +191,33 @@ class Wall:
         elif care is not None:
             self.timeline.plant(care.cells, now)
 
+    def _obey(self, intent: Intent, now: float) -> None:
+        """A person at the knob or the pad."""
+        self._last_input_at = now
+        self._homing.notice_input(now)
+        dials = Dials.of(self.settings)
+        if dials.lit:
+            self._wake(now)
+            if self._light.level == 0 and self._night.is_woken(now):  # they cannot see it yet
+                self._intents.ignore_the_rest()
+                self._repaint(now)
+                return
+        action = self._knob.action_for(intent, dials, now)
+        if isinstance(action, Change) and "paused" in action.values:
+            self._changes += 1
+            self._set(action.values, now)
+            life = self.settings.life
+            self._remember(self._homing.knob_sets(life.tick, life.paused, now))
+        elif action:
+            self._act(action, now)
+        if hint := self._knob.hint(Dials.of(self.settings), self.world, now):
+            self.picture.hint(hint, self._knob.idle_from)
+        else:
+            self.picture.end_hint(now)
+
+    def _wake(self, now: float) -> None:
+        self._night.awake_until = now + self.settings.night.night_wake
+
     def _act(self, action: Action, now: float) -> None:
         self._changes += 1
         if isinstance(action, Reseed | Load | Restore | Return):
@@ -217,20 +245,23 @@ class Wall:
             case Resize(shape):
                 self._resize(shape, now)
         if not isinstance(action, Change | Resize):
-            self._awake_until = now + self.settings.night.night_wake
+            self._wake(now)
 
     def _change(self, values: Mapping[str, Any], now: float) -> None:
         """By a person, so it is remembered."""
+        if values.get("on") and "brightness" not in values and not self.settings.picture.brightness:
+            values = {**values, "brightness": _RELIT_PERCENT}
+        if "tick" in values or "paused" in values:
+            self._homing.owner_sets(values.get("tick"))
         self._remember(values)
         laws = self.world.laws | {key: values[key] for key in self.world.laws if key in values}
         if laws != self.world.laws:
             self.timeline.replace(World(self.world.board, **laws), Cause.RULE, now)
-        was_on = self.settings.picture.on
-        self._set(values, now)
-        if self.settings.picture.on and not was_on:
-            self._awake_until = now + self.settings.night.night_wake
+        if values.get("on") and self._light.level == 0:
+            self._wake(now)
         if any(key.startswith("night") for key in values):
-            self._awake_until = -math.inf  # whoever sets the night wants to see it
+            self._night.awake_until = -math.inf  # whoever sets the night wants to see it
+        self._set(values, now)
 
     def _remember(self, values: Mapping[str, Any]) -> None:
         for key, value in values.items():
@@ -244,14 +275,18 @@ class Wall:
             self._gardener = None
         elif self._gardener is None:
             self._gardener = Gardener(self.world, self._gardening)
-        self.picture.paint_with(self._painter(), now)
+        self._repaint(now)
 
     def _stamp(self, stamp: Stamp, now: float) -> None:
         cells = stamp.cells
         if cells is None:
             cells = self._stamps.upcoming(self.settings.patterns.stamp, self.world.shape)
             self._stamps.draw(self._touching)
-        self.timeline.stamp(self.world.placed(cells, stamp.place or self._cursor.at(now)), now)
+        place = stamp.place
+        if place is None:  # whoever made it does not know where the cursor is
+            place = self._cursor.take_for_a_stamp(now)
+            self.picture.ripple(place, now)
+        self.timeline.stamp(self.world.placed(cells, place), now)
 
     def _reseed(self, cause: Cause, now: float) -> None:
         self.timeline.replace(self.world.with_board(self._seeded(self.world.shape)), cause, now)
@@ -269,14 +304,15 @@ class Wall:
         self._ticked_at = now
 
     def _show(self, name: str, world: World, now: float) -> None:
-        self._showing = Showing(name, self._showing.own_pace if self._showing else self._pace())
+        showing = self._showing or Showing(name, self._pace(), self._homing)
+        self._showing, self._homing = showing._replace(name=name), self._new_homing()
         self._set({"gardener": False}, now)
         self.timeline.show(self._resized(world, self.world.shape), now)
         self._ticked_at = now
 
     def _end_any_show(self, now: float) -> None:
         if self._showing:
-            shape, pace, self._showing = self.world.shape, self._showing.own_pace, None
+            shape, (_, pace, self._homing), self._showing = self.world.shape, self._showing, None
             self.timeline.end_show(now)
             self._set(pace._asdict(), now)
             self._ticked_at = now
@@ -303,8 +339,18 @@ class Wall:
         life = self.settings.life
         return Pace(life.tick, life.paused, life.gardener)
 
+    def _new_homing(self) -> Homing:
+        return Homing(self.settings.controls.home_after, self.settings.life.tick)
+
+    def _repaint(self, now: float) -> None:
+        self._light = self._light_now()
+        self.picture.paint_with(self._painter(), now)
+
+    def _light_now(self) -> Light:
+        darkness, woken = self._night.darkness, self._night.is_woken(self._now)
+        return Light.of(self.settings.picture, self.settings.night, darkness, woken)
+
     def _painter(self) -> Painter:
         picture = self.settings.picture
-        light = Light.of(picture, self.settings.night, self._darkness)
         palette = picture.all_palettes[picture.palette]
-        return Painter(palette, picture.background, light, self._curve)
+        return Painter(palette, picture.background, self._light, self._curve)

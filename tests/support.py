@@ -12,6 +12,7 @@ import numpy as np
 
 from pi_life.cli import devices
 from pi_life.cli.run import assembled
+from pi_life.cli.start import Start
 from pi_life.commands import Push, Quit, Touch
 from pi_life.curve import SCREEN
 from pi_life.settings.check import DEFAULTS
@@ -108,7 +109,9 @@ class Rig:
         with mock.patch.object(
             devices, "display", devices.display if "display" in flags else KeptFrames
         ):
-            self.loop = self._opened.enter_context(assembled(sources, self.queue, self.clock))
+            self.loop = self._opened.enter_context(
+                assembled(Start(sources), self.queue, self.clock)
+            )
         self.wall, self.display = self.loop.wall, self.loop._display
         self.wait(0)
 
@@ -128,7 +131,7 @@ class Rig:
         return self.wait(0.01)
 
     def click(self, times=1):
-        return self.send(*[Push(True), Push(False)] * times)
+        return self.send(*[Push(True), Push(False)] * times).wait(0.2)
 
     def tap(self):
         return self.send(Touch(True), Touch(False))

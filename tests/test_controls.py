@@ -10,6 +10,7 @@ from pi_life.commands import Push, Touch, Turn
 from pi_life.controls import speed
 from pi_life.controls.cursor import Cursor
 from pi_life.controls.gpio import Controls
+from pi_life.controls.knob import DIMMEST_PERCENT
 from pi_life.controls.wiring import USUAL, control_pins
 from pi_life.doctor.wiring import HEADER_PIN_OF_GPIO
 from pi_life.errors import InputError
@@ -48,6 +49,7 @@ def test_every_detent_counts_once_however_the_contacts_chatter(detents):
 
 def test_half_steps_reversed_wiring_and_a_turn_taken_back():
     assert gestures(CLOCKWISE, half_step=True) == [Turn(1), Turn(1)]
+    assert gestures(CLOCKWISE, quarter_step=True) == [Turn(1)] * 4
     assert gestures(CLOCKWISE, reverse_knob=True) == [Turn(-1)]
     assert gestures([(16, "low"), (26, "low"), (26, "high"), (16, "high")]) == []
 
@@ -149,38 +151,90 @@ def test_holding_keeps_stamping_but_a_stuck_pad_gives_up():
 
 def test_clicks_step_through_the_modes():
     rig = Rig(density=0, paused=True)
-    rig.click().send(Turn(-10)).click().send(Turn(5))
-    rig.click().send(Turn(rig.wall.snapshot().stamps.index("block"))).tap()
-    assert np.argwhere(rig.board.cells).tolist() == [[20, 21], [20, 22], [21, 21], [21, 22]]
-    assert rig.click().send(Turn(-1))["palette"] == "lineage"
     assert rig.click().send(Turn(-2))["brightness"] == 90
-    assert rig.send(Turn(-99))["brightness"] == 1
+    assert rig.send(Turn(-99)).wait(1)["brightness"] == DIMMEST_PERCENT
+    assert rig.click().send(Turn(1)).wait(1)["palette"] == "fate"
+    rig.click().send(Turn(rig.wall.snapshot().stamps.index("block")))
+    rig.click().send(Turn(-10)).click().send(Turn(5)).tap()
+    assert np.argwhere(rig.board.cells).tolist() == [[20, 22], [20, 23], [21, 22], [21, 23]]
     assert not rig.click().send(Turn(1))["paused"]
 
 
+@pytest.mark.parametrize("brightness", [1, 100])
+def test_each_mode_has_an_icon_of_its_own_at_any_brightness(brightness):
+    rig = Rig(size="32x16", brightness=brightness, gardener=False)
+    icons = [rig.click().frame[:9, :11].max(axis=2) >= 80 for _ in range(6)]
+    assert len({icon.tobytes() for icon in icons}) == 6
+    assert all(icon.sum() >= 12 for icon in icons)
+
+
 @pytest.mark.parametrize("clicks", range(1, 7))
-def test_each_mode_shows_then_fades_and_the_knob_is_back_on_speed(clicks):
+def test_after_ten_seconds_the_hint_fades_and_the_knob_is_back_on_speed(clicks):
     rig = Rig(density=0, gardener=False)
-    before = rig.click(clicks - 1).frame
-    assert rig.click().frame.any()
-    assert not np.array_equal(rig.frame, before)
-    assert not rig.wait(5).frame.any()
+    assert np.array_equal(rig.click(clicks).frame, rig.wait(9.5).frame)
+    assert not rig.wait(1.5).frame.any()
     assert rig.send(Turn(1))["tick"] < 2.4
 
 
-def test_a_long_press_turns_the_wall_off_and_on_and_nothing_else_does():
+def test_fewer_modes_down_to_none(config):
+    config('knob_modes = ["Palette"]')
+    assert Rig().send(Turn(1)).wait(1).click().send(Turn(1))["palette"] == "ember"
+    rig = Rig(knob_modes=["none"], paused=True)
+    settings, frame = rig.settings, rig.frame
+    rig.send(Turn(5)).click().send(Push(True)).wait(2).send(Push(False))
+    assert rig.settings == settings
+    assert np.array_equal(rig.frame, frame)
+    assert rig.tap().wall.snapshot().changes == 1
+
+
+def test_a_long_press_turns_the_wall_off_and_a_click_turns_it_on():
     rig = Rig().send(Push(True)).wait(1.1).send(Push(False)).wait(1)
     assert not rig.frame.any()
-    assert not rig.click().send(Turn(3)).tap().frame.any()
+    assert not rig.send(Turn(3)).tap().frame.any()
     assert rig.wall.snapshot().changes == 1
-    assert rig.send(Push(True)).wait(1.1).send(Push(False)).wait(1).frame.any()
-    assert rig.send(Turn(1))["tick"] < 2.4  # the long press was no click
+    assert rig.click().wait(1).frame.any()
+    assert rig.send(Turn(1))["tick"] < 2.4  # that click did nothing else
+
+
+@pytest.mark.parametrize("first_after", [0.05, 0.25, 0.9])
+def test_turning_with_the_switch_held_is_just_turning(first_after):
+    rig = Rig().send(Push(True)).wait(first_after)
+    for _ in range(6):
+        rig.send(Turn(1)).wait(0.25)
+    rig.send(Push(False)).wait(0.2).send(Turn(-2))
+    assert (rig["on"], rig["tick"]) == (True, Rig().send(Turn(4))["tick"])
+
+
+@pytest.mark.parametrize("clicks_before", range(6))
+@pytest.mark.parametrize("slip_at", range(3))
+def test_a_click_that_slips_one_detent_only_changes_the_mode(clicks_before, slip_at):
+    def after(gestures):
+        rig = Rig(tick=3, gardener=False).click(clicks_before)
+        for gesture in gestures:
+            rig.send(gesture).wait(0.12)
+        rig.wait(1.6 - rig.now).send(Turn(-2)).tap()
+        return rig.settings, rig.board.fresh.tobytes()
+
+    slipping = [Push(True), Push(False)]
+    slipping.insert(slip_at, Turn(-1))
+    assert after(slipping) == after([Push(True), Push(False)])
+
+
+def test_a_touch_ripples_and_more_touches_spread_out():
+    rig = Rig(density=0, paused=True, stamp="block").tap().wait(0.3)
+    assert rig.frame[16, 38].any()
+    assert not rig.wait(1).frame[16, 38].any()
+    for _ in range(11):
+        rig.tap().wait(0.3)
+    assert rig.board.population == 48
+    assert np.array_equal(rig.wall.world.next_cells(), rig.board.cells)  # none disturbs another
 
 
 @given(st.integers(1, 70), st.integers(1, 70), st.floats(0, 1e9), st.integers(-99, 99))
 def test_the_cursor_stays_on_the_board(height, width, now, detents):
     cursor = Cursor((height, width))
-    cursor.take(now / 2, detents, -detents)
+    cursor.take_for_a_stamp(0)
+    cursor.place(now / 2, detents, -detents)
     row, column = cursor.at(now)
     assert 0 <= row < height
     assert 0 <= column < width
@@ -190,5 +244,5 @@ def test_the_cursor_drifts_until_it_is_taken():
     cursor = Cursor((32, 64))
     place = cursor.at(10)
     assert place != cursor.at(0)
-    cursor.take(10)
+    cursor.place(10)
     assert cursor.at(40) == place != cursor.at(100)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from pi_life import evolve
-from pi_life.commands import Change, Load, Reseed, Restore, Return, Show, Stamp, Step, Turn, Undo
+from pi_life.commands import Change, Load, Reseed, Restore, Return, Show, Stamp, Step, Undo
 from pi_life.patterns.classics import CLASSICS, KINDS
 from support import Rig
 
@@ -95,7 +95,7 @@ def test_after_a_show_the_wall_is_as_it_was_left(way_back):
         case "return" | "undo":
             rig.send(Return() if way_back == "return" else Undo())
         case "half an hour":
-            assert rig.wait(1000).send(Turn(0)).wait(1790).wall.snapshot().showing
+            assert rig.wait(1000).click().wait(1790).wall.snapshot().showing
             rig.wait(11)
         case "a restart":
             rig.stop()

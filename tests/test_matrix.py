@@ -27,7 +27,8 @@ def test_from_pin_edges_to_pixels(cli, standin):
         pin = Device.pin_factory.pin
         shown.append(picture)
         if len(shown) == 1:
-            pin(21).drive_low(), pin(21).drive_high()
+            for _ in range(4):
+                pin(21).drive_low(), pin(21).drive_high()
             for _ in range(5):
                 pin(16).drive_low(), pin(26).drive_low(), pin(16).drive_high(), pin(26).drive_high()
             pin(19).drive_high(), pin(19).drive_low()
@@ -37,12 +38,8 @@ def test_from_pin_edges_to_pixels(cli, standin):
     standin.on_swap.append(owner)
     cli("run --display matrix --density 0 --stamps block --paused")
     assert not shown[0].any()
-    assert np.argwhere(shown[1].min(axis=2) > 140).tolist() == [
-        [15, 36],
-        [15, 37],
-        [16, 36],
-        [16, 37],
-    ]
+    lit = np.argwhere(shown[1][10:].min(axis=2) > 140) + np.array([10, 0])  # below the icon
+    assert lit.tolist() == [[15, 36], [15, 37], [16, 36], [16, 37]]
     assert not shown[-1].any()
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from pi_life import evolve
 from pi_life.arrays import drawn
-from pi_life.commands import Change, Push, Reseed, Stamp
+from pi_life.commands import Change, Push, Reseed, Stamp, Touch, Turn
 from pi_life.hub75.luminance import duty
 from pi_life.picture.night import darkness_at
 from pi_life.recording.writers import generations
@@ -187,11 +187,49 @@ def test_night_is_dim_and_warm():
     assert 60 > red > green > blue > 0
 
 
-def test_a_touch_wakes_a_black_night_for_a_while():
+WAKING = {
+    "touch": lambda rig: rig.send(Touch(True)).wait(1.2).send(Touch(False)),
+    "turn": lambda rig: [rig.send(Turn(1)).wait(0.1) for _ in range(5)],
+    "click": lambda rig: rig.click(),
+}
+
+
+@pytest.mark.parametrize("gesture", WAKING)
+def test_the_first_gesture_only_wakes_a_black_night_gently_and_for_a_while(gesture):
     rig = Rig(night="always", night_brightness=0)
-    assert not rig.frame.any()
-    assert rig.tap().wait(100).frame.max() == 0xB4
+    WAKING[gesture](rig)
+    assert rig.wall.snapshot().changes == 0
+    assert rig.frame.max() < 60
+    assert rig.wait(100).frame.max() == round(0.4 * 0xB4)
     assert not rig.wait(30).frame.any()
+
+
+def test_waking_never_dims():
+    rig = Rig(night="always", night_brightness=70, paused=True)
+    assert np.array_equal(rig.frame, rig.click().wait(15).frame)
+
+
+@pytest.mark.parametrize("night_brightness", [0, 10])
+def test_blips_at_night_mean_nothing(night_brightness):
+    rig = Rig(night="always", night_brightness=night_brightness, paused=True)
+    frames = rig.frames
+    rig.send(Turn(1)).wait(5).send(Turn(1), Turn(-1), Touch(True)).wait(0.01).send(Touch(False))
+    assert (rig.wait(5).frames, rig.wall.snapshot().changes) == (frames, 0)
+
+
+@pytest.mark.parametrize("palette", BUILT_IN)
+@pytest.mark.parametrize("rule", ["B12345678/S", "B1357/S1357", "B12/S"])
+@pytest.mark.parametrize("tick", [0.001, 0.033, 0.1, 0.16])
+def test_nothing_flashes_the_wall_more_than_three_times_a_second(palette, rule, tick):
+    rig = Rig(rule=rule, palette=palette, tick=tick, density=0.1, gardener=False, size="32x16")
+    levels = [rig.wait(0.01).frame.mean() for _ in range(200)]
+    swings, extreme, rising = 0, levels[0], True
+    for level in levels:
+        if (level > extreme) == rising:
+            extreme = level
+        elif abs(level - extreme) > 0.05 * 255:
+            swings, extreme, rising = swings + 1, level, not rising
+    assert swings / 2 <= 3 * 2
 
 
 @pytest.mark.parametrize("dark", [{"night": "always", "night_brightness": 0}, {"brightness": 0}])

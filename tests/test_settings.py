@@ -82,6 +82,9 @@ def test_the_defaults_print_as_comments_that_are_right(config, cli):
         ('stamp = "blok"', "Did you mean 'block'?"),
         ('web = "8080"', "Give HOST:PORT"),
         ("led_rows = 33", "an even number"),
+        ('night = "clock"\nnight_end = "22:00"', "night_end: night would start and end at 22:00"),
+        ('knob_modes = ["sped"]', "any of speed, brightness"),
+        ("half_step = true\nquarter_step = true", "contradicts half_step"),
         ("size = 64", 'Give text in quotes, as in "64x32".'),
         ('led_pixel_mapper = "Rotate:45"', "Rotate:90"),
         (

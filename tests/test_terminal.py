@@ -15,7 +15,7 @@ CELL = r"\x1b\[(\d+);(\d+)H\x1b\[38;2;(\d+);(\d+);(\d+)m\x1b\[48;2;(\d+);(\d+);(
 def test_with_no_screen_it_draws_in_the_terminal_and_leaves_it_as_it_was():
     ours, theirs = pty.openpty()
     before = termios.tcgetattr(ours)
-    command = [*PI_LIFE, "--seed=1", "--size=10x5", "--tick=0.001", "--ticks=3"]
+    command = [*PI_LIFE, "--seed=1", "--size=10x5", "--ticks=0"]
     size = {"COLUMNS": "10", "LINES": "3"}
     with subprocess.Popen(command, stdout=theirs, stderr=theirs, env=os.environ | size) as wall:
         os.close(theirs)
@@ -27,10 +27,21 @@ def test_with_no_screen_it_draws_in_the_terminal_and_leaves_it_as_it_was():
     for line, column, *colours in np.array(re.findall(CELL, output.decode()), int):
         screen[2 * line - 2 : 2 * line, column - 1] = np.reshape(colours, (2, 3))
     assert wall.returncode == 0
-    assert np.array_equal(screen[:5], Rig(size="10x5", tick=0.01).wait(0.035).frame)
+    assert np.array_equal(screen[:5], Rig(size="10x5").frame)
     assert output.endswith(b"\x1b[?25h\x1b[?1049l")
     assert termios.tcgetattr(ours) == before
     os.close(ours)
+
+
+def test_a_stop_ends_a_run_whose_output_is_blocked(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "200")
+    monkeypatch.setenv("LINES", "100")  # so that one frame is more than a pipe holds
+    command = [*PI_LIFE, "--display=terminal", "--size=200x200"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as wall:
+        os.read(wall.stdout.fileno(), 100)
+        wall.terminate()
+        assert wall.wait(30) == 0
+    assert os.listdir("state") == ["state.json"]
 
 
 def test_a_window_that_was_asked_for_does_not_fall_back():

@@ -63,6 +63,22 @@ def test_the_slider_runs_from_paused_to_fastest():
     assert not desk.board.population
 
 
+def test_an_ordinary_window_lets_the_screen_blank_and_returns_to_its_place():
+    desk = Desk()
+    window = desk.window._screen.window
+    window.position = 70, 50
+    desk.key(pygame.K_f)
+    assert not pygame.display.get_allow_screensaver()
+    desk.key(pygame.K_f)
+    assert (window.position, pygame.display.get_allow_screensaver()) == ((70, 50), True)
+
+
+def test_it_opens_at_a_fair_size_on_a_4k_screen(monkeypatch):
+    monkeypatch.setattr(pygame.display, "get_desktop_sizes", lambda: [(3840, 2160)])
+    Desk.latest = Rig(display="window")
+    assert Desk.latest.display._screen.window.size[0] == 2048
+
+
 def test_the_help_comes_and_goes():
     desk = Desk()
     plain = desk.pixels()
@@ -106,7 +122,7 @@ def test_a_fitted_board_follows_the_window_and_keeps_its_cells():
     assert np.array_equal(after[:32, :64], before)
     assert after[32:].any()
     desk.window._screen.window.size = 360, 100
-    assert desk.wait(0.5).click().click().frame.shape == (10, 36, 3)  # the cursor has moved in
+    assert desk.wait(0.5).click(4).frame.shape == (10, 36, 3)  # the cursor has moved in
     (earlier,) = desk.wall.snapshot().history.boards
     assert np.array_equal(earlier.world.board.cells, after)
 

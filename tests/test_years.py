@@ -145,7 +145,8 @@ class Years(RuleBasedStateMachine):
         self.restart(lambda: None)
 
     def restart(self, meanwhile):
-        before = self.rig.send(Push(False), Touch(False), Return()).stop()
+        self.rig.send(Push(False), Touch(False), Return())
+        before = self.rig.send(Change({key: self.rig[key] for key in ("tick", "paused")})).stop()
         meanwhile()
         self.rig = self.start()
         assert self.rig.settings == before.settings

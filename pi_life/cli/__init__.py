@@ -10,7 +10,7 @@ import click
 
 from pi_life.errors import DeviceError, InputError
 
-_COMMANDS = ("boards", "config", "doctor", "patterns", "record", "remote", "run")
+_COMMANDS = ("boards", "config", "doctor", "patterns", "record", "remote", "run", "service")
 _BAD_INPUT_STATUS = 2  # as click has it. The service is not restarted on this.
 
 

@@ -47,6 +47,15 @@ def matrix(settings: Settings, machine: Machine) -> Iterator[Display]:
         yield panel
 
 
+def check_display(settings: Settings, machine: Machine) -> None:
+    """Raises what opening it would, as far as that can be told while it is in use."""
+    if settings.display.display == "matrix":
+        from pi_life.hub75.matrix import options_for
+        from pi_life.hub75.preflight import cleared_driver
+
+        options_for(cleared_driver(settings.panel, machine), settings.panel)
+
+
 def display(
     settings: Settings, machine: Machine, shape: Shape, send: Send
 ) -> contextlib.AbstractContextManager[Display]:

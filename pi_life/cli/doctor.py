@@ -13,10 +13,10 @@ from pi_life.controls.wiring import control_pins
 from pi_life.doctor import testcard
 from pi_life.doctor.checks import Finding, examine, examine_state
 from pi_life.doctor.wiring import wiring_table
-from pi_life.errors import DeviceError, InputError
+from pi_life.errors import DeviceError, InputError, printable
 from pi_life.settings.check import DEFAULTS
 from pi_life.settings.precedence import Sources
-from pi_life.storage.format import State
+from pi_life.storage import last_good
 from pi_life.system.files import state_folder
 from pi_life.system.machine import Machine
 
@@ -40,8 +40,8 @@ def report(sources: Sources) -> int:
     """Prints the findings, and gives the exit status."""
     try:
         with sources.naming_the_source():
-            settings, start = sources.settings, Start(sources)
-            start.settings(start.stamps(), State())
+            settings = sources.settings
+            Start(sources).check()
             wiring = wiring_table(settings.controls, settings.panel)
         read = (
             f"{sources.path} is in order" if sources.file else f"Nothing is set in {sources.path}"
@@ -50,6 +50,9 @@ def report(sources: Sources) -> int:
     except InputError as error:
         settings, wiring = DEFAULTS, "Mend the settings to see the wiring."
         findings = [Finding("fault", f"{error} The checks below assume the defaults.")]
+    if fault := last_good.noted_fault():
+        advice = "Mend it, then run: sudo systemctl reload pi-life"
+        findings.append(Finding("fault", f"The service says: {printable(fault, 600)} {advice}"))
     findings += [*examine(settings, Machine()), examine_state(state_folder())]
     for verdict, text in findings:
         lines = textwrap.wrap(text, 92, break_long_words=False, break_on_hyphens=False)
@@ -77,7 +80,8 @@ def echo_controls(sources: Sources) -> None:
         click.echo(
             "Turn the knob, press it and touch the pad. Ctrl-C ends it.\n"
             "If clockwise reads as anticlockwise, set reverse_knob. If only every second detent\n"
-            "counts, set half_step. If the pad reads the wrong way round, flip touch_active_high."
+            "counts, set half_step, and for every fourth, quarter_step. If the pad reads the\n"
+            "wrong way round, flip touch_active_high. If it stays touched, it is set to latch."
         )
         while (command := queue.get()) != Quit():
             match command:

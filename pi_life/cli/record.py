@@ -48,6 +48,7 @@ def record(sources: Sources, out: Path, ticks: int, skip: int) -> None:
     """
     start, date = Start(sources), time.time()
     write = writer_for(out, sources.settings.display, start.shape, ticks)
+    start.check(start.shape)
     lit = State(wall_choices=sources.chosen_now({"on": True}))
     wall = start.wall(start.shape, SCREEN, lit, date)
     wall.apply(Change({"paused": False}), 0)

@@ -11,6 +11,7 @@ import click
 
 from pi_life.cli import devices
 from pi_life.cli.options import command_with_settings
+from pi_life.cli.preload import preload_if_out_of_reach
 from pi_life.cli.start import Start
 from pi_life.commands import Command
 from pi_life.controls.wiring import control_pins
@@ -40,15 +41,17 @@ log = logging.getLogger(__name__)
 )
 def run(sources: Sources, ticks: int | None) -> None:
     """Show Life on the LED panel, in a window or in the terminal."""
-    with assembled(sources, devices.command_queue(), Clock()) as loop:
+    with assembled(Start(sources), devices.command_queue(), Clock()) as loop:
         loop.run(math.inf if ticks is None else ticks)
 
 
 @contextlib.contextmanager
-def assembled(sources: Sources, queue: SimpleQueue[Command], clock: Clock) -> Iterator[Loop]:
+def assembled(
+    start: Start, queue: SimpleQueue[Command], clock: Clock, status: str = ""
+) -> Iterator[Loop]:
     """The whole wall, with its first frame on show. It is saved and shut down on the way out."""
     machine, folder = Machine(), state_folder()
-    settings, start = sources.settings, Start(sources)
+    sources, settings = start.sources, start.sources.settings
     controls = settings.controls
     wiring = control_pins(controls, settings.panel) if controls.controls else None
 
@@ -60,6 +63,8 @@ def assembled(sources: Sources, queue: SimpleQueue[Command], clock: Clock) -> It
                 log.info("Knob on GPIO %s, %s and %s; touch pad on GPIO %s.", *wiring or ())
             except DeviceError as error:
                 log.info("No knob or touch pad: %s", error)
+        start.check(display.shape)
+        preload_if_out_of_reach(settings.remotes, folder)
         devices.give_up_root(settings.panel, folder)
 
         store = Store(sources, display.shape) if settings.life.seed is None else None
@@ -79,7 +84,7 @@ def assembled(sources: Sources, queue: SimpleQueue[Command], clock: Clock) -> It
         if isinstance(display, Interactive):
             loop.listeners.append(display.attend)
         if address := os.environ.get("NOTIFY_SOCKET"):
-            watchdog = Watchdog(address)
+            watchdog = Watchdog(address, status)
             loop.listeners.append(lambda _snapshot, _frame, now: watchdog.report_if_due(now))
         if settings.remotes.web or settings.remotes.mqtt_host:
             link = Link(queue.put, wall.snapshot(), loop.frame, start.library)
@@ -90,5 +95,5 @@ def assembled(sources: Sources, queue: SimpleQueue[Command], clock: Clock) -> It
 
 def _why_still(settings: Settings) -> str:
     if not settings.picture.on:
-        return " The wall is off: a long press, or --on, turns it on."
+        return " The wall is off: a click of the knob, or --on, turns it on."
     return " It is paused: turn the knob, or give --tick." if settings.life.paused else ""

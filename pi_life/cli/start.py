@@ -1,10 +1,12 @@
 """What a run and a recording share: from settings to a wall."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from pathlib import Path
 
 from pi_life.arrays import MOST_BOARD_SIDE, Cells, Shape
 from pi_life.controls.stamps import Stamps
+from pi_life.controls.wiring import control_pins
 from pi_life.curve import Curve
 from pi_life.errors import InputError, SettingError
 from pi_life.life.board import Board
@@ -21,17 +23,19 @@ _USUAL_SHAPE = (32, 64)
 class Start:
     """Reads every pattern that the settings name, before any display is opened."""
 
-    def __init__(self, sources: Sources) -> None:
-        self._sources = sources
+    def __init__(self, sources: Sources, spare_files: Mapping[str, bytes] = {}) -> None:
+        """`spare_files` stand in for the files that the settings name."""
+        self.sources = sources
         size, patterns = sources.settings.life.size, sources.settings.patterns
         self.library = Library(sources.patterns_folder)
+        spares = {name: self.library.add_spare(name, text) for name, text in spare_files.items()}
         with _concerning("stamps"):
-            self._pool = [self.library.find(name) for name in patterns.stamps]
+            self._pool = [spares.get(name) or self.library.find(name) for name in patterns.stamps]
         self.shape = forms.size(size) if size else _USUAL_SHAPE
         self._pattern, self._pattern_laws = None, {}
         if patterns.pattern is not None:
             with _concerning("pattern"):
-                self._pattern = self.library.find(patterns.pattern)
+                self._pattern = spares.get(patterns.pattern) or self.library.find(patterns.pattern)
                 rule, grid = self._pattern.laws()
                 self._pattern_laws["rule"] = str(rule)
                 if edges := self._pattern.own_edges():
@@ -40,8 +44,26 @@ class Start:
                     forms.check_shape(grid.shape)
                     self.shape = self.shape if "size" in sources.flags else grid.shape
 
+    @property
+    def named_files(self) -> dict[str, Path]:
+        patterns = self.sources.settings.patterns
+        names = {*patterns.stamps, patterns.stamp, patterns.pattern or "random"} - {"random"}
+        return {name: path for name in sorted(names) if (path := self.library.file_of(name))}
+
+    def check(self, shape: Shape | None = None) -> None:
+        """Raises whatever the settings would, on a board of this shape."""
+        settings = self.sources.settings
+        if settings.controls.controls:
+            control_pins(settings.controls, settings.panel)
+        self.settings(self.stamps(shape) if shape else self.stamps(), State())
+        if shape:
+            forms.check_shape(shape)
+            if self._pattern:
+                with _concerning("pattern"):
+                    self._pattern.on_board(shape)
+
     def stamps(self, shape: Shape = (MOST_BOARD_SIDE, MOST_BOARD_SIDE)) -> Stamps:
-        if "stamps" in self._sources.file | self._sources.flags:  # the usual ones suit any board
+        if "stamps" in self.sources.file | self.sources.flags:  # the usual ones suit any board
             with _concerning("stamps"):
                 for pattern in self._pool:
                     pattern.as_stamp(shape)
@@ -49,17 +71,15 @@ class Start:
 
     def settings(self, stamps: Stamps, saved: State) -> Settings:
         choices = saved.board_choices | saved.wall_choices
-        return self._sources.in_force(choices, self._pattern_laws, stamps.names)
+        return self.sources.in_force(choices, self._pattern_laws, stamps.names)
 
     def wall(self, shape: Shape, curve: Curve, saved: State, date: float) -> Wall:
-        forms.check_shape(shape)
         stamps = self.stamps(shape)
         first: Board | Cells | None = None
         if saved.world:
             first = saved.world.board
         elif self._pattern:
-            with _concerning("pattern"):
-                first = self._pattern.on_board(shape)
+            first = self._pattern.on_board(shape)
         return Wall(self.settings(stamps, saved), shape, curve, first, saved.history, stamps, date)
 
 

@@ -39,7 +39,7 @@ class Controls:
             pad = opened(wiring.pin_touch, pull_up=pad_pulls_up, bounce_time=_BOUNCE_SECONDS)
             self._devices = devices.pop_all()
 
-        self._quadrature = Quadrature(2 if settings.half_step else 4, a.is_active, b.is_active)
+        self._quadrature = Quadrature(settings.edges_a_detent, a.is_active, b.is_active)
         _on_each_edge(a, partial(self._contact_changed, "a"))
         _on_each_edge(b, partial(self._contact_changed, "b"))
         _on_each_edge(switch, lambda down: send(Push(down)))

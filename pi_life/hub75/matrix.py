@@ -57,7 +57,7 @@ class Matrix:
     frame_rate = 25.0
 
     def __init__(self, driver: ModuleType, settings: PanelSettings) -> None:
-        self._matrix = driver.RGBMatrix(options=_options(driver, settings))
+        self._matrix = driver.RGBMatrix(options=options_for(driver, settings))
         try:
             # On a dead matrix only the quick path raises. With no pixels, any Pillow is safe there.
             self._matrix.SetImage(Image.new("RGB", (0, 0)))
@@ -77,7 +77,7 @@ class Matrix:
         del self._canvas, self._matrix  # in this order; the destructor stops the refresh
 
 
-def _options(driver: ModuleType, settings: PanelSettings) -> Any:
+def options_for(driver: ModuleType, settings: PanelSettings) -> Any:
     """Only ever written to: reading an option that is unset can crash."""
     options = driver.RGBMatrixOptions()
     options.drop_privileges = False  # `account` does it, once the pins are open too

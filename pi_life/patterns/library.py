@@ -8,7 +8,7 @@ from pi_life.arrays import MOST_BOARD_CELLS
 from pi_life.errors import printable, spelt, suggestion
 from pi_life.patterns.classics import CLASSICS
 from pi_life.patterns.pattern import Pattern, PatternError
-from pi_life.patterns.reader import read_pattern
+from pi_life.patterns.reader import parse_pattern, read_pattern
 
 MOST_FILES = 500  # all are read at the start, and the first frame waits for that
 
@@ -18,6 +18,7 @@ log = logging.getLogger(__name__)
 class Library:
     def __init__(self, folder: Path) -> None:
         self.patterns = dict(CLASSICS)
+        self._paths: dict[str, Path] = {}
         for path in _files_in(folder):
             try:
                 pattern = read_pattern(path)
@@ -51,9 +52,22 @@ class Library:
         near = suggestion(wanted, self.patterns)
         raise PatternError(f"There is no pattern called '{printable(wanted)}'.{near}")
 
+    def file_of(self, wanted: str) -> Path | None:
+        """Of a pattern that has been found. None for a built-in one."""
+        name = spelt(wanted, self.patterns)
+        return self._paths.get(name) if name else Path(os.path.expanduser(wanted))
+
+    def add_spare(self, wanted: str, content: bytes) -> Pattern:
+        """From a copy of a file that may be gone."""
+        pattern = parse_pattern(content, wanted, Path(wanted).stem)
+        if not spelt(wanted, self.patterns):
+            self._add(Path(wanted), pattern)
+        return pattern
+
     def _add(self, path: Path, pattern: Pattern) -> None:
         taken = path.stem in self.patterns or path.stem == "random"
-        self.patterns[printable(path.name if taken else path.stem)] = pattern
+        name = printable(path.name if taken else path.stem)
+        self.patterns[name], self._paths[name] = pattern, path
 
 
 def _files_in(folder: Path) -> list[Path]:

@@ -1,31 +1,47 @@
-"""What the knob is set to, shown without words."""
+"""What the knob is set to, shown without words: an icon for its mode, and a gauge or a cursor."""
 
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
-from pi_life.arrays import Cells, Frame, Place
+from pi_life.arrays import Cells, Frame, Place, drawn
 from pi_life.curve import Curve
 from pi_life.picture.light import Light
+from pi_life.settings.model import KnobMode
+
+_DIMMEST_LEVEL = 0.4  # however dim the wall is
 
 # From faint to strong. A cool blue, which sets them apart from the cells.
 _INKS = np.array([[26.0, 36, 52], [58, 84, 120], [150, 200, 255]])
+_SWATCHES = np.array([[255.0, 110, 90], [110, 220, 110], [110, 150, 255]])
+_ICONS = {
+    "speed": drawn("O...O.. OO..OO. OOO.OOO OO..OO. O...O.."),
+    "paused": drawn(".OO.OO. .OO.OO. .OO.OO. .OO.OO. .OO.OO."),
+    "brightness": drawn("...O... .O...O. ..OOO.. O.OOO.O ..OOO.. .O...O. ...O..."),
+    "palette": drawn("OO.OO.OO OO.OO.OO OO.OO.OO OO.OO.OO OO.OO.OO"),
+    "pattern": drawn("..OO.. ..OO.. ....OO ....OO OOOOOO OOOOOO"),
+    "across": drawn("..O...O.. .O.....O. OOOOOOOOO .O.....O. ..O...O.."),
+    "down": drawn("..O.. .OOO. O.O.O ..O.. O.O.O .OOO. ..O.."),
+}
+_BOARD_SIDE_CELLS_FOR_EACH_ICON_PIXEL = 64
 
 
 @dataclass(frozen=True, eq=False)
 class Hint:
-    kind: Literal["level", "upright level", "choice", "across", "down"]
+    kind: KnobMode | Literal["paused"]
     value: int = 0  # for a gauge: from 0 to `most`
     most: int = 1
     cursor: Place = (0, 0)
     ghost: Cells | None = None
 
 
-def with_hint(frame: Frame, hint: Hint, light: Light, curve: Curve) -> Frame:
+def with_hint(art: Frame, hint: Hint, light: Light, curve: Curve) -> Frame:
+    light = Light(max(light.level, _DIMMEST_LEVEL), light.warmth)
     faint, soft, strong = light.keeping_lit(_INKS, curve)
     if hint.kind in ("across", "down"):
-        frame = frame - frame // np.uint8(4)
+        frame = art - art // np.uint8(4)
+        _draw_icon(frame, hint, light, curve)
         row, column = frame[hint.cursor[0]], frame[:, hint.cursor[1]]
         moving, still = (column, row) if hint.kind == "across" else (row, column)
         np.maximum(still, faint, out=still)
@@ -33,17 +49,32 @@ def with_hint(frame: Frame, hint: Hint, light: Light, curve: Curve) -> Frame:
         frame[hint.cursor] = strong
         return frame
 
-    if hint.ghost is None:
-        frame = frame.copy()
-    else:
-        frame = frame // np.uint8(2)
+    frame = art.copy() if hint.ghost is None else art // np.uint8(3)
+    _draw_icon(frame, hint, light, curve)
+    if hint.ghost is not None:
         frame[hint.ghost] = strong
-    gauge = frame[::-1, -1] if hint.kind == "upright level" else frame[-1]
+    gauge = frame[::-1, -1] if hint.kind == "brightness" else frame[-1]
     gauge[:] = faint
-    if hint.kind == "choice":
+    if hint.kind in ("palette", "pattern"):
         first, end = (n * len(gauge) // (hint.most + 1) for n in (hint.value, hint.value + 1))
         gauge[first : max(end, first + 1)] = strong
     else:
         tip = round(hint.value / hint.most * (len(gauge) - 1))
         gauge[:tip], gauge[tip] = soft, strong
     return frame
+
+
+def _draw_icon(frame: Frame, hint: Hint, light: Light, curve: Curve) -> None:
+    """In the top left corner, on a black plate, so that no cell is taken for part of it."""
+    icon = _ICONS[hint.kind]
+    plate = np.zeros((*icon.shape, 3))
+    plate[:] = _INKS[-1]
+    if hint.kind == "palette":
+        plate[:] = _SWATCHES[np.arange(icon.shape[1]) // 3]
+    pixels = light.keeping_lit(plate, curve)
+    pixels[~icon] = 0
+    pixels = np.pad(pixels, [(1, 1), (1, 1), (0, 0)])
+    scale = max(1, min(frame.shape[:2]) // _BOARD_SIDE_CELLS_FOR_EACH_ICON_PIXEL)
+    pixels = pixels.repeat(scale, axis=0).repeat(scale, axis=1)
+    corner = frame[: pixels.shape[0], : pixels.shape[1]]
+    corner[:] = pixels[: corner.shape[0], : corner.shape[1]]

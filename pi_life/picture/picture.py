@@ -6,17 +6,19 @@ from functools import cached_property
 
 import numpy as np
 
-from pi_life.arrays import Frame
+from pi_life.arrays import Frame, Place
 from pi_life.life.timeline import Cause, Event
 from pi_life.life.world import World
 from pi_life.picture.hints import Hint, with_hint
 from pi_life.picture.painter import Painter, Painting
+from pi_life.picture.ripple import RIPPLE_SECONDS, with_ripple
+from pi_life.picture.steadier import SLOWEST_FLASHING_TICK_SECONDS, Steadier, mixed
 
 _FADE_SHARE_OF_TICK = 0.4
 _LONGEST_FADE_SECONDS = 2.0
 _SHORTEST_FADE_SECONDS = 0.06  # any quicker would only smear
 _QUICK_DISSOLVE_SECONDS = 0.6  # what a person has asked for
-_SLOW_DISSOLVE_SECONDS = 3.0  # a new board, or nightfall
+_SLOW_DISSOLVE_SECONDS = 3.0  # a new board, nightfall or waking
 _HINT_FADE_SECONDS = 0.8
 
 
@@ -51,20 +53,28 @@ class Picture:
         self._before = self._after = _Still(world, painter)
         self._afterimage: Frame | None = None
         self._hint: Hint | None = None
-        self._fade = self._dissolve = self._hint_fade = _Span()
+        self._ripple_centre = (0, 0)
+        self._steadier: Steadier | None = None
+        self._fade = self._dissolve = self._hint_fade = self._ripple = _Span()
         self._changed = True
         self._drawn_at = -math.inf
 
     def follow(self, event: Event, tick_seconds: float) -> None:
         match event.cause:
             case Cause.STEP:
+                since_last = event.now - self._fade.start
+                if min(tick_seconds, since_last) >= SLOWEST_FLASHING_TICK_SECONDS:
+                    self._steadier = None
+                elif self._steadier is None:
+                    self._steadier = Steadier(self._generations(event.now), event.now)
                 seconds = min(_FADE_SHARE_OF_TICK * tick_seconds, _LONGEST_FADE_SECONDS)
                 self._fade = _Span(event.now, seconds if seconds >= _SHORTEST_FADE_SECONDS else 0)
                 self._before = self._after
             case Cause.STAMP | Cause.PLANTING:
                 pass
             case _ if event.after.shape != event.before.shape:
-                self._dissolve = self._hint_fade = self._fade = _Span()
+                self._dissolve = self._hint_fade = self._fade = self._ripple = _Span()
+                self._steadier = None
             case Cause.RULE:
                 self._start_dissolve(event.now, _QUICK_DISSOLVE_SECONDS)
             case _:
@@ -74,8 +84,9 @@ class Picture:
     def paint_with(self, painter: Painter, now: float) -> None:
         if painter == self._painter:
             return
-        is_dusk = painter.light.warmth > self._painter.light.warmth
-        self._start_dissolve(now, _SLOW_DISSOLVE_SECONDS if is_dusk else _QUICK_DISSOLVE_SECONDS)
+        old, new = self._painter.light, painter.light
+        gently = new.warmth > old.warmth or new.woken != old.woken
+        self._start_dissolve(now, _SLOW_DISSOLVE_SECONDS if gently else _QUICK_DISSOLVE_SECONDS)
         self._painter, self._changed = painter, True
         self._before = _Still(self._before.world, painter)
         self._after = _Still(self._after.world, painter)
@@ -83,40 +94,51 @@ class Picture:
     def hint(self, hint: Hint, until: float) -> None:
         self._hint, self._hint_fade, self._changed = hint, _Span(until, _HINT_FADE_SECONDS), True
 
+    def end_hint(self, now: float) -> None:
+        if now < self._hint_fade.start:
+            self._hint_fade = _Span(now, _HINT_FADE_SECONDS)
+
+    def ripple(self, centre: Place, now: float) -> None:
+        self._ripple_centre, self._ripple = centre, _Span(now, RIPPLE_SECONDS)
+
     def next_change(self, frame_seconds: float) -> float:
         """When the picture will next differ from the frame that was last drawn."""
         if self._changed:
             return -math.inf
-        soonest, next_frame = math.inf, self._drawn_at + frame_seconds
-        for span in (self._fade, self._dissolve, self._hint_fade):
+        next_frame = self._drawn_at + frame_seconds
+        soonest = next_frame if self._steadier and self._steadier.is_behind else math.inf
+        for span in (self._fade, self._dissolve, self._hint_fade, self._ripple):
             if span.end > self._drawn_at:
                 soonest = min(soonest, span.end, max(span.start, next_frame))
         return soonest
 
     def frame(self, now: float) -> Frame:
         self._changed, self._drawn_at = False, now
-        frame = self._art(now)
+        frame, light = self._art(now), self._painter.light
+        if now < self._ripple.end:
+            frame = with_ripple(frame, self._ripple_centre, self._ripple.progress(now), light)
         if self._hint and now < self._hint_fade.end:
-            hinted = with_hint(frame, self._hint, self._painter.light, self._painter.curve)
-            frame = _mixed(hinted, frame, self._hint_fade.progress(now))
+            hinted = with_hint(frame, self._hint, light, self._painter.curve)
+            frame = mixed(hinted, frame, self._hint_fade.progress(now))
         return frame
 
     def _start_dissolve(self, now: float, seconds: float) -> None:
         self._afterimage, self._dissolve = self._art(now), _Span(now, seconds)
+        self._steadier = None
 
     def _art(self, now: float) -> Frame:
-        frame, stamp_glow = self._after.painting
-        if now < self._fade.end:
-            share = self._fade.progress(now)
-            frame = _mixed(self._before.painting.frame, frame, share * share * (3 - 2 * share))
+        frame, stamp_glow = self._generations(now), self._after.painting.stamp_glow
+        if self._steadier:
+            frame = self._steadier.steadied(frame, now)
         if self._afterimage is not None and now < self._dissolve.end:
             # Quick at first: each detent of a turning knob starts a dissolve afresh.
-            frame = _mixed(self._afterimage, frame, 1 - (1 - self._dissolve.progress(now)) ** 2)
+            frame = mixed(self._afterimage, frame, 1 - (1 - self._dissolve.progress(now)) ** 2)
         return frame if stamp_glow is None else np.maximum(frame, stamp_glow)
 
-
-def _mixed(old: Frame, new: Frame, progress: float) -> Frame:
-    weight = round(256 * progress)
-    mix = old.astype(np.uint16) * (256 - weight)
-    mix += new.astype(np.uint16) * weight
-    return (mix >> 8).astype(np.uint8)
+    def _generations(self, now: float) -> Frame:
+        """The last one, fading into this one."""
+        frame = self._after.painting.frame
+        if now >= self._fade.end:
+            return frame
+        share = self._fade.progress(now)
+        return mixed(self._before.painting.frame, frame, share * share * (3 - 2 * share))

@@ -4,6 +4,8 @@ from importlib.metadata import version
 
 from pi_life.settings.model import TICK_RANGE_SECONDS, Settings
 
+_VERSION = version("pi-life")
+
 
 def announcements(settings: Settings, wall_id: str) -> dict[str, dict[str, object]]:
     """Each entity's config, by its discovery topic."""
@@ -44,7 +46,7 @@ def announcements(settings: Settings, wall_id: str) -> dict[str, dict[str, objec
         "identifiers": [f"pi-life-{wall_id}"],
         "name": f"Life wall ({wall_id})",
         "model": "pi-life",
-        "sw_version": version("pi-life"),
+        "sw_version": _VERSION,
     }
     for (platform, name), config in entities.items():
         config["unique_id"] = f"pi-life-{wall_id}-{name}"

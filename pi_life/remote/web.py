@@ -42,6 +42,9 @@ _PAGE = {
     "/page.css": ("page.css", "text/css"),
     "/page.js": ("page.js", "text/javascript"),
 }
+_FILES = {
+    name: (files("pi_life.remote") / "page" / name).read_bytes() for name, _ in _PAGE.values()
+}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -59,7 +62,7 @@ class Api:
         self._link, self._token, self._stream = link, token, Stream(link)
         self.app = Microdot()
         for path, (name, kind) in _PAGE.items():
-            content = (files("pi_life.remote") / "page" / name).read_bytes()
+            content = _FILES[name]
             self.app.get(path)(partial(_file, content, f"{kind}; charset=utf-8"))
         calls: list[tuple[str, str, Handler]] = [
             ("GET", "state", self._state),

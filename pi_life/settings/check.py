@@ -11,6 +11,7 @@ import msgspec
 
 from pi_life.about import About
 from pi_life.errors import InputError, SettingError, printable, spelt, suggestion
+from pi_life.settings.forms import time_of_day
 from pi_life.settings.model import GROUP_OF, GROUPS, Settings, Values
 from pi_life.settings.palettes import Palette, Style, check_palette
 
@@ -49,6 +50,11 @@ class Setting:
         return get_args(self.kind) if get_origin(self.kind) is Literal else self.about.choices
 
     @property
+    def item_choices(self) -> tuple[str, ...]:
+        """For a list of certain names."""
+        return get_args(get_args(self.kind)[0]) if get_origin(self.kind) is tuple else ()
+
+    @property
     def allowed(self) -> str:
         """What may be given, in words that follow "Give"."""
         if self.choices:
@@ -58,6 +64,8 @@ class Setting:
             return "{} from {} to {}".format(number, *self.about.between)
         if self.kind is bool:
             return "true or false"
+        if self.item_choices:
+            return f"a list of any of {', '.join(self.item_choices)}, or none"
         example = json.dumps(self.default or self.about.example)
         return f"{'text in quotes' if self.kind is str else 'a list of names'}, as in {example}"
 
@@ -66,6 +74,10 @@ class Setting:
             given = given.isoformat()
         if isinstance(given, str) and not self.about.secret:
             given = spelt(given.strip(), self.choices) or given.strip()
+        if self.item_choices and given in ("none", ["none"]):
+            given = []
+        elif self.item_choices and isinstance(given, list):
+            given = [spelt(str(item), self.item_choices) or item for item in given]
         try:
             is_number_as_text = from_flag and self.kind in (int, float)
             value = self.kind(given) if is_number_as_text else given
@@ -131,7 +143,16 @@ def combined(settings: Settings, values: Values) -> Settings:
     settings = settings.changed(values)
     night, remotes = settings.night, settings.remotes
     if night.night == "sun" and None in (night.latitude, night.longitude):
-        raise SettingError("night", "'sun' needs latitude and longitude.")
+        key = _first_given(values, "night", "latitude", "longitude")
+        raise SettingError(key, "'sun' needs latitude and longitude.")
+    if night.night == "clock" and time_of_day(night.night_start) == time_of_day(night.night_end):
+        raise SettingError(
+            _first_given(values, "night_end", "night_start", "night"),
+            f"night would start and end at {night.night_end}, and so never come. Give two "
+            "different times, or set night to 'always' or 'off'.",
+        )
+    if settings.controls.half_step and settings.controls.quarter_step:
+        raise SettingError("quarter_step", "this contradicts half_step. Leave one of them out.")
     if settings.panel.led_rows % 2:
         raise SettingError("led_rows", f"{settings.panel.led_rows} is odd. Give an even number.")
     if not settings.patterns.stamps:
@@ -155,6 +176,10 @@ def live_change(
         values["stamp"] = _one_of("stamp", values["stamp"], stamps)
     settings = combined(settings, values)
     return {key: settings.value(key) for key in values}
+
+
+def _first_given(values: Values, *keys: str) -> str:
+    return next((key for key in keys if key in values), keys[0])
 
 
 def _one_of(key: str, name: str, names: Collection[str]) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from typing import Annotated as Is
-from typing import Any, Literal, Self, TypeAlias
+from typing import Any, Literal, Self, TypeAlias, get_args
 
 from msgspec import Struct, field, structs
 
@@ -15,6 +15,7 @@ from pi_life.settings.palettes import BUILT_IN, Palette
 
 Values: TypeAlias = dict[str, Any]  # by the key that the config file has
 Look: TypeAlias = Literal["leds", "squares"]
+KnobMode: TypeAlias = Literal["speed", "brightness", "palette", "pattern", "across", "down"]
 
 TICK_RANGE_SECONDS = (0.001, 600)
 _GPIO_RANGE = (0, 27)
@@ -116,6 +117,12 @@ class ControlSettings(Group, frozen=True):
     heading = "Knob and pad"
 
     controls: Is[bool, About("Read the knob and the touch pad.")] = True
+    knob_modes: Is[tuple[KnobMode, ...], About(
+        "What a click steps through. The knob rests in the first. With none, it changes nothing."
+        )] = get_args(KnobMode)
+    home_after: Is[float, About(
+        "Seconds without input until a pause or a wild speed from the knob eases back. 0 is never.",
+        (0, 31_536_000))] = 1800
     pin_a: Is[int | None, About(
         "The knob's A (CLK), as a GPIO number. Unset pins suit the panel's mapping.",
         _GPIO_RANGE)] = None
@@ -123,8 +130,15 @@ class ControlSettings(Group, frozen=True):
     pin_push: Is[int | None, About("The knob's switch (SW).", _GPIO_RANGE)] = None
     pin_touch: Is[int | None, About("The touch pad or button.", _GPIO_RANGE)] = None
     half_step: Is[bool, About("For a knob that otherwise counts every second detent.")] = False
+    quarter_step: Is[bool, About("For a knob that otherwise counts every fourth detent.")] = False
     reverse_knob: Is[bool, About("For a knob that otherwise slows down clockwise.")] = False
     touch_active_high: Is[bool, About("Turn off for a button wired to ground.")] = True
+
+    @property
+    def edges_a_detent(self) -> int:
+        if self.quarter_step:
+            return 1
+        return 2 if self.half_step else 4
 
 
 class RemoteSettings(Group, frozen=True):

@@ -70,9 +70,24 @@ def in_one_spelling(values: Values) -> Values:
 class Sources:
     """The config file and the flags of one run."""
 
-    def __init__(self, config: Path | None, flags: Mapping[str, object]) -> None:
+    def __init__(
+        self,
+        config: Path | None,
+        flags: Mapping[str, object],
+        defaults: Settings = DEFAULTS,
+        instead_of_the_file: Values | None = None,
+    ) -> None:
         self.path = config or _usual_config()
-        self._required, self._flags = config is not None, flags
+        self._config, self._flags, self._defaults = config, flags, defaults
+        self._instead_of_the_file = instead_of_the_file
+
+    def with_defaults(self, values: Values) -> "Sources":
+        return Sources(self._config, self._flags, self._defaults.changed(values))
+
+    def with_file(self, values: Values) -> "Sources":
+        """As if the file said this, and with no remotes."""
+        flags = {key: value for key, value in self._flags.items() if GROUP_OF[key] != "remotes"}
+        return Sources(self._config, flags, self._defaults, values)
 
     @cached_property
     def flags(self) -> Values:
@@ -85,7 +100,7 @@ class Sources:
     @cached_property
     def settings(self) -> Settings:
         """From the file and the flags alone."""
-        settings = combined(DEFAULTS, self.file | self._overrides)
+        settings = combined(self._defaults, self.file | self._overrides)
         for key, other in _RULED_OUT_BY.items():
             if key in self.flags and settings.value(other):
                 source = SETTINGS[other].flag if other in self.flags else f"{other} in {self.path}"
@@ -186,7 +201,9 @@ class Sources:
             return self.file
 
     def _read(self) -> Values:
-        return read_config(self.path) if self._required or os.path.lexists(self.path) else {}
+        if self._instead_of_the_file is not None:
+            return self._instead_of_the_file
+        return read_config(self.path) if self._config or os.path.lexists(self.path) else {}
 
 
 def _usual_config() -> Path:

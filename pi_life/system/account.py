@@ -1,9 +1,11 @@
 """Root is needed only to set the panel up."""
 
+import contextlib
 import ctypes
 import grp
 import os
 import pwd
+from collections.abc import Iterator
 from pathlib import Path
 
 from pi_life.errors import DeviceError, SettingError, printable
@@ -17,6 +19,22 @@ def adopt_sudo_home() -> None:
     user = os.environ.get("SUDO_USER")
     if user and os.geteuid() == 0 and os.path.expanduser("~") == pwd.getpwuid(0).pw_dir:
         os.environ["HOME"] = os.path.expanduser(f"~{user}")
+
+
+@contextlib.contextmanager
+def as_owner_of(folder: Path) -> Iterator[None]:
+    """For a moment. The service's root may become its user, but may not read that user's files."""
+    owner, group_before = nearest_existing(folder).stat(), os.getegid()
+    if os.geteuid() != 0 or owner.st_uid == 0:
+        yield
+        return
+    os.setegid(owner.st_gid)
+    os.seteuid(owner.st_uid)
+    try:
+        yield
+    finally:
+        os.seteuid(0)
+        os.setegid(group_before)
 
 
 def drop_root(state_folder: Path, user_name: str | None, group_name: str | None) -> None:

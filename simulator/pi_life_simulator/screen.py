@@ -6,13 +6,14 @@ from pi_life.arrays import Frame, Shape
 from pi_life.displays.leds import Leds, pygame
 from pi_life.errors import DeviceError
 from pi_life.settings.model import DisplaySettings, Look
-from pi_life_simulator.chrome import BAR_HEIGHT, Chrome, Status
+from pi_life_simulator.chrome import Chrome, Status
 from pi_life_simulator.layout import Layout, Size
 
 _FIT_SIZE = (1280, 720)
 _LEAST_SIZE = (360, 80)
 _LARGEST_CELL = 16
 _SHARE_OF_DESKTOP = 0.85
+_USUAL_DESKTOP_HEIGHT = 1080  # the sizes above are for this, and grow with a larger one
 
 
 class Screen:
@@ -27,14 +28,16 @@ class Screen:
                 os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
             pygame.font.init()
             self._fit, self.fullscreen = settings.fit, False
-            self._windowed = _first_size(settings, shape, sized)
+            pygame.display.set_allow_screensaver(True)
+            _, desktop_height = pygame.display.get_desktop_sizes()[0]
+            self.chrome = Chrome(scale=max(1, desktop_height / _USUAL_DESKTOP_HEIGHT))
+            self._windowed = _first_size(settings, shape, sized, self.chrome)
             self.window = pygame.Window("pi-life", self._windowed, resizable=True)
             self.window.minimum_size = _LEAST_SIZE
             if settings.fullscreen:
                 self.toggle_fullscreen()
         except pygame.error as error:
             raise DeviceError(f"No window: {error}. Try --display terminal.") from None
-        self.chrome = Chrome()
         self.look = settings.look
         self._shape = shape
         self._leds: tuple[tuple[Shape, int, Look], Leds] | None = None
@@ -51,19 +54,21 @@ class Screen:
     @property
     def layout(self) -> Layout:
         width, height = self.surface.get_size()
-        return Layout(self._shape, (width, height if self.bar_floats else height - BAR_HEIGHT))
+        if not self.bar_floats:
+            height -= self.chrome.bar_height
+        return Layout(self._shape, (width, height))
 
     def toggle_fullscreen(self) -> None:
         self.fullscreen = not self.fullscreen
+        pygame.display.set_allow_screensaver(not self.fullscreen)
         if self.fullscreen:
-            self._windowed = self.window.size
+            self._windowed, self._position = self.window.size, self.window.position
             self.window.size = pygame.display.get_desktop_sizes()[0]  # for X with no window manager
             self.window.position = pygame.WINDOWPOS_CENTERED
             self.window.set_fullscreen(desktop=True)
         else:
             self.window.set_windowed()
-            self.window.size = self._windowed
-            self.window.position = pygame.WINDOWPOS_CENTERED
+            self.window.size, self.window.position = self._windowed, self._position
 
     def draw(self, frame: Frame, bar: Status | None, helping: bool) -> None:
         self._shape = frame.shape[:2]
@@ -85,10 +90,11 @@ class Screen:
         self.window.flip()
 
 
-def _first_size(settings: DisplaySettings, shape: Shape, sized: bool) -> Size:
+def _first_size(settings: DisplaySettings, shape: Shape, sized: bool, chrome: Chrome) -> Size:
     width, height = (int(_SHARE_OF_DESKTOP * n) for n in pygame.display.get_desktop_sizes()[0])
     if settings.fit and not sized:
-        return min(width, _FIT_SIZE[0]), min(height, _FIT_SIZE[1])
-    largest = Layout(shape, (width, height - BAR_HEIGHT)).cell
-    cell = min(settings.cell_size or _LARGEST_CELL, largest)
-    return shape[1] * cell, shape[0] * cell + (0 if settings.fit else BAR_HEIGHT)
+        fit_width, fit_height = (int(chrome.scale * n) for n in _FIT_SIZE)
+        return min(width, fit_width), min(height, fit_height)
+    largest = Layout(shape, (width, height - chrome.bar_height)).cell
+    cell = min(settings.cell_size or int(chrome.scale * _LARGEST_CELL), largest)
+    return shape[1] * cell, shape[0] * cell + (0 if settings.fit else chrome.bar_height)

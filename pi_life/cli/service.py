@@ -1,0 +1,71 @@
+"""pi-life service: as `run`, but a fault in the config never leaves the wall dark."""
+
+import contextlib
+import logging
+import os
+import signal
+import sys
+from typing import NoReturn
+
+import click
+
+from pi_life.cli import devices
+from pi_life.cli.options import command_with_settings
+from pi_life.cli.run import assembled
+from pi_life.cli.start import Start
+from pi_life.commands import Quit
+from pi_life.errors import InputError
+from pi_life.loop import Clock
+from pi_life.settings.precedence import Sources
+from pi_life.storage import last_good
+from pi_life.system.machine import Machine
+
+_FAULT_VARIABLE = "PI_LIFE_CONFIG_FAULT"
+_START_AGAIN_STATUS = 75  # the unit's RestartForceExitStatus
+
+log = logging.getLogger(__name__)
+
+
+@command_with_settings(headings=())
+@click.option("--check", is_flag=True, help="Only check the config, as a reload does first.")
+def service(sources: Sources, check: bool) -> None:
+    """Run as systemd does: on the last config that worked, if this one has a fault."""
+    sources = sources.with_defaults({"display": "matrix"})
+    if check:
+        Start(sources).check()
+        devices.check_display(sources.settings, Machine())
+        click.echo(f"{sources.path} is in order.")
+        return
+    queue, reloading = devices.command_queue(), []
+
+    def reload(number: int, _frame: object) -> None:
+        reloading.append(number)
+        queue.put(Quit())
+
+    signal.signal(signal.SIGHUP, reload)
+    fault, last = os.environ.get(_FAULT_VARIABLE), last_good.recall()
+    with contextlib.ExitStack() as running:
+        if fault and last:
+            status = f"Running on the last config that worked, with the page and MQTT off. {fault}"
+            log.warning("%s", status)
+            start = Start(sources.with_file(last.values), spare_files=last.patterns)
+            loop = running.enter_context(assembled(start, queue, Clock(), status))
+            last_good.note_fault(status)
+        else:
+            try:
+                with sources.naming_the_source():
+                    start = Start(sources)
+                    loop = running.enter_context(assembled(start, queue, Clock()))
+            except InputError as error:
+                if last is None:
+                    raise
+                _start_again_after(error)
+            last_good.keep(sources, start.named_files)
+        loop.run()
+    if reloading:  # only a new process has the right to set the panel up again
+        sys.exit(_START_AGAIN_STATUS)
+
+
+def _start_again_after(error: InputError) -> NoReturn:
+    """As a new program, because the panel's driver can be started only once in each."""
+    os.execve(sys.executable, sys.orig_argv, os.environ | {_FAULT_VARIABLE: str(error)})

@@ -1,0 +1,76 @@
+"""The last config that worked, with the pattern files that it names, for the service."""
+
+import contextlib
+import logging
+from collections.abc import Mapping
+from pathlib import Path
+
+import msgspec
+
+from pi_life.errors import InputError
+from pi_life.settings.check import checked
+from pi_life.settings.model import GROUP_OF, Values
+from pi_life.settings.precedence import Sources
+from pi_life.system.account import as_owner_of
+from pi_life.system.files import replacing, state_folder
+
+# The service's user can write this file, so it must never say who the service is to be.
+_PRIVILEGE_KEYS = ("led_no_drop_privs", "led_drop_priv_user", "led_drop_priv_group")
+
+log = logging.getLogger(__name__)
+
+
+class LastGood(msgspec.Struct):
+    values: Values
+    patterns: dict[str, bytes]  # each file's content, by what the config calls it
+
+
+def _path() -> Path:
+    return state_folder() / "last-good-config.json"
+
+
+def _fault_path() -> Path:
+    return state_folder() / "config-fault.txt"
+
+
+def keep(sources: Sources, pattern_files: Mapping[str, Path]) -> None:
+    """Writes only when something has changed."""
+    try:
+        _fault_path().unlink(missing_ok=True)
+        patterns = {wanted: path.read_bytes() for wanted, path in pattern_files.items()}
+        content = msgspec.json.encode(LastGood(_harmless(sources.file), patterns))
+        if not _path().exists() or _path().read_bytes() != content:
+            with replacing(_path(), mode=0o600) as file:
+                file.write(content)
+    except OSError as error:
+        log.warning("Cannot keep a copy of the config in %s: %s.", _path(), error.strerror)
+
+
+def recall() -> LastGood | None:
+    try:
+        with as_owner_of(state_folder()):
+            last = msgspec.json.decode(_path().read_bytes(), type=LastGood)
+        return LastGood(_harmless(checked(last.values)), last.patterns)
+    except (OSError, msgspec.MsgspecError, InputError):
+        return None
+
+
+def note_fault(text: str) -> None:
+    with contextlib.suppress(OSError):
+        _fault_path().write_text(text)
+
+
+def noted_fault() -> str | None:
+    try:
+        return _fault_path().read_text(errors="replace")
+    except OSError:
+        return None
+
+
+def _harmless(values: Values) -> Values:
+    """Without the remotes, since the faulty edit may have been meant to shut them."""
+    return {
+        key: value
+        for key, value in values.items()
+        if GROUP_OF[key] != "remotes" and key not in _PRIVILEGE_KEYS
+    }
