@@ -1,6 +1,5 @@
 """The engine: microseconds a generation, on a torus"""
 
-import operator
 import shutil
 import subprocess
 from functools import partial
@@ -12,11 +11,8 @@ from scipy import ndimage
 
 from benchmarks.tools import best, soup, table
 from pi_life import evolve
-from pi_life.engine.circuit import next_generation
-from pi_life.engine.formula import formula_of, verdict_of
-from pi_life.engine.packed import PackedStepper
-from pi_life.engine.rule import NAMED_RULES, Rule, parse_rule
-from pi_life.engine.sliced import SlicedStepper
+from pi_life.engine.formula import formula_of
+from pi_life.engine.rule import NAMED_RULES, Rule
 from pi_life.patterns.writer import rle_of
 
 SIZES = ["64x32", "64x64", "128x64", "256x128", "960x540"]
@@ -62,23 +58,34 @@ def against_peers(size, generations):
     return size, generations, *each, f"{np.nanmin(each[1:]) / each[0]:.2f}x"
 
 
-def profile():
-    """Where a generation goes, at the two sizes with the least lead."""
+def side_by_side_in_opencv(boards, generations, down, across):
+    """Each board in a border of its own, so many to an image, with no allocation in the loop."""
+    _, height, width = boards.shape
+    evolved = []
+    for some in boards.reshape(-1, down, across, height, width):
+        framed = np.zeros((down, height + 2, across, width + 2), np.uint8)
+        framed[:, 1:-1, :, 1:-1] = some.swapaxes(1, 2)
+        image = framed.reshape(down * (height + 2), -1)
+        nine = np.empty_like(image)
+        for _ in range(generations):
+            framed[:, 0], framed[:, -1] = framed[:, -2], framed[:, 1]
+            framed[..., 0], framed[..., -1] = framed[..., -2], framed[..., 1]
+            cv2.boxFilter(image, -1, (3, 3), nine, normalize=False)
+            nine -= image
+            nine |= image
+            np.equal(nine, 3, out=image.view(bool))
+        evolved.append(framed[:, 1:-1, :, 1:-1].swapaxes(1, 2).view(bool))
+    return np.reshape(evolved, boards.shape)
 
-    def each(function):
-        return best(lambda: [function() for _ in range(1000)], 20) * 1000
 
-    life = parse_rule("life")
-    packed, sliced = PackedStepper((64, 128), life, "wrap"), SlicedStepper((128, 256), life, "wrap")
-    plane, byte = packed.pack(soup("128x64")), np.zeros(501, np.uint8)
-    circuit = each(partial(next_generation, plane, 130, verdict_of(life)))
-    shift = each(partial(operator.lshift, plane, 130))
-    yield "128x64: the circuit's 6 shifts and 19 gates", circuit
-    yield "128x64: of that, the shifts", 6 * shift
-    refill = sliced._calls_for[0]
-    yield "256x128: refilling the margins", each(lambda: [call() for call in refill]) / 4
-    call = each(partial(np.bitwise_xor, byte, byte, byte.copy()))
-    yield "256x128: 19 numpy calls, on next to no data", 19 * call
+def stack_against_opencv(count, size, generations=300):
+    boards = np.array([soup(size) for _ in range(count)])
+    assert (evolve(boards, 9) == side_by_side_in_opencv(boards, 9, 2, 32)).all()
+    layouts = [(1, 32), (2, 32), (4, 32), (8, 16), (count // 32, 32)]
+    peers = [partial(side_by_side_in_opencv, boards, generations, *layout) for layout in layouts]
+    ours, *opencv = in_turns(partial(evolve, boards, generations), *peers)
+    each = [seconds / generations / count * 1e6 for seconds in (ours, min(opencv))]
+    return f"{count} of {size}", generations, *each, f"{each[1] / each[0]:.2f}x"
 
 
 def main():
@@ -88,7 +95,8 @@ def main():
     head = ["Board", "Generations", "pi-life", "OpenCV", "SciPy", "bgolly", "Lead"]
     table(head, (against_peers(size, n) for size in SIZES for n in (100, 1000)))
 
-    table(["Profile", "Microseconds"], profile())
+    stacks = (stack_against_opencv(*stack) for stack in [(512, "64x32"), (256, "64x64")])
+    table(["Stack", "Generations", "pi-life", "OpenCV", "Lead"], stacks)
 
     lots = np.random.default_rng().random((500, 2, 9)) < 0.5
     counts = ([frozenset(np.flatnonzero(half).tolist()) for half in lot] for lot in lots)

@@ -10,7 +10,7 @@ from pi_life import evolve
 from pi_life.engine.formula import formula_of, verdict_of
 from pi_life.engine.packed import PackedStepper
 from pi_life.engine.rule import Rule, parse_rule
-from pi_life.engine.sliced import LEAST_HEIGHT, LEAST_WIDTH, SlicedStepper
+from pi_life.engine.strips import LEAST_HEIGHT, LEAST_WIDTH, StripStepper
 from pi_life.life.seeding import seeded
 from support import oracle
 
@@ -35,11 +35,19 @@ def test_any_small_board_under_any_rule_agrees_with_the_oracle(cells, rule, edge
     st.integers(LEAST_HEIGHT, 130), st.integers(LEAST_WIDTH, 70), rules, edges, st.integers(0, 20)
 )
 def test_both_kinds_of_plane_agree(height, width, rule, edges, generations):
-    sliced = SlicedStepper((height, width), rule, edges)
+    sliced = StripStepper((height, width), rule, edges)
     for seed in (1, 2):  # the second finds the buffers used
         cells = np.random.default_rng(seed).random((height, width)) < 0.4
         expected = PackedStepper(cells.shape, rule, edges).evolve(cells, generations)
         assert np.array_equal(sliced.evolve(cells, generations), expected)
+
+
+@given(st.integers(1, 600), st.integers(1, 20), st.integers(1, 20), rules, edges, st.integers(0, 5))
+def test_a_stack_agrees_with_its_boards_one_by_one(count, height, width, rule, edges, generations):
+    laws = {"rule": str(rule), "edges": edges}
+    boards = np.random.default_rng(count).random((count, height, width)) < 0.4
+    expected = [evolve(board, generations, **laws) for board in boards]
+    assert np.array_equal(evolve(boards, generations, **laws), expected)
 
 
 @pytest.mark.parametrize("shape", [(131, 157), (20_000, 1), (4000, 5), (1, 20_000)])
@@ -54,9 +62,10 @@ def test_large_and_thin_boards_agree_with_the_oracle(shape, edges):
 @given(rules)
 def test_a_formula_is_right_for_every_count_and_short(rule):
     verdict = verdict_of(rule)
-    for alive, ones, *twos in np.ndindex(*[2] * 6):
-        if (count := ones + 2 * sum(twos)) <= 8:
-            assert verdict(alive, ones, *twos) == rule.lives(alive, count)
+    for alive, ones, twos in np.ndindex(2, 4, 4):
+        if 0 <= (neighbours := ones + 2 * twos - alive) <= 8:
+            planes = ones % 2, int(ones in (1, 2)), twos % 2, int(twos in (1, 2))
+            assert verdict(alive, *planes) == rule.lives(alive, neighbours)
     assert sum(map(formula_of(rule).count, "&|^")) <= 22  # twice Conway's gates in all
 
 

@@ -4,9 +4,14 @@ A *plane* holds one bit for each cell, row after row. So `plane >> 1` puts each 
 neighbour in its place, `plane >> row` its south neighbour, and `a & b` asks one question of
 all cells together.
 
-A count needs more than one bit, so it takes several planes, as a written number takes several
-digits: `ones` and `twos`. They are added as on paper, a column at a time, with a carry. Of two
-bits, `a ^ b` is the digit that stays and `a & b` is the digit that is carried.
+The circuit counts the nine cells of each 3x3 block: first along the rows, then down the columns.
+A count of three bits takes two planes, which answer two questions:
+
+    how many are set    0    1    2    3
+    odd                 no   yes  no   yes
+    mixed               no   yes  yes  no
+
+Written in binary, the count's ones digit is `odd`, and its twos digit is `odd ^ mixed`.
 """
 
 from typing import Protocol, Self, TypeVar
@@ -24,26 +29,32 @@ P = TypeVar("P", bound=Plane)
 
 
 class Verdict(Protocol):
-    """A rule as a formula: who lives on, given the digits of the count. See `formula`."""
+    """A rule as a formula: who lives on, given the block's count. See `formula`."""
 
-    def __call__(self, alive: P, ones: P, a: P, b: P, c: P, d: P, /) -> P: ...
+    def __call__(
+        self, alive: P, ones_odd: P, ones_mixed: P, twos_odd: P, twos_mixed: P, /
+    ) -> P: ...
 
 
 def next_generation(alive: P, row: int, verdict: Verdict) -> P:
     """The plane after `alive`, whose rows are `row` bits long. Its outermost cells are spoilt."""
-    # Count the two cells beside each cell: 0 to 2.
-    west, east = alive << 1, alive >> 1
-    beside_ones, beside_twos = west ^ east, west & east
+    # Count each three in a row. One cell's "differs from my east" is the next one's "from my west".
+    east = alive >> 1
+    differs_east = alive ^ east
+    differs_west = differs_east << 1
+    ones = differs_west ^ east
+    twos = ones ^ (differs_west | differs_east)
 
-    # Add the cell itself, for the count of three in a row: 0 to 3.
-    trio_ones = beside_ones ^ alive
-    trio_twos = beside_twos | (beside_ones & alive)
+    # A block is three such rows. Count their ones digits in the same way,
+    south = ones >> row
+    differs_south = ones ^ south
+    differs_north = differs_south << row
+    ones_odd, ones_mixed = differs_north ^ south, differs_north | differs_south
 
-    # The eight neighbours are the trio above, the trio below and the two beside. Add their ones.
-    above, below = trio_ones << row, trio_ones >> row
-    just_one = above ^ below
-    ones = just_one ^ beside_ones
-    carried_twos = (above & below) | (just_one & beside_ones)
+    # and their twos digits.
+    south = twos >> row
+    differs_south = twos ^ south
+    differs_north = differs_south << row
+    twos_odd, twos_mixed = differs_north ^ south, differs_north | differs_south
 
-    # The count is now `ones`, and two more for each of these four planes that is set.
-    return verdict(alive, ones, trio_twos << row, trio_twos >> row, beside_twos, carried_twos)
+    return verdict(alive, ones_odd, ones_mixed, twos_odd, twos_mixed)

@@ -1,10 +1,9 @@
-"""Turns a rule into a short formula over the digits of the neighbour count.
+"""Turns a rule into a short formula over the planes that count a 3x3 block.
 
-Every operator is one pass over the board, so a shorter formula is a faster rule. Conway's comes
-out as "alive or an odd count, and exactly one of the four twos".
+Every operator is one pass over the board, so a shorter formula is a faster rule.
 
-The search works on truth tables. The circuit hands over six planes, which makes 64 cases, so a
-table is a 64-bit number, and the operators that combine planes combine tables too. There is no
+The search works on truth tables. The circuit hands over five planes, which makes 32 cases, so a
+table is a 32-bit number, and the operators that combine planes combine tables too. There is no
 "not" among them, because it is slow on Python's integers; only B0 rules would need it.
 """
 
@@ -15,16 +14,18 @@ from typing import NamedTuple, cast
 from pi_life.engine.circuit import Verdict
 from pi_life.engine.rule import Rule
 
-# The twos come as two pairs, a b and c d. Four questions about them tell how many are set.
-_QUESTIONS = """
-def verdict(alive, ones, a, b, c, d):
-    first_any, first_single = a | b, a ^ b
-    one_pair_only = first_any ^ (c | d)
-    odd = first_single ^ c ^ d
+# Every formula may also use these two planes, which are both set where the block holds 3 or 4. They
+# make Conway's rule, "3, or 4 and alive", in seven gates. An exhaustive search finds no way in six.
+_FUNCTION = """
+def verdict(alive, ones_odd, ones_mixed, twos_odd, twos_mixed):
+    shared = (ones_odd | ones_mixed) ^ twos_mixed
+    first_test, second_test = shared ^ ones_mixed, shared ^ twos_odd
     return {}
 """
-_INPUTS = ("alive", "ones", "first_any", "first_single", "one_pair_only", "odd")
-_CASES = range(64)
+_PLANES = ("alive", "ones_odd", "ones_mixed", "twos_odd", "twos_mixed")
+_INPUTS = (*_PLANES, "first_test", "second_test")
+_CASES = range(2 ** len(_PLANES))
+_COUNT_OF_ODD_AND_MIXED = {(0, 0): 0, (1, 1): 1, (0, 1): 2, (1, 0): 3}
 
 
 class _Formula(NamedTuple):
@@ -54,13 +55,16 @@ def verdict_of(rule: Rule) -> Verdict:
 def formula_of(rule: Rule) -> str:
     lives = dies = 0
     for case in _CASES:
-        alive, ones, twos = case & 1, case >> 1 & 1, (case >> 2).bit_count()
-        if (neighbours := ones + 2 * twos) <= 8:
+        alive, ones_odd, ones_mixed, twos_odd, twos_mixed = (case >> n & 1 for n in range(5))
+        ones = _COUNT_OF_ODD_AND_MIXED[ones_odd, ones_mixed]
+        twos = _COUNT_OF_ODD_AND_MIXED[twos_odd, twos_mixed]
+        neighbours = ones + 2 * twos - alive
+        if 0 <= neighbours <= 8:
             if rule.lives(bool(alive), neighbours):
                 lives |= 1 << case
             else:
                 dies |= 1 << case
-    planes = [sum(1 << case for case in _CASES if case >> n & 1) for n in range(6)]
+    planes = [sum(1 << case for case in _CASES if case >> n & 1) for n in range(len(_PLANES))]
     inputs = [_Formula(0, name, _function(name)(*planes)) for name in _INPUTS]
 
     @cache
@@ -100,5 +104,5 @@ def formula_of(rule: Rule) -> str:
 
 def _function(formula: str) -> Verdict:
     made: dict[str, object] = {}
-    exec(_QUESTIONS.format(formula), made)  # our own text: names from _INPUTS, and operators
+    exec(_FUNCTION.format(formula), made)  # our own text: names from _INPUTS, and operators
     return cast(Verdict, made["verdict"])

@@ -48,28 +48,27 @@ class PackedStepper:
         return bits.reshape(-1, self._row_bits)[1 : 1 + height, 1 : 1 + width].copy()
 
     def step(self, plane: int) -> int:
-        if self._wraps:
-            return self._step_with_border(plane) & self._inside
-        return next_generation(plane, self._row_bits, self._verdict) & self._inside
+        return self.advanced(plane, 1)
 
     def evolve(self, cells: Cells, generations: int) -> Cells:
-        plane = self.pack(cells)
-        if self._wraps:
-            pairs, generations = divmod(generations, 2)
-            for _ in range(pairs):  # the border lasts for a second generation
-                plane = self._step_with_border(plane)
-                plane = next_generation(plane, self._row_bits, self._verdict) & self._inside
-        for _ in range(generations):
-            plane = self.step(plane)
-        return self.unpack(plane)
+        return self.unpack(self.advanced(self.pack(cells), generations))
 
-    def _step_with_border(self, plane: int) -> int:
-        """The next generation of a torus, with a copy of its far sides all round it."""
-        plane |= (plane & self._first_columns) << self._width
-        plane |= (plane & self._first_rows) << self._board_bits
-        plane = next_generation(plane, self._row_bits, self._verdict) & self._inside_moved
-        plane |= (plane & self._last_columns) >> self._width
-        return plane | plane >> self._board_bits
+    def advanced(self, plane: int, generations: int) -> int:
+        row, verdict, inside = self._row_bits, self._verdict, self._inside
+        if not self._wraps:
+            for _ in range(generations):
+                plane = next_generation(plane, row, verdict) & inside
+            return plane
+        for still_to_go in range(generations, 0, -2):
+            plane |= (plane & self._first_columns) << self._width
+            plane |= (plane & self._first_rows) << self._board_bits
+            plane = next_generation(plane, row, verdict) & self._inside_moved
+            plane |= (plane & self._last_columns) >> self._width
+            plane |= plane >> self._board_bits
+            if still_to_go > 1:  # it now has a border all round, which lasts for one more
+                plane = next_generation(plane, row, verdict)
+            plane &= inside
+        return plane
 
     def _packed_corner(self, cells: Cells) -> int:
         """A plane with `cells` in the board's top left corner."""

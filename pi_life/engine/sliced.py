@@ -1,7 +1,6 @@
-"""A board as a numpy array of bytes: the quickest plane for large boards.
+"""Planes as numpy arrays of bytes, with another board, or part of one, in each bit.
 
-The board is cut into eight strips, laid on top of each other, one in each bit of a byte. A
-cell's neighbours are then in neighbouring bytes, so a shift moves no data: it is the same
+A cell's neighbours are then in neighbouring bytes, so a shift moves no data: it is the same
 array, read from another start. A generation is a list of numpy calls, prepared once.
 """
 
@@ -9,117 +8,100 @@ import operator
 from collections import deque
 from collections.abc import Callable, Iterable
 from functools import cache, partial
-from itertools import accumulate
 
 import numpy as np
 
 from pi_life.arrays import Bytes, Cells, Shape
-from pi_life.engine.rule import Edges, Rule
-from pi_life.engine.wiring import BOARD, INSIDE, Gate, buffer_numbers, gates_of
+from pi_life.engine.rule import Rule
+from pi_life.engine.wiring import BOARD, INSIDE, buffer_numbers, gates_of
 
 Call = Callable[[], object]
 
-_STRIPS = 8
-_BITS = (1 << np.arange(_STRIPS)).astype(np.uint8).reshape(-1, 1, 1)
-_MARGIN = 4  # cells copied from around each strip. A generation spoils one ring of them.
-_CACHE_LINE = 64
-# The least that can fill a margin, even where the last strip is short.
-LEAST_HEIGHT, LEAST_WIDTH = _STRIPS * (_STRIPS + _MARGIN - 1), _MARGIN
+SLICES_A_BYTE = 8
+_BITS = (1 << np.arange(SLICES_A_BYTE)).astype(np.uint8).reshape(-1, 1, 1)
+_CACHE_LINE_BYTES = 64
 
 
-class SlicedStepper:
-    """Steps boards of one shape under one rule, in buffers of its own: one thread at a time."""
+class SlicedPlane:
+    """Cells inside a margin of copies of their neighbours. A generation spoils one ring of it."""
 
-    def __init__(self, shape: Shape, rule: Rule, edges: Edges) -> None:
-        self._height, self._width = shape
-        self._rows = -(-self._height // _STRIPS)
-        self._row = self._width + 2 * _MARGIN
-        self._length = (self._rows + 2 * _MARGIN) * self._row
-        board, inside = self._buffer(), self._buffer()
-        self._grid = board[_CACHE_LINE:-_CACHE_LINE].reshape(-1, self._row)
-        self._strips = self._grid[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN]
-        refill = self._refill_between_strips()
-        if edges == "wrap":
-            refill += self._refill_far_sides()
-        self._load(np.ones(shape, bool))
-        _make(refill)
-        inside[:] = board
-        generations = self._calls(gates_of(rule, edges, self._row), board, inside)
-        self._calls_for = list(accumulate(generations, initial=refill))  # 0 to _MARGIN of them
+    def __init__(self, shape: Shape, margin: int, cell_bytes: int) -> None:
+        height, width = shape
+        self._margin, self._cell_bytes, self._row = margin, cell_bytes, width + 2 * margin
+        self._bytes = (height + 2 * margin) * self._row * cell_bytes
+        self._board = self._buffer()
+        self.grid = self._board[_CACHE_LINE_BYTES:-_CACHE_LINE_BYTES].reshape(
+            -1, self._row, cell_bytes
+        )
+        self.cells = self.grid[margin:-margin, margin:-margin]
 
-    def evolve(self, cells: Cells, generations: int) -> Cells:
-        self._load(cells)
-        rounds, rest = divmod(generations, _MARGIN)
-        for _ in range(rounds):
-            _make(self._calls_for[_MARGIN])
-        _make(self._calls_for[rest])
-        stacked: Cells = (self._strips.copy() & _BITS) != 0
-        return stacked.reshape(-1, self._width)[: self._height]
+    def generations(self, rule: Rule, masked: bool) -> list[list[Call]]:
+        """The calls of each generation from one refill of the margin to the next.
 
-    def _load(self, cells: Cells) -> None:
-        stacked = np.zeros((_STRIPS, *self._strips.shape), np.uint8)
-        stacked.reshape(-1, self._width)[: self._height] = cells
-        stacked *= _BITS
-        self._strips[:] = np.bitwise_or.reduce(stacked)
+        If `masked`, only the bits that are set at this moment can ever be alive.
+        """
+        gates = gates_of(rule, self._row, masked)
+        buffer_of = buffer_numbers(gates)
+        buffers = {n: self._buffer() for n in set(buffer_of.values()) - {BOARD, INSIDE}}
+        buffers[BOARD] = self._board
+        if masked:
+            buffers[INSIDE] = self._buffer()
+            buffers[INSIDE][:] = self._board
+
+        @cache  # numpy is quicker when what it reads and writes is the very same object
+        def part(buffer: int, first: int, end: int) -> Bytes:
+            return buffers[buffer][_CACHE_LINE_BYTES + first : _CACHE_LINE_BYTES + end]
+
+        def call(n: int, generation: int) -> Call:
+            gate, spoilt = gates[n], generation * (self._row + 1)
+            first = (spoilt + gate.spoilt_at_start) * self._cell_bytes
+            end = self._bytes - (spoilt + gate.spoilt_at_end) * self._cell_bytes
+            first, end = first - first % _CACHE_LINE_BYTES, end + -end % _CACHE_LINE_BYTES
+            planes = []
+            for wire in gate.inputs:
+                shift = wire.start * self._cell_bytes
+                planes.append(part(buffer_of[wire.source], first + shift, end + shift))
+            return partial(gate.operation, *planes, part(buffer_of[n], first, end))
+
+        return [
+            [call(n, generation) for n in range(len(gates))] for generation in range(self._margin)
+        ]
+
+    def side_margins(self) -> tuple[Bytes, Bytes]:
+        return self._columns(0), self._columns(self._row - self._margin)
+
+    def joining_west_to_east(self) -> list[Call]:
+        west_margin, east_margin = self.side_margins()
+        west, east = self._columns(self._margin), self._columns(self._row - 2 * self._margin)
+        return [copying(east, west_margin), copying(west, east_margin)]
+
+    def _columns(self, first: int) -> Bytes:
+        """A margin's width of them, with each row as one item, which is quicker to copy."""
+        columns = self.grid[:, first : first + self._margin].reshape(len(self.grid), -1)
+        return columns.view(f"V{columns.shape[1]}")[:, 0]
 
     def _buffer(self) -> Bytes:
         """Room for a plane that starts on a cache line, with a spare line at each end."""
-        memory = np.zeros(self._length + 3 * _CACHE_LINE, np.uint8)
-        skip = -memory.ctypes.data % _CACHE_LINE
-        return memory[skip : skip - _CACHE_LINE]
-
-    def _calls(self, gates: list[Gate], board: Bytes, inside: Bytes) -> list[list[Call]]:
-        """The calls of each generation from one refill to the next, skipping what is spoilt."""
-        buffer_of = buffer_numbers(gates)
-        buffers = {n: self._buffer() for n in buffer_of.values()} | {BOARD: board, INSIDE: inside}
-
-        @cache  # numpy is quicker when what it reads and writes is the very same object
-        def plane(buffer: int, first: int, end: int) -> Bytes:
-            return buffers[buffer][_CACHE_LINE + first : _CACHE_LINE + end]
-
-        def call(n: int, generation: int) -> Call:
-            skip = generation * (self._row + 1) + gates[n].spoilt
-            first, end = skip, self._length - skip
-            first, end = first - first % _CACHE_LINE, end + -end % _CACHE_LINE
-            wires = [*((wire.source, wire.start) for wire in gates[n].inputs), (n, 0)]
-            planes = (plane(buffer_of[source], first + at, end + at) for source, at in wires)
-            return partial(gates[n].operation, *planes)
-
-        return [[call(n, generation) for n in range(len(gates))] for generation in range(_MARGIN)]
-
-    def _band(self, first_row: int) -> Bytes:
-        return self._grid[first_row : first_row + _MARGIN].reshape(-1)
-
-    def _refill_between_strips(self) -> list[Call]:
-        """Above each strip goes the end of the one before, a bit away; below, the next's start."""
-        above, first = self._band(0), self._band(_MARGIN)
-        last, below = self._band(self._rows), self._band(self._rows + _MARGIN)
-        return [partial(np.add, last, last, above), _with(np.right_shift, first, 1, below)]
-
-    def _refill_far_sides(self) -> list[Call]:
-        """Join the first strip to the last, which may end early, and the west to the east."""
-        end = self._height - (_STRIPS - 1) * self._rows
-        above, first = self._band(0), self._band(_MARGIN)
-        last, beyond = self._band(end), self._band(end + _MARGIN)
-        spare = np.empty_like(first)
-        west_margin, west, east, east_margin = (
-            self._grid[:, column : column + _MARGIN].view(f"V{_MARGIN}")[:, 0]  # a row at a go
-            for column in (0, _MARGIN, self._width, self._row - _MARGIN)
-        )
-        return [
-            _with(np.right_shift, last, _STRIPS - 1, spare),
-            partial(np.bitwise_or, above, spare, above),
-            _with(np.bitwise_and, beyond, 0b01111111, beyond),
-            _with(np.multiply, first, 0b10000000, spare),
-            partial(np.bitwise_or, beyond, spare, beyond),
-            partial(operator.setitem, west_margin, ..., east),
-            partial(operator.setitem, east_margin, ..., west),
-        ]
+        memory = np.zeros(self._bytes + 3 * _CACHE_LINE_BYTES, np.uint8)
+        skip = -memory.ctypes.data % _CACHE_LINE_BYTES
+        return memory[skip : skip - _CACHE_LINE_BYTES]
 
 
-def _with(operation: np.ufunc, source: Bytes, number: int, target: Bytes) -> Call:
-    return partial(operation, source, np.array(number, np.uint8), target)
+def sliced_together(boards: Bytes) -> Bytes:
+    """From (..., 8, height, width) of 0 and 1, which is used up, to (..., height, width)."""
+    boards *= _BITS
+    together: Bytes = np.bitwise_or.reduce(boards, axis=-3)
+    return together
 
 
-def _make(calls: Iterable[Call]) -> None:
+def sliced_apart(together: Bytes) -> Cells:
+    boards: Cells = (together[..., np.newaxis, :, :] & _BITS) != 0
+    return boards
+
+
+def copying(source: Bytes, target: Bytes) -> Call:
+    return partial(operator.setitem, target, ..., source)
+
+
+def make(calls: Iterable[Call]) -> None:
     deque(map(operator.call, calls), maxlen=0)  # a `for` loop, without the interpreter's toll

@@ -6,7 +6,7 @@ import numpy as np
 
 from pi_life.engine.circuit import next_generation
 from pi_life.engine.formula import verdict_of
-from pi_life.engine.rule import Edges, Rule
+from pi_life.engine.rule import Rule
 
 BOARD, INSIDE = -1, -2  # the two planes that no gate makes
 
@@ -15,7 +15,9 @@ BOARD, INSIDE = -1, -2  # the two planes that no gate makes
 class Gate:
     operation: np.ufunc
     inputs: tuple["Wire", "Wire"]
-    spoilt: int  # cells at each end of the result that depend on something beyond the plane
+    # Cells at each end of the result that depend on something beyond the plane.
+    spoilt_at_start: int
+    spoilt_at_end: int
 
 
 @dataclass(frozen=True)
@@ -25,12 +27,14 @@ class Wire:
     gates: list[Gate]
     source: int
     start: int = 0
-    spoilt: int = 0
+    spoilt_at_start: int = 0
+    spoilt_at_end: int = 0
 
     def _gate(self, operation: np.ufunc, other: "Wire") -> "Wire":
-        spoilt = max(wire.spoilt + abs(wire.start) for wire in (self, other))
-        self.gates.append(Gate(operation, (self, other), spoilt))
-        return Wire(self.gates, len(self.gates) - 1, spoilt=spoilt)
+        at_start = max(0, *(wire.spoilt_at_start - wire.start for wire in (self, other)))
+        at_end = max(0, *(wire.spoilt_at_end + wire.start for wire in (self, other)))
+        self.gates.append(Gate(operation, (self, other), at_start, at_end))
+        return Wire(self.gates, len(self.gates) - 1, 0, at_start, at_end)
 
     def __and__(self, other: "Wire") -> "Wire":
         return self._gate(np.bitwise_and, other)
@@ -48,11 +52,11 @@ class Wire:
         return self >> -cells
 
 
-def gates_of(rule: Rule, edges: Edges, row: int) -> list[Gate]:
-    """The gates of one generation, in order. The last one gives the next board."""
+def gates_of(rule: Rule, row: int, masked: bool) -> list[Gate]:
+    """The gates of one generation, in order. The last gives the next board: INSIDE, if `masked`."""
     gates: list[Gate] = []
     after = next_generation(Wire(gates, BOARD), row, verdict_of(rule))
-    if edges == "dead":
+    if masked:
         after &= Wire(gates, INSIDE)
     elif after.source != len(gates) - 1:
         after |= after
@@ -66,9 +70,9 @@ def buffer_numbers(gates: list[Gate]) -> dict[int, int]:
     free: list[int] = []
     for n, gate in enumerate(gates[:-1]):
         sources = {wire.source for wire in gate.inputs} - {BOARD, INSIDE}
-        spent = [buffer_of[source] for source in sources if last_use[source] == n]
-        if not any(wire.start for wire in gate.inputs):  # it may overwrite what it reads
-            free, spent = free + spent, []
+        spent = {source for source in sources if last_use[source] == n}
+        shifted = {wire.source for wire in gate.inputs if wire.start}
+        free += [buffer_of[source] for source in spent - shifted]  # it may overwrite these
         buffer_of[n] = free.pop() if free else n
-        free += spent
+        free += [buffer_of[source] for source in spent & shifted]
     return buffer_of
