@@ -7,7 +7,7 @@ import tempfile
 
 from benchmarks import TESTS
 
-USUAL = ["engine", "gardener", "wall", "picture", "reader", "window", "remote", "sizes"]
+USUAL = ["engine", "census", "gardener", "wall", "picture", "reader", "window", "remote", "sizes"]
 ON_REQUEST = ["plot", "month", "endurance"]
 
 names = sys.argv[1:] or USUAL

@@ -4,6 +4,7 @@ import itertools
 
 import numpy as np
 
+from benchmarks.sightings import sightings
 from benchmarks.tools import command, table
 from pi_life import evolve
 from pi_life.life.seeding import seeded
@@ -24,7 +25,7 @@ def reseeding(seed):
     rng, day, seen, cells = np.random.default_rng(seed), [], set(), None
     for _ in range(DAY):
         if cells is None or cells.tobytes() in seen:
-            cells, seen = seeded((32, 64), "uniform", None, rng), set()
+            cells, seen = seeded((32, 64), "life", "uniform", None, rng), set()
         day.append(cells)
         seen.add(cells.tobytes())
         cells = evolve(cells)
@@ -46,9 +47,13 @@ def worst(name, edges, days):
         pairs = itertools.pairwise(day)
         changed = np.array([np.count_nonzero(evolve(a, edges=edges) ^ b) for a, b in pairs])
         wipes = (changed > 25).sum()
-        rows.append((-lively.mean(), lull, (changed > 0).sum() - wipes, wipes, seconds))
-    lively, *counts, seconds = np.max(rows, axis=0)
-    return name, f"{-lively:.2%}", *map(int, counts), seconds or ""
+        seen = sightings(day, edges)
+        stamps = (changed > 0).sum() - wipes
+        rows.append((-seen.total(), -len(seen), -lively.mean(), lull, stamps, wipes, seconds))
+    seen, kinds, lively, *counts, seconds = np.max(rows, axis=0)
+    most_seen = -min(row[0] for row in rows)
+    rare = f"{-seen:.0f} to {most_seen}", int(-kinds)
+    return name, *rare, f"{-lively:.2%}", *map(int, counts), seconds or ""
 
 
 def main():
@@ -61,5 +66,6 @@ def main():
         yield worst("64x32, left alone", "wrap", alone)
         yield worst("64x32, reseeded at the first repeat", "wrap", map(reseeding, seeds))
 
-    table(["Board", "Lively", "Longest lull", "Stamps", "Wipes", "Seconds"], rows())
+    head = ["Board", "Rare sightings", "Kinds", "Lively", "Longest lull", "Stamps", "Wipes"]
+    table([*head, "Seconds"], rows())
     print("Seeds:", *seeds)

@@ -4,16 +4,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from pi_life.engine.census import census
     from pi_life.engine.evolve import evolve
     from pi_life.patterns.pattern import Pattern, PatternError
     from pi_life.patterns.reader import read_pattern
 
-__all__ = ["Pattern", "PatternError", "evolve", "read_pattern"]
+__all__ = ["Pattern", "PatternError", "census", "evolve", "read_pattern"]
 
 
 def __getattr__(name: str) -> object:
     """Imports on first use, because the command has things to do before numpy loads."""
     if name not in __all__:
         raise AttributeError(f"module 'pi_life' has no attribute '{name}'")
-    module = "pi_life.engine.evolve" if name == "evolve" else "pi_life.patterns.reader"
+    module = f"pi_life.engine.{name}" if name in ("census", "evolve") else "pi_life.patterns.reader"
     return globals().setdefault(name, getattr(import_module(module), name))

@@ -9,7 +9,8 @@ from typing import TypeAlias
 from pi_life.arrays import Frame
 from pi_life.commands import Acknowledge, Command, Quit
 from pi_life.displays import Display
-from pi_life.wall import Snapshot, Wall
+from pi_life.wall.snapshot import Snapshot
+from pi_life.wall.wall import Wall
 
 # Told how things stand after every turn of the loop, and answers when it next wants to be.
 Listener: TypeAlias = Callable[[Snapshot, Frame, float], float]
@@ -96,7 +97,7 @@ class Loop:
 
     def _think(self, wake: float) -> float:
         """Let the gardener think if there is time, and say when it may next."""
-        if not self.wall.has_thinking_to_do:
+        if not self.wall.thinkers.have_work:
             return math.inf
         start = self._clock.now()
         if start < self._may_think_at:
@@ -104,7 +105,7 @@ class Loop:
         busy = wake - start < 2 * _THOUGHT_SECONDS or not self._queue.empty()
         if busy and start < self._may_think_at + _LONGEST_WITHOUT_THOUGHT_SECONDS:
             return math.inf
-        self.wall.think(time_is_up=lambda: self._clock.now() >= start + _THOUGHT_SECONDS)
+        self.wall.thinkers.think(time_is_up=lambda: self._clock.now() >= start + _THOUGHT_SECONDS)
         end = self._clock.now()
         self._may_think_at = end + _REST_PER_SECOND_OF_THOUGHT * (end - start)
         return self._may_think_at

@@ -109,6 +109,12 @@ def test_a_pattern_is_shown_alone_by_name_or_by_text(wall):
     assert wall.call("POST", "return") == before
 
 
+def test_the_sightings_say_what_is_on_the_board_and_where(wall):
+    wall.call("POST", "pattern", "2o$2o!")
+    (block,) = wall.call("GET", "sightings")["now"]
+    assert [block[key] for key in ("name", "apgcode", "x", "y")] == ["block", "xs4_33", 31, 15]
+
+
 def test_the_stream_has_the_frame(wall):
     wall.call("POST", "pattern", "o!")
     with wall.open("GET", "/api/stream") as stream:

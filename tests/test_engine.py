@@ -104,7 +104,7 @@ def test_any_numbers_will_do_as_cells():
 
 @pytest.mark.parametrize("seed", range(5))
 def test_the_gradient_still_shows_after_the_first_ticks(seed):
-    cells = evolve(seeded((32, 64), "gradient", None, np.random.default_rng(seed)), 5)
+    cells = evolve(seeded((32, 64), "life", "gradient", None, np.random.default_rng(seed)), 5)
     assert cells[:, -21:].sum() > 2 * cells[:, :21].sum()
 
 
@@ -113,5 +113,5 @@ def test_the_gradient_still_shows_after_the_first_ticks(seed):
     [("uniform", None, 0.5), ("uniform", 0.1, 0.1), ("gradient", 0.7, 0.7), ("gradient", 0, 0)],
 )
 def test_density_is_the_share_of_live_cells(seeding, density, share):
-    cells = seeded((200, 200), seeding, density, np.random.default_rng(0))
+    cells = seeded((200, 200), "life", seeding, density, np.random.default_rng(0))
     assert cells.mean() == pytest.approx(share, abs=0.01)

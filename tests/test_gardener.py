@@ -1,8 +1,12 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
 from pi_life import evolve
 from pi_life.commands import Change, Resize, Stamp
+from pi_life.garden.scout import Sighting
+from pi_life.garden.values import Values
 from pi_life.patterns.classics import CLASSICS
 from pi_life.recording.writers import generations
 from support import Rig
@@ -87,11 +91,41 @@ def test_with_one_slice_of_thought_in_many_ticks_it_still_plants():
     wall = Rig(density=0).wall
     for tick in range(3000):
         if tick % 8 == 0:
-            wall.think(time_is_up=lambda: True)
+            wall.thinkers.think(time_is_up=lambda: True)
         wall.advance(wall.next_wake(), 0)
         if wall.world.board.population:
             break
     assert 0 < wall.world.board.population <= 9
+
+
+@pytest.mark.parametrize("size", ["64x32", "256x128"])
+def test_after_racing_on_a_slow_machine_it_is_lively_again_within_60_ticks(size):
+    wall = Rig(size=size, density=0).wall
+    for tick in range(3000):
+        if tick % 50 == 0:
+            wall.thinkers.think(time_is_up=lambda: True)
+        wall.advance(wall.next_wake(), 0)
+    assert lively(boards(150, wall))[60 - 30 :].mean() > 0.9
+
+
+@pytest.mark.parametrize("rule", ["daynight", "highlife", "seeds", "maze"])
+def test_each_named_rule_is_kept_worth_watching(rule):
+    day = boards(3000, rule=rule)
+    assert 0.03 < np.median(day.mean(axis=(1, 2))) < 0.75
+    assert lively(day).mean() > (0.55 if rule == "maze" else 0.95)
+    assert len({board.tobytes() for board in day[30:][lively(day)]}) > 0.95 * lively(day).sum()
+
+
+def test_it_prefers_what_is_new_long_and_seen_by_day():
+    def worth(code="xq4_6frc", first=20_000, ticks=30):
+        track = SimpleNamespace(found=SimpleNamespace(apgcode=code))
+        return values.worth([Sighting(track, first, first + ticks)], 19_000)
+
+    values = Values(0, is_lit_at=lambda generation: generation < 21_000)
+    usual = worth()
+    assert worth(ticks=300) > usual > worth(first=22_000)
+    values.note_stamp(0, [Sighting(SimpleNamespace(found=SimpleNamespace(apgcode="a")), 19_000, 0)])
+    assert worth("a") < worth("b")
 
 
 def test_the_loop_lets_it_think():

@@ -10,7 +10,17 @@ import click
 
 from pi_life.errors import DeviceError, InputError
 
-_COMMANDS = ("boards", "config", "doctor", "patterns", "record", "remote", "run", "service")
+_COMMANDS = (
+    "boards",
+    "config",
+    "doctor",
+    "patterns",
+    "record",
+    "remote",
+    "run",
+    "service",
+    "sightings",
+)
 _BAD_INPUT_STATUS = 2  # as click has it. The service is not restarted on this.
 
 

@@ -3,6 +3,7 @@
 import click
 import numpy as np
 
+from pi_life.cli.drawing import half_block_lines
 from pi_life.cli.options import command_with_settings
 from pi_life.errors import printable
 from pi_life.geometry import size_text
@@ -12,7 +13,6 @@ from pi_life.patterns.pattern import Pattern
 from pi_life.settings.precedence import Sources
 
 _WIDEST, _TALLEST = 400, 400  # cells; a larger drawing would only scroll past
-_HALF_BLOCKS = np.array(list(" ▀▄█"))
 
 
 @command_with_settings(headings=())
@@ -28,9 +28,8 @@ def patterns(sources: Sources, wanted: str | None) -> None:
     pattern = library.find(wanted)
     click.echo(f"{pattern.name}: {_facts(pattern).strip()}")
     cells = pattern.cells[:_TALLEST, :_WIDEST]
-    rows = np.pad(cells, [(0, len(cells) % 2), (0, 0)])
-    for line in _HALF_BLOCKS[rows[0::2] + 2 * rows[1::2]]:
-        click.echo(f"  {''.join(line)}".rstrip().encode())
+    for line in half_block_lines(cells):
+        click.echo(f"  {line}".rstrip().encode())
     if cells.shape != pattern.cells.shape:
         click.echo(f"That is its top left {size_text(cells.shape)}.")
 

@@ -50,7 +50,7 @@ def record(sources: Sources, out: Path, ticks: int, skip: int) -> None:
     write = writer_for(out, sources.settings.display, start.shape, ticks)
     start.check(start.shape)
     lit = State(wall_choices=sources.chosen_now({"on": True}))
-    wall = start.wall(start.shape, SCREEN, lit, date)
+    wall = start.wall(start.shape, SCREEN, lit, date, watched=False)
     wall.apply(Change({"paused": False}), 0)
     moments = _with_progress(generations(wall, skip + ticks, date), skip + ticks)
     try:

@@ -15,7 +15,7 @@ from pi_life.settings import forms
 from pi_life.settings.model import Settings
 from pi_life.settings.precedence import Sources
 from pi_life.storage.format import State
-from pi_life.wall import Wall
+from pi_life.wall.wall import Beginning, Wall
 
 _USUAL_SHAPE = (32, 64)
 
@@ -73,14 +73,18 @@ class Start:
         choices = saved.board_choices | saved.wall_choices
         return self.sources.in_force(choices, self._pattern_laws, stamps.names)
 
-    def wall(self, shape: Shape, curve: Curve, saved: State, date: float) -> Wall:
+    def wall(
+        self, shape: Shape, curve: Curve, saved: State, date: float, watched: bool = True
+    ) -> Wall:
+        """Unless it is `watched`, it takes no census."""
         stamps = self.stamps(shape)
         first: Board | Cells | None = None
         if saved.world:
             first = saved.world.board
         elif self._pattern:
             first = self._pattern.on_board(shape)
-        return Wall(self.settings(stamps, saved), shape, curve, first, saved.history, stamps, date)
+        beginning = Beginning(first, saved.history, saved.guide if watched else None, date)
+        return Wall(self.settings(stamps, saved), shape, curve, stamps, beginning)
 
 
 @contextlib.contextmanager

@@ -101,7 +101,7 @@ class Knob:
                     self._stamps.upcoming(dials.stamp, world.shape),
                 )
                 ghost = world.placed(upcoming, self._cursor.at(now))
-                return Hint("pattern", names.index(dials.stamp), len(names) - 1, ghost=ghost)
+                return Hint("pattern", _position(names, dials.stamp), len(names) - 1, ghost=ghost)
             case "across" | "down":
                 return Hint(self._mode, cursor=self._cursor.at(now))
         return None
@@ -135,4 +135,9 @@ class Knob:
 
 
 def _stepped(options: Sequence[Option], current: Option, steps: int) -> Option:
-    return options[(options.index(current) + steps) % len(options)]
+    return options[(_position(options, current) + steps) % len(options)]
+
+
+def _position(options: Sequence[Option], current: Option) -> int:
+    """A stamp given as an apgcode is not on the dial, and counts as its start."""
+    return options.index(current) if current in options else 0

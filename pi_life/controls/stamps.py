@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from pi_life.arrays import Cells, Shape
+from pi_life.engine.apgcode import cells_of_apgcode, is_apgcode
 from pi_life.geometry import HEADINGS, turned, turned_to_fit
 from pi_life.patterns.pattern import Pattern
 
@@ -23,7 +24,11 @@ class Stamps:
         self._lot = self._heading = 0
 
     def upcoming(self, choice: str, shape: Shape) -> Cells:
-        cells = turned(self._named.get(choice, self._pool[self._lot]).cells, self._heading)
+        if choice not in self._named and is_apgcode(choice):
+            chosen = cells_of_apgcode(choice)
+        else:
+            chosen = self._named.get(choice, self._pool[self._lot]).cells
+        cells = turned(chosen, self._heading)
         fitting = turned_to_fit(cells, shape)
         return cells if fitting is None else fitting  # cut off, on a board that is too small
 

@@ -4,7 +4,7 @@ from typing import Protocol, runtime_checkable
 
 from pi_life.arrays import Frame, Shape
 from pi_life.curve import Curve
-from pi_life.wall import Snapshot
+from pi_life.wall.snapshot import Snapshot
 
 
 class Display(Protocol):

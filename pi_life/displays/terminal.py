@@ -16,7 +16,7 @@ from pi_life.curve import SCREEN
 from pi_life.displays.handover import Handover
 from pi_life.errors import DeviceError
 from pi_life.system import journal
-from pi_life.wall import Snapshot
+from pi_life.wall.snapshot import Snapshot
 
 _ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l"  # the other screen, no cursor, no wrapping
 _LEAVE = "\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l"

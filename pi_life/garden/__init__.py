@@ -1,1 +1,1 @@
-"""Keeps the board lively by the rules alone, with one small stamp shortly before each lull."""
+"""Keeps the board lively by the rules alone, and picks futures in which rare things arise."""

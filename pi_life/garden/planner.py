@@ -1,110 +1,119 @@
 """From a world to a planting.
 
-A plan has three parts: run ahead to the next lull; pick a moment shortly before it; try stamps
-at that moment, and keep the one whose future lasts longest. The work is a generator, so that it
-can be done a millisecond at a time, and dropped when the world changes under it.
+A plan has three parts: scout ahead to the next lull; pick a moment shortly before it; try
+plantings at that moment, and keep the one whose future is worth most. The work is a generator, so
+that it can be done a millisecond at a time, and dropped when the world changes under it.
 """
 
-from collections.abc import Generator, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from pi_life.arrays import Cells, drawn
 from pi_life.garden.future import LEAST_LIVELY_CELLS, Future
-from pi_life.geometry import HEADINGS, turned
+from pi_life.garden.scout import Scout, Sighting, has_rare_objects
+from pi_life.garden.stamps import Planting, Plantings
+from pi_life.garden.trials import Outcome, Trials
+from pi_life.garden.values import Values
 from pi_life.life.world import World
 
-_GLIDER_PHASES = drawn(".O. ..O OOO"), drawn("O.O .OO .O.")
-_GLIDERS = [turned(phase, heading) for phase in _GLIDER_PHASES for heading in range(HEADINGS)]
-_STAMP_SIDE_CELLS = 3  # so none has more than 9 cells
-_GAP_CELLS = 2  # empty all round a stamp, so that it is born on its own
-_CLEARING_CELLS = _STAMP_SIDE_CELLS + 2 * _GAP_CELLS
-_SPARK_DENSITY = 0.6
-
-_MOST_TRIES, _GLIDER_ONLY_TRIES = 512, 64
 _LEAD_TICKS = 40  # from stamp to lull: time for a glider to fly ten cells
-_WAKING_TICKS = 30  # that a stamp may take to wake a board that has lulled already
-_POOR_GAIN_TICKS = 150  # when gliders do no better, sparks are tried too
-_HORIZON_TICKS = 20_000  # no future is followed further
-_CELLS_A_SLICE, _MOST_GENERATIONS_A_SLICE = 200_000, 32
+_HORIZON_TICKS = 6000  # no future is followed further
+_FORECAST_TICKS = 1500  # how far it looks where it may not plant
+_MOST_TRIES = 40_000
 
 
-@dataclass(frozen=True)
-class Planting:
-    cells: Cells  # a whole board's worth
+class _Best(NamedTuple):
+    planting: Planting | None
+    worth: tuple[float, int]  # in ticks; then, among equals, the cells changing at its end
+    sightings: list[Sighting]
 
 
 class Plan:
     def __init__(
-        self, world: World, present: Future, notice_ticks: int, rng: np.random.Generator
+        self,
+        world: World,
+        present: Future,
+        notice_ticks: int,
+        values: Values | None,
+        foreseen: list[Sighting],
+        rng: np.random.Generator,
     ) -> None:
-        """`present` is the world with its recent past. No stamp comes within `notice_ticks`."""
-        self.tick: int | None = None  # when to plant
-        self.planting: Planting | None = None  # the best so far
+        """`present` is the world with its recent past. With no `values` it only forecasts."""
+        self.due: int | None = None  # the generation at which to plant, or to plan again
+        self.is_done = False
         self.tries = 0
         self._world, self._rng = world, rng
-        cells = world.board.cells.size
-        self._slice = max(1, min(_MOST_GENERATIONS_A_SLICE, _CELLS_A_SLICE // cells))
-        self.work = self._work(present, notice_ticks)
+        self._before_planting = foreseen  # by the last plan, until this one has scouted
+        self._best = _Best(None, (0, 0), [])
+        self.work = self._work(present.fork(), present.generation + notice_ticks, values)
 
-    def _work(self, present: Future, notice_ticks: int) -> Iterator[int]:
-        """Yields the generations that each slice took."""
-        scout = yield from self._to_its_lull(present.fork())
-        self.tick = max(scout.tick - _LEAD_TICKS, present.tick + notice_ticks)
-        start = present.fork()
-        while start.tick < self.tick:
-            start.advance(min(self._slice, self.tick - start.tick))
-            yield self._slice
+    @property
+    def planting(self) -> Planting | None:
+        """The best so far."""
+        return self._best.planting
 
-        cells = start.stepper.unpack(start.plane)
-        left_alone = yield from self._to_its_lull(_trial(start, None))
-        to_beat = (left_alone.tick, left_alone.changing_cells + LEAST_LIVELY_CELLS)
-        while self.tries < _MOST_TRIES and to_beat[0] < start.tick + _HORIZON_TICKS:
-            poor = to_beat[0] - left_alone.tick < _POOR_GAIN_TICKS
-            sparks_turn = self.tries > _GLIDER_ONLY_TRIES and self.tries % 2 == 1
-            planting = self._candidate(cells, spark=poor and (sparks_turn or not start.lively))
-            if planting:
-                trial = yield from self._to_its_lull(_trial(start, planting))
-                if (trial.tick, trial.changing_cells) > to_beat:
-                    self.planting, to_beat = planting, (trial.tick, trial.changing_cells)
-            self.tries += 1
-            yield 2
+    @property
+    def sightings_it_brings(self) -> list[Sighting]:
+        return self._best.sightings
 
-    def _to_its_lull(self, future: Future) -> Generator[int, None, Future]:
-        horizon = future.tick + _HORIZON_TICKS
-        while not future.lulled and future.tick < horizon:
-            before = future.tick
-            future.advance_until_lulled(self._slice)
-            yield future.tick - before
-        return future
+    @property
+    def forecast(self) -> list[Sighting]:
+        """Only what is certain, so nothing after the planting until that is settled."""
+        return (
+            self._before_planting + self._best.sightings if self.is_done else self._before_planting
+        )
 
-    def _candidate(self, cells: Cells, spark: bool) -> Planting | None:
-        """A glider, or a spark of random cells, somewhere empty. None if no room is found."""
-        rows, columns = (side - _CLEARING_CELLS + 1 for side in cells.shape)
-        if min(rows, columns) < 1:
-            return None
-        for spot in self._rng.integers(rows * columns, size=self._slice).tolist():
-            top, left = divmod(spot, columns)
-            if np.count_nonzero(cells[top : top + _CLEARING_CELLS, left : left + _CLEARING_CELLS]):
-                continue
-            if spark:
-                stamp = self._rng.random((_STAMP_SIDE_CELLS, _STAMP_SIDE_CELLS)) < _SPARK_DENSITY
-            else:
-                stamp = _GLIDERS[self._rng.integers(len(_GLIDERS))]
-            centre = top + _CLEARING_CELLS // 2, left + _CLEARING_CELLS // 2
-            return Planting(self._world.placed(stamp, centre))
-        return None
+    def _work(self, start: Future, soonest: int, values: Values | None) -> Iterator[int]:
+        """Yields the cost of each slice, in generations of one board in a stack."""
+        scout = Scout(start.fork(), self._world)
+        horizon = start.generation + (_HORIZON_TICKS if values else _FORECAST_TICKS)
+        for cost in scout.run(horizon, stop_at_lull=values is not None):
+            found = scout.sightings(until=scout.future.generation - _LEAD_TICKS)
+            self._before_planting = max(self._before_planting, found, key=len)
+            yield cost
+        end = scout.future.generation
+        if values and scout.future.lulled:
+            due = end - _LEAD_TICKS
+            if has_rare_objects(self._world.rule):
+                due = min(due, values.next_stamp_to_spare(start.generation, scout.sightings(due)))
+            self.due = max(due, soonest)
+            self._before_planting = scout.sightings(until=self.due)
+            yield from Scout(start, self._world).run(self.due, stop_at_lull=False, watch=False)
+            yield from self._try_plantings(start, values)
+        else:
+            self.due = (start.generation + end) // 2
+            self._before_planting = scout.sightings(until=end - _LEAD_TICKS)
+        self.is_done = True
 
+    def _try_plantings(self, start: Future, values: Values) -> Iterator[int]:
+        start.allow_time_to_wake()
+        left_alone = Scout(start.fork(), self._world)
+        yield from left_alone.run(start.generation + _HORIZON_TICKS, watch=False)
+        end = left_alone.future
+        worth = end.generation - start.generation, end.changing_cells + LEAST_LIVELY_CELLS
+        self._best = _Best(None, worth, [])
 
-def _trial(start: Future, planting: Planting | None) -> Future:
-    trial = start.fork()
-    if planting:
-        trial.plane |= trial.stepper.pack(planting.cells)
-    allow_time_to_wake(trial)
-    return trial
+        cells = start.cells()
+        trials = Trials(
+            self._world, cells, start.lively_cells, Plantings(cells, self._rng, _MOST_TRIES)
+        )
+        trials.raise_the_bar(worth[0])
+        for cost in trials.rounds():
+            yield cost
+            self.tries = trials.finished
+            while outcome := trials.take_the_most_promising():
+                yield from self._look_closely(start, outcome, values)
+                trials.raise_the_bar(min(int(self._best.worth[0]), _HORIZON_TICKS))
 
-
-def allow_time_to_wake(future: Future) -> None:
-    if future.patience_ticks < 0:
-        future.patience_ticks = _WAKING_TICKS
+    def _look_closely(self, start: Future, outcome: Outcome, values: Values) -> Iterator[int]:
+        scout = Scout(start.fork(), self._world)
+        scout.future.add(outcome.planting.on(self._world))
+        yield from scout.run(
+            start.generation + _HORIZON_TICKS,
+        )
+        end = scout.future
+        sightings = scout.sightings(until=end.generation - _LEAD_TICKS)
+        ticks = end.generation - start.generation + values.worth(sightings, start.generation)
+        if (ticks, end.changing_cells) > self._best.worth:
+            self._best = _Best(outcome.planting, (ticks, end.changing_cells), sightings)

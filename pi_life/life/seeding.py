@@ -5,6 +5,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from pi_life.arrays import Cells, Shape
+from pi_life.life.rule_care import care_for
 
 Seeding: TypeAlias = Literal["gradient", "uniform"]
 
@@ -13,9 +14,11 @@ _USUAL_DENSITY = {"gradient": 0.22, "uniform": 0.5}
 
 
 def seeded(
-    shape: Shape, seeding: Seeding, density: float | None, rng: np.random.Generator
+    shape: Shape, rule: str, seeding: Seeding, density: float | None, rng: np.random.Generator
 ) -> Cells:
     """A random board. `density` is the share of live cells over the whole of it."""
+    if density is None and care_for(rule).density is not None:
+        seeding, density = "uniform", care_for(rule).density
     mean = _USUAL_DENSITY[seeding] if density is None else density
     spread = 0.9 * min(mean, 1 - mean) if seeding == "gradient" else 0
     return rng.random(shape) < np.linspace(mean - spread, mean + spread, shape[1])

@@ -5,7 +5,8 @@ import os
 from pathlib import Path
 
 from pi_life.arrays import MOST_BOARD_CELLS
-from pi_life.errors import printable, spelt, suggestion
+from pi_life.engine.apgcode import cells_of_apgcode, is_apgcode
+from pi_life.errors import InputError, printable, spelt, suggestion
 from pi_life.patterns.classics import CLASSICS
 from pi_life.patterns.pattern import Pattern, PatternError
 from pi_life.patterns.reader import parse_pattern, read_pattern
@@ -31,9 +32,9 @@ class Library:
                 self._add(path, pattern)
 
     def find(self, wanted: str) -> Pattern:
-        """By name, or from a file, which then joins the library."""
-        if name := spelt(wanted, self.patterns):
-            return self.patterns[name]
+        """By name or apgcode, or from a file, which then joins the library."""
+        if spelt(wanted, self.patterns) or is_apgcode(wanted):
+            return self.named(wanted)[1]
         is_path = os.sep in wanted or "." in wanted
         if not is_path and not os.path.isfile(wanted):
             raise PatternError(
@@ -46,16 +47,23 @@ class Library:
         return pattern
 
     def name_of(self, wanted: str) -> str:
-        """The name as the library spells it. For a remote, which may never name a file."""
+        """The name as the library spells it."""
+        return self.named(wanted)[0]
+
+    def named(self, wanted: str) -> tuple[str, Pattern]:
+        """By name or apgcode, with its proper spelling. For a remote, which may not open a file."""
         if name := spelt(wanted, self.patterns):
-            return name
+            return name, self.patterns[name]
+        if is_apgcode(wanted):
+            return wanted.lower(), _decoded(wanted.lower())
         near = suggestion(wanted, self.patterns)
         raise PatternError(f"There is no pattern called '{printable(wanted)}'.{near}")
 
     def file_of(self, wanted: str) -> Path | None:
-        """Of a pattern that has been found. None for a built-in one."""
-        name = spelt(wanted, self.patterns)
-        return self._paths.get(name) if name else Path(os.path.expanduser(wanted))
+        """Of a pattern that has been found. None for a built-in one or an apgcode."""
+        if name := spelt(wanted, self.patterns):
+            return self._paths.get(name)
+        return None if is_apgcode(wanted) else Path(os.path.expanduser(wanted))
 
     def add_spare(self, wanted: str, content: bytes) -> Pattern:
         """From a copy of a file that may be gone."""
@@ -68,6 +76,13 @@ class Library:
         taken = path.stem in self.patterns or path.stem == "random"
         name = printable(path.name if taken else path.stem)
         self.patterns[name], self._paths[name] = pattern, path
+
+
+def _decoded(code: str) -> Pattern:
+    try:
+        return Pattern(cells_of_apgcode(code), name=code, edges="wrap")  # as the classics are
+    except InputError as error:
+        raise PatternError(str(error)) from None
 
 
 def _files_in(folder: Path) -> list[Path]:

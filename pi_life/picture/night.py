@@ -1,6 +1,5 @@
 """How far into the night it is. Only the present moment counts, so the clock is free to jump."""
 
-import math
 import time
 from datetime import UTC, datetime
 
@@ -10,21 +9,6 @@ from pi_life.settings.model import NightSettings
 _DUSK_MINUTES = 20  # before the night's start, and after its end
 _DUSK_DEGREES = 6  # of the sun below the horizon: civil twilight
 _DAY_MINUTES = 24 * 60
-_ASLEEP_FROM_DARKNESS = 0.5
-
-
-class Night:
-    """The darkness, and whether someone has woken the wall in it."""
-
-    def __init__(self, settings: NightSettings, date: float) -> None:
-        self.darkness = darkness_at(date, settings)
-        self.awake_until = -math.inf
-
-    def is_woken(self, now: float) -> bool:
-        return self.darkness > 0 and now < self.awake_until
-
-    def is_asleep(self, now: float) -> bool:
-        return self.darkness >= _ASLEEP_FROM_DARKNESS and now >= self.awake_until
 
 
 def darkness_at(unix_time: float, settings: NightSettings) -> float:

@@ -12,7 +12,7 @@ from pi_life.arrays import Frame, Shape
 from pi_life.errors import InputError, printable
 from pi_life.patterns.writer import rle_of
 from pi_life.settings.model import DisplaySettings
-from pi_life.wall import Wall
+from pi_life.wall.wall import Wall
 
 _MOST_GIF_TICKS = 10_000
 _MOST_NPY_BYTES = 8 * 2**30
@@ -28,7 +28,7 @@ def generations(wall: Wall, count: int, date: float) -> Iterator[float]:
     """The moments of a wall that started at time 0, from the board that it starts with."""
     yield 0
     for _ in range(count - 1):
-        wall.think()
+        wall.thinkers.think()
         now = wall.next_wake()
         wall.advance(now, date + now)
         yield now

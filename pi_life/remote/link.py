@@ -10,7 +10,7 @@ from pi_life.commands import Change, Send
 from pi_life.errors import InputError
 from pi_life.patterns.library import Library
 from pi_life.settings.check import live_change
-from pi_life.wall import Snapshot
+from pi_life.wall.snapshot import Snapshot
 
 COMMANDS_A_SECOND = 400
 

@@ -10,32 +10,13 @@ import msgspec
 from PIL import Image
 
 from pi_life.arrays import Frame
-from pi_life.controls.speed import TICKS
 from pi_life.remote.link import Link
-from pi_life.settings.check import LIVE
-from pi_life.wall import Snapshot
+from pi_life.remote.views import state_of
 
 MOST_VIEWERS = 32
 _FRAME_SECONDS = 1 / 15
 _CELLS_A_SECOND = 500_000  # a very large board gets fewer frames
 _HEARTBEAT_SECONDS = 5.0
-
-
-def state_of(wall: Snapshot) -> dict[str, object]:
-    height, width = wall.world.board.shape
-    return {key: wall.settings.value(key) for key in LIVE} | {
-        "gardener": wall.settings.gardening,
-        "width": width,
-        "height": height,
-        "generation": wall.world.board.generation,
-        "population": wall.world.board.population,
-        "darkness": wall.darkness,
-        "showing": wall.showing,
-        "undo": wall.history.undos[0].cause if wall.history.undos else None,
-        "palettes": list(wall.settings.picture.all_palettes),
-        "stamps": wall.stamps,
-        "ticks": TICKS,
-    }
 
 
 class Stream:

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from datetime import UTC, datetime
 from functools import partial
 from http import HTTPStatus
 from importlib.resources import files
@@ -26,14 +25,14 @@ from pi_life.commands import (
 )
 from pi_life.errors import InputError, SettingError, printable
 from pi_life.geometry import centre_of
-from pi_life.life.timeline import ENDINGS
 from pi_life.patterns.pattern import Pattern
 from pi_life.patterns.reader import parse_pattern
 from pi_life.patterns.writer import rle_of
 from pi_life.remote.link import Link, TooManyError
 from pi_life.remote.server import Server, as_json, refusal
-from pi_life.remote.stream import MOST_VIEWERS, Stream, state_of
+from pi_life.remote.stream import MOST_VIEWERS, Stream
 from pi_life.remote.token import Token
+from pi_life.remote.views import boards_of, sightings_of, state_of
 from pi_life.settings import forms
 from pi_life.settings.check import checked
 
@@ -75,6 +74,7 @@ class Api:
             ("POST", "show", self._show),
             ("POST", "return", partial(self._done, Return())),
             ("GET", "boards", self._earlier_boards),
+            ("GET", "sightings", self._sightings),
             ("POST", "restore", self._restore),
             ("PUT", "board.rle", self._load),
             ("GET", "board.rle", self._board),
@@ -131,8 +131,7 @@ class Api:
 
     async def _show(self, request: Request) -> Response:
         if "name" in request.args:
-            name = self._link.library.name_of(request.args["name"])
-            pattern = self._link.library.patterns[name]
+            name, pattern = self._link.library.named(request.args["name"])
         else:
             pattern = self._pattern_in(request)
             name = pattern.name
@@ -147,21 +146,11 @@ class Api:
         return await self._done(Undo(), request)
 
     async def _earlier_boards(self, _request: Request) -> Response:
-        boards = [
-            {
-                "id": earlier.id,
-                "until": datetime.fromtimestamp(round(earlier.date), UTC).isoformat(),
-                "cause": earlier.cause,
-                "ended_by": ENDINGS[earlier.cause],
-                "generation": earlier.world.board.generation,
-                "population": earlier.world.board.population,
-                "width": earlier.world.shape[1],
-                "height": earlier.world.shape[0],
-                **earlier.world.laws,
-            }
-            for earlier in self._link.wall.history.boards
-        ]
-        return as_json({"boards": boards})
+        return as_json(boards_of(self._link.wall))
+
+    async def _sightings(self, _request: Request) -> Response:
+        self._link.spend(_FILE_COSTS)
+        return as_json(await asyncio.to_thread(sightings_of, self._link.wall))
 
     async def _restore(self, request: Request) -> Response:
         earlier = self._link.wall.history.find(request.args.get("id", ""))

@@ -10,6 +10,7 @@ from typing import Any, Literal, get_args, get_origin
 import msgspec
 
 from pi_life.about import About
+from pi_life.engine.apgcode import cells_of_apgcode, is_apgcode
 from pi_life.errors import InputError, SettingError, printable, spelt, suggestion
 from pi_life.settings.forms import time_of_day
 from pi_life.settings.model import GROUP_OF, GROUPS, Settings, Values
@@ -173,9 +174,19 @@ def live_change(
             raise SettingError(key, f"this cannot be set while the wall runs.{advice}")
     values = checked(given)
     if "stamp" in values and stamps is not None:
-        values["stamp"] = _one_of("stamp", values["stamp"], stamps)
+        values["stamp"] = _stamp(values["stamp"], stamps)
     settings = combined(settings, values)
     return {key: settings.value(key) for key in values}
+
+
+def _stamp(name: str, stamps: Collection[str]) -> str:
+    if spelt(name, stamps) or not is_apgcode(name):
+        return _one_of("stamp", name, stamps)
+    try:
+        cells_of_apgcode(name)
+    except InputError as error:
+        raise SettingError("stamp", str(error)) from None
+    return name.lower()
 
 
 def _first_given(values: Values, *keys: str) -> str:

@@ -40,7 +40,7 @@ class LifeSettings(Group, frozen=True):
     paused: Is[bool, About("Hold the board still.", live=True, of_board=True)] = False
     seeding: Is[Seeding, About("A new board is denser to the right, or even.")] = "gradient"
     density: Is[float | None, About(
-        "The share of live cells in a new board. Unset: 0.22 gradient, 0.5 uniform.",
+        "The share of live cells in a new board. Unset, it suits the seeding and the rule.",
         (0, 1))] = None
     seed: Is[int | None, About(
         "Makes the run repeatable. The saved state is neither read nor written.",

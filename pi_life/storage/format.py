@@ -9,6 +9,7 @@ import numpy as np
 
 from pi_life.arrays import MOST_BOARD_CELLS
 from pi_life.engine.rule import Edges, parse_rule
+from pi_life.guide.entries import Entry, Guide
 from pi_life.life.board import OLDEST_TICKS, Board
 from pi_life.life.history import Earlier, History, Pace
 from pi_life.life.timeline import Cause
@@ -34,6 +35,7 @@ class State:
     board_choices: Choices = field(default_factory=dict)
     wall_choices: Choices = field(default_factory=dict)
     history: History = field(default_factory=History)
+    guide: Guide = field(default_factory=dict)
 
 
 class _Versioned(msgspec.Struct):
@@ -66,6 +68,7 @@ class _File(_Versioned):
     board: _World | None
     earlier: list[_Earlier] = []
     undo: list[str] = []  # the ids of earlier boards
+    guide: dict[str, Entry] = {}
 
 
 def encoded(state: State) -> bytes:
@@ -81,6 +84,7 @@ def encoded(state: State) -> bytes:
             for board in state.history.boards
         ],
         undo=[board.id for board in state.history.undos if board.cause is not Cause.STAMP],
+        guide=dict(state.guide),
     )
     return msgspec.json.format(msgspec.json.encode(file)) + b"\n"
 
@@ -104,7 +108,8 @@ def _state(file: _File) -> State:
     by_id = {board.id: board for board in boards}
     history = History(boards, tuple(by_id[wanted] for wanted in file.undo if wanted in by_id))
     world = _decoded_world(file.board) if file.board else None
-    return State(world, file.asked, file.origin, file.board_choices, file.wall_choices, history)
+    choices = file.board_choices, file.wall_choices
+    return State(world, file.asked, file.origin, *choices, history, file.guide)
 
 
 def _encoded_world(world: World) -> _World:

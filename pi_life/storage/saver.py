@@ -9,7 +9,7 @@ from dataclasses import replace
 from pi_life.settings.precedence import Choices, Sources, split_by_owner
 from pi_life.storage.format import State
 from pi_life.storage.store import Store
-from pi_life.wall import Chosen, Snapshot
+from pi_life.wall.snapshot import Chosen, Snapshot
 
 _ROUTINE_SECONDS = 900.0  # 96 saves a day
 _AFTER_THE_LAST_CHANGE_SECONDS = 1.5
@@ -61,6 +61,7 @@ class Saver:
             self._state,
             world=wall.own_world,
             history=wall.history,
+            guide=wall.guide,
             board_choices=self._state.board_choices | board_choices,
             wall_choices=wall_choices,
         )

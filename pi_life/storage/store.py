@@ -86,7 +86,7 @@ class Store:
         own = home if home.asked == self._asked else read(self._away(self._asked))
         plain = home if home.asked == self._plain else read(self._away(self._plain))
         usual = self._folder.peek(self._folder.wall) if self._sources.other_config else home
-        start = State(origin=origin, history=own.history)
+        start = State(origin=origin, history=own.history, guide=own.guide)
         if "pattern" not in self._sources.flags:
             states = (own, plain, home, usual)
             start = next((s for s in states if s.world and origin in ({}, s.origin)), start)

@@ -11,7 +11,7 @@ from pi_life.displays.leds import pygame
 from pi_life.patterns.pattern import PatternError
 from pi_life.patterns.reader import read_pattern
 from pi_life.settings.model import Settings
-from pi_life.wall import Snapshot
+from pi_life.wall.snapshot import Snapshot
 from pi_life_simulator.chrome import Status
 from pi_life_simulator.layout import fitted
 from pi_life_simulator.mock_controls import MockControls

@@ -1,133 +1,99 @@
 """Takes commands to the timeline, and keeps the tick's beat."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from pi_life import commands
 from pi_life.arrays import Cells, Shape
-from pi_life.commands import (
-    Action,
-    Change,
-    Gesture,
-    Load,
-    Reseed,
-    Resize,
-    Restore,
-    Return,
-    Show,
-    Stamp,
-    Step,
-    Undo,
-)
+from pi_life.commands import Action, Change, Gesture
 from pi_life.controls.cursor import Cursor
 from pi_life.controls.homing import Homing
 from pi_life.controls.intents import Intent, IntentReader
 from pi_life.controls.knob import Dials, Knob
 from pi_life.controls.stamps import Stamps
 from pi_life.curve import Curve
-from pi_life.garden.gardener import Gardener
+from pi_life.guide.entries import Guide
+from pi_life.guide.watcher import Watcher
 from pi_life.life.board import Board
 from pi_life.life.history import History, Pace
-from pi_life.life.seeding import seeded
 from pi_life.life.timeline import Cause, Event, Timeline
 from pi_life.life.world import World
-from pi_life.picture.light import Light
-from pi_life.picture.night import Night, darkness_at
-from pi_life.picture.painter import Painter
-from pi_life.picture.picture import Picture
+from pi_life.picture.night import darkness_at
 from pi_life.settings.check import OF_THE_BOARD
 from pi_life.settings.model import Settings
+from pi_life.wall.boards import BoardMaker
+from pi_life.wall.lighting import ASLEEP_FROM_DARKNESS, Lighting
+from pi_life.wall.snapshot import Chosen, Snapshot
+from pi_life.wall.thinkers import Thinkers
 
 _SHOW_SECONDS = 30 * 60  # without input, after which the wall's own board comes back
 _RELIT_PERCENT = 50  # for a wall that is turned on at a brightness of 0
 
 
-class Chosen(NamedTuple):
-    value: Any
-    change: int  # its number, which tells choosing a value again from not choosing
+class Beginning(NamedTuple):
+    board: Board | Cells | None  # a saved one, a pattern's cells, or None for a new seeding
+    history: History
+    guide: Guide | None  # None where no one will ask what is on the board
+    date: float
 
 
-class Showing(NamedTuple):
+class _Showing(NamedTuple):
     name: str
     own_pace: Pace  # that the wall's own board was left at
     own_homing: Homing
-
-
-class Snapshot(NamedTuple):
-    """The wall at one moment, safe for any thread to read."""
-
-    settings: Settings
-    world: World
-    own_world: World  # the same, unless a pattern is on show
-    showing: str | None
-    history: History
-    stamps: tuple[str, ...]
-    darkness: float
-    date: float
-    changes: int  # how many people have made
-    chosen: Mapping[str, Chosen]  # the settings among them that are to be remembered
 
 
 class Wall:
     """Its clock, `now`, is in seconds from its start. A `date` is Unix time, and may jump."""
 
     def __init__(
-        self,
-        settings: Settings,
-        shape: Shape,
-        curve: Curve,
-        first: Board | Cells | None,
-        history: History,
-        stamps: Stamps,
-        date: float,
+        self, settings: Settings, shape: Shape, curve: Curve, stamps: Stamps, beginning: Beginning
     ) -> None:
-        """`first` is a saved board, a pattern's cells, or None for a new seeding."""
         # Each use of chance has its own stream, so that none disturbs what a seed gives another.
         streams = map(np.random.default_rng, np.random.SeedSequence(settings.life.seed).spawn(4))
-        self._seeding, self._colouring, self._gardening, self._touching = streams
-        self.settings, self._curve, self._history, self._date = settings, curve, history, date
-        if not isinstance(first, Board):
-            first = self._seeded(shape) if first is None else Board.of(first, self._colouring)
-        world = World(first, settings.life.rule, settings.life.edges)
-        self.timeline = Timeline(world, self._colouring)
-        self.timeline.followers.append(self._follow)
-        self.ticks = 0
-        self._stamps = stamps
-        stamps.draw(self._touching)
-        self._cursor = Cursor(shape)
-        self._intents = IntentReader()
-        self._knob = Knob(settings.controls.knob_modes, self._cursor, stamps)
-        self._homing = self._new_homing()
-        self._night = Night(settings.night, date)
+        seeding, self._colouring, gardening, self._touching = streams
+        self.settings, self.ticks = settings, 0
+        board, self._history, guide, self._date = beginning
         self._now = self._ticked_at = self._last_input_at = 0.0
         self._changes, self._chosen = 0, dict[str, Chosen]()
-        self._showing: Showing | None = None
-        self._light = self._light_now()
-        self.picture = Picture(world, self._painter())
-        self._gardener = Gardener(world, self._gardening) if settings.gardening else None
+        self._showing: _Showing | None = None
+
+        self._maker = BoardMaker(settings.life, seeding, self._colouring)
+        is_a_pattern = isinstance(board, np.ndarray)
+        if board is None:
+            board = self._maker.seeded(shape, settings.life.rule)
+        elif not isinstance(board, Board):
+            board = Board.of(board, self._colouring)
+        world = World(board, settings.life.rule, settings.life.edges)
+        self._timeline = Timeline(world, self._colouring)
+        self._timeline.followers.append(self._follow)
+
+        self._stamps, self._cursor = stamps, Cursor(shape)
+        stamps.draw(self._touching)
+        self._knob = Knob(settings.controls.knob_modes, self._cursor, stamps)
+        self._intents, self._homing = IntentReader(), self._new_homing()
+
+        self._lighting = Lighting(settings.picture, settings.night, world, curve, self._date)
+        self.picture = self._lighting.picture
+        watcher = None if guide is None else Watcher(world, guide, is_a_pattern, self._date)
+        self.thinkers = Thinkers(watcher, self._is_lit_at, gardening)
+        self.thinkers.set_gardening(settings.gardening, world)
         if world.shape != shape:
             self._resize(shape, 0)
 
     @property
     def world(self) -> World:
-        return self.timeline.world
-
-    @property
-    def has_thinking_to_do(self) -> bool:
-        return self._gardener is not None and self._gardener.has_work
-
-    def think(self, time_is_up: Callable[[], bool] = lambda: False) -> None:
-        if self._gardener:
-            self._gardener.think(time_is_up)
+        return self._timeline.world
 
     def apply(self, command: Gesture | Action, now: float) -> None:
         self._now = now
         if isinstance(command, Action):
             self._last_input_at = now
             self._act(command, now)
-        elif intent := self._intents.read(command, now, wary=self._night.is_asleep(now)):
+        elif intent := self._intents.read(command, now, wary=self._lighting.is_asleep(now)):
             self._obey(intent, now)
 
     def advance(self, now: float, date: float) -> None:
@@ -143,34 +109,35 @@ class Wall:
             # A late tick keeps the beat, but after a stall there is no catching up.
             self._ticked_at = due if now - due < self.settings.life.tick / 2 else now
             self._tick(now)
-        self._night.darkness = darkness_at(date, self.settings.night)
-        if (self._night.darkness, self._night.is_woken(now)) != (
-            self._light.warmth,
-            self._light.woken,
-        ):
-            self._repaint(now)
+        self._lighting.advance(now, date)
 
     def next_wake(self) -> float:
         return min(self._next_tick(), self._intents.next_wake, self._homing.next_wake(self._now))
 
     def snapshot(self) -> Snapshot:
+        gardener, watcher = self.thinkers.gardener, self.thinkers.watcher
         return Snapshot(
             settings=self.settings,
             world=self.world,
-            own_world=self.timeline.own_world,
+            own_world=self._timeline.own_world,
             showing=self._showing.name if self._showing else None,
             history=self._history,
+            guide=self.thinkers.guide,
+            forecast=gardener.forecast if gardener else None,
+            latest_sighting=watcher.latest_sighting if watcher else None,
             stamps=self._stamps.names,
-            darkness=self._night.darkness,
+            darkness=self._lighting.darkness,
+            awake_seconds=self._lighting.awake_seconds(self._now),
             date=self._date,
             changes=self._changes,
             chosen=self._chosen,
         )
 
+    # ---- The timeline ----
+
     def _follow(self, event: Event) -> None:
+        self.thinkers.follow(event, self._date, is_on_show=self._showing is not None)
         self.picture.follow(event, self.settings.life.tick)
-        if self._gardener:
-            self._gardener.follow(event)
         if event.cause is Cause.STEP:
             return
         if not self._showing:
@@ -184,12 +151,21 @@ class Wall:
 
     def _tick(self, now: float) -> None:
         self.ticks += 1
-        self.timeline.step(now)
-        care = self._gardener.care() if self._gardener else None
-        if care == "reseed":
+        self._timeline.step(now)
+        care = self.thinkers.gardener.care() if self.thinkers.gardener else None
+        if isinstance(care, np.ndarray):
+            self._timeline.plant(care, now)
+        elif care == "reseed":
             self._reseed(Cause.GARDENER, now)
-        elif care is not None:
-            self.timeline.plant(care.cells, now)
+
+    def _is_lit_at(self, generation: int) -> bool:
+        life = self.settings.life
+        if life.seed is not None:  # a seed gives the same day, at whatever hour it starts
+            return True
+        date = self._date + (generation - self.world.board.generation) * life.tick
+        return darkness_at(date, self.settings.night) < ASLEEP_FROM_DARKNESS
+
+    # ---- People ----
 
     def _obey(self, intent: Intent, now: float) -> None:
         """A person at the knob or the pad."""
@@ -197,10 +173,10 @@ class Wall:
         self._homing.notice_input(now)
         dials = Dials.of(self.settings)
         if dials.lit:
-            self._wake(now)
-            if self._light.level == 0 and self._night.is_woken(now):  # they cannot see it yet
+            was_black = self._lighting.is_black
+            self._lighting.wake(now)
+            if was_black and not self._lighting.is_black:  # they could not see what they did
                 self._intents.ignore_the_rest()
-                self._repaint(now)
                 return
         action = self._knob.action_for(intent, dials, now)
         if isinstance(action, Change) and "paused" in action.values:
@@ -215,37 +191,38 @@ class Wall:
         else:
             self.picture.end_hint(now)
 
-    def _wake(self, now: float) -> None:
-        self._night.awake_until = now + self.settings.night.night_wake
-
     def _act(self, action: Action, now: float) -> None:
         self._changes += 1
-        if isinstance(action, Reseed | Load | Restore | Return):
+        if not isinstance(action, Change | commands.Resize):
+            self._lighting.wake(now)
+        if isinstance(action, commands.Reseed | commands.Load | commands.Restore | commands.Return):
             self._end_any_show(now)
         match action:
             case Change(values):
                 self._change(values, now)
-            case Stamp():
+            case commands.Stamp():
                 self._stamp(action, now)
-            case Step():
+            case commands.Step():
                 self._change({"paused": True}, now)
                 self._tick(now)
-            case Reseed():
+            case commands.Reseed():
                 self._reseed(Cause.RESEED, now)
-            case Load(layout):
+            case commands.Load(layout):
                 self._replace(layout.world(self._colouring), Cause.LOAD, now)
-            case Restore(earlier):
+            case commands.Restore(earlier):
                 self._replace(earlier.world, Cause.RESTORE, now)
                 paused = earlier.pace.paused or self.settings.life.paused
                 self._change(earlier.pace._replace(paused=paused)._asdict(), now)
-            case Undo():
-                self._undo(now)
-            case Show(name, layout):
+            case commands.Undo() if self._showing:
+                self._end_any_show(now)
+            case commands.Undo() if self._history.undos:
+                self._replace(self._history.undos[0].world, Cause.UNDO, now)
+            case commands.Show(name, layout):
                 self._show(name, layout.world(self._colouring), now)
-            case Resize(shape):
+            case commands.Resize(shape):
                 self._resize(shape, now)
-        if not isinstance(action, Change | Resize):
-            self._wake(now)
+
+    # ---- Settings ----
 
     def _change(self, values: Mapping[str, Any], now: float) -> None:
         """By a person, so it is remembered."""
@@ -256,11 +233,11 @@ class Wall:
         self._remember(values)
         laws = self.world.laws | {key: values[key] for key in self.world.laws if key in values}
         if laws != self.world.laws:
-            self.timeline.replace(World(self.world.board, **laws), Cause.RULE, now)
-        if values.get("on") and self._light.level == 0:
-            self._wake(now)
+            self._timeline.replace(World(self.world.board, **laws), Cause.RULE, now)
+        if values.get("on") and self._lighting.is_black:
+            self._lighting.wake(now)
         if any(key.startswith("night") for key in values):
-            self._night.awake_until = -math.inf  # whoever sets the night wants to see it
+            self._lighting.let_sleep()  # whoever sets the night wants to see it
         self._set(values, now)
 
     def _remember(self, values: Mapping[str, Any]) -> None:
@@ -269,71 +246,10 @@ class Wall:
                 self._chosen = self._chosen | {key: Chosen(value, self._changes)}
 
     def _set(self, values: Mapping[str, Any], now: float) -> None:
-        self.settings = self.settings.changed(values)
-        self._ticked_at = max(self._ticked_at, now - self.settings.life.tick)
-        if not self.settings.gardening:
-            self._gardener = None
-        elif self._gardener is None:
-            self._gardener = Gardener(self.world, self._gardening)
-        self._repaint(now)
-
-    def _stamp(self, stamp: Stamp, now: float) -> None:
-        cells = stamp.cells
-        if cells is None:
-            cells = self._stamps.upcoming(self.settings.patterns.stamp, self.world.shape)
-            self._stamps.draw(self._touching)
-        place = stamp.place
-        if place is None:  # whoever made it does not know where the cursor is
-            place = self._cursor.take_for_a_stamp(now)
-            self.picture.ripple(place, now)
-        self.timeline.stamp(self.world.placed(cells, place), now)
-
-    def _reseed(self, cause: Cause, now: float) -> None:
-        self.timeline.replace(self.world.with_board(self._seeded(self.world.shape)), cause, now)
-
-    def _undo(self, now: float) -> None:
-        if self._showing:
-            self._end_any_show(now)
-        elif self._history.undos:
-            self._replace(self._history.undos[0].world, Cause.UNDO, now)
-
-    def _replace(self, world: World, cause: Cause, now: float) -> None:
-        """With a world that may be of another size, and under other laws."""
-        self._remember({k: law for k, law in world.laws.items() if law != self.world.laws[k]})
-        self.timeline.replace(self._resized(world, self.world.shape), cause, now)
-        self._ticked_at = now
-
-    def _show(self, name: str, world: World, now: float) -> None:
-        showing = self._showing or Showing(name, self._pace(), self._homing)
-        self._showing, self._homing = showing._replace(name=name), self._new_homing()
-        self._set({"gardener": False}, now)
-        self.timeline.show(self._resized(world, self.world.shape), now)
-        self._ticked_at = now
-
-    def _end_any_show(self, now: float) -> None:
-        if self._showing:
-            shape, (_, pace, self._homing), self._showing = self.world.shape, self._showing, None
-            self.timeline.end_show(now)
-            self._set(pace._asdict(), now)
-            self._ticked_at = now
-            if self.world.shape != shape:
-                self._resize(shape, now)
-
-    def _resize(self, shape: Shape, now: float) -> None:
-        self.timeline.replace(self._resized(self.world, shape), Cause.RESIZE, now)
-
-    def _resized(self, world: World, shape: Shape) -> World:
-        """New room is seeded where the board is to fill a window. Elsewhere it starts empty."""
-        if world.shape == shape:
-            return world
-        is_a_pattern = self._showing or self.settings.patterns.pattern
-        fills = self.settings.display.fit and not is_a_pattern
-        under = self._seeded(shape) if fills else world.board
-        return world.with_board(world.board.laid_over(under, shape))
-
-    def _seeded(self, shape: Shape) -> Board:
-        life = self.settings.life
-        return Board.of(seeded(shape, life.seeding, life.density, self._seeding), self._colouring)
+        self.settings = settings = self.settings.changed(values)
+        self._ticked_at = max(self._ticked_at, now - settings.life.tick)
+        self.thinkers.set_gardening(settings.gardening, self.world)
+        self._lighting.set(settings.picture, settings.night, now)
 
     def _pace(self) -> Pace:
         life = self.settings.life
@@ -342,15 +258,50 @@ class Wall:
     def _new_homing(self) -> Homing:
         return Homing(self.settings.controls.home_after, self.settings.life.tick)
 
-    def _repaint(self, now: float) -> None:
-        self._light = self._light_now()
-        self.picture.paint_with(self._painter(), now)
+    # ---- The board ----
 
-    def _light_now(self) -> Light:
-        darkness, woken = self._night.darkness, self._night.is_woken(self._now)
-        return Light.of(self.settings.picture, self.settings.night, darkness, woken)
+    def _stamp(self, stamp: commands.Stamp, now: float) -> None:
+        cells, place = stamp.cells, stamp.place
+        if cells is None:
+            cells = self._stamps.upcoming(self.settings.patterns.stamp, self.world.shape)
+            self._stamps.draw(self._touching)
+        if place is None:  # whoever made it does not know where the cursor is
+            place = self._cursor.take_for_a_stamp(now)
+            self.picture.ripple(place, now)
+        self._timeline.stamp(self.world.placed(cells, place), now)
 
-    def _painter(self) -> Painter:
-        picture = self.settings.picture
-        palette = picture.all_palettes[picture.palette]
-        return Painter(palette, picture.background, self._light, self._curve)
+    def _reseed(self, cause: Cause, now: float) -> None:
+        board = self._maker.seeded(self.world.shape, self.world.rule)
+        self._timeline.replace(self.world.with_board(board), cause, now)
+
+    def _replace(self, world: World, cause: Cause, now: float) -> None:
+        """With a world that may be of another size, and under other laws."""
+        self._remember({k: law for k, law in world.laws.items() if law != self.world.laws[k]})
+        self._timeline.replace(self._resized(world, self.world.shape), cause, now)
+        self._ticked_at = now
+
+    def _show(self, name: str, world: World, now: float) -> None:
+        showing = self._showing or _Showing(name, self._pace(), self._homing)
+        self._showing, self._homing = showing._replace(name=name), self._new_homing()
+        self._timeline.show(self._resized(world, self.world.shape), now)
+        self._set({"gardener": False}, now)
+        self._ticked_at = now
+
+    def _end_any_show(self, now: float) -> None:
+        if self._showing is None:
+            return
+        shape, showing = self.world.shape, self._showing
+        self._showing, self._homing = None, showing.own_homing
+        self._timeline.end_show(now)
+        self._set(showing.own_pace._asdict(), now)
+        self._ticked_at = now
+        if self.world.shape != shape:
+            self._resize(shape, now)
+
+    def _resize(self, shape: Shape, now: float) -> None:
+        self._timeline.replace(self._resized(self.world, shape), Cause.RESIZE, now)
+
+    def _resized(self, world: World, shape: Shape) -> World:
+        """New room is seeded where the board is to fill a window. Elsewhere it starts empty."""
+        is_a_pattern = self._showing or self.settings.patterns.pattern
+        return self._maker.resized(world, shape, self.settings.display.fit and not is_a_pattern)

@@ -1,0 +1,1 @@
+"""The field guide: what has been seen on the wall."""

@@ -1,0 +1,33 @@
+"""The wall at one moment, safe for any thread to read."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from pi_life.garden.scout import Sighting
+from pi_life.guide.entries import Guide
+from pi_life.guide.watcher import RareSighting
+from pi_life.life.history import History
+from pi_life.life.world import World
+from pi_life.settings.model import Settings
+
+
+class Chosen(NamedTuple):
+    value: Any
+    change: int  # its number, which tells choosing a value again from not choosing
+
+
+class Snapshot(NamedTuple):
+    settings: Settings
+    world: World
+    own_world: World  # the same, unless a pattern is on show
+    showing: str | None
+    history: History
+    guide: Guide
+    forecast: Sighting | None
+    latest_sighting: RareSighting | None
+    stamps: tuple[str, ...]
+    darkness: float
+    awake_seconds: float  # left, where it has been woken at night
+    date: float
+    changes: int  # how many people have made
+    chosen: Mapping[str, Chosen]  # the settings among them that are to be remembered
