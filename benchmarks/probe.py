@@ -15,8 +15,8 @@ real_run = Loop.run
 
 
 def watched_run(loop, last_tick):
-    def listener(wall, frame, _now):
-        now = time.monotonic()
+    def listener(wall, _now):
+        frame, now = loop.frame, time.monotonic()
         if frame is not shown.get("frame"):
             frames.append(now)
             if (

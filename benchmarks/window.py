@@ -10,6 +10,9 @@ WINDOWS = [
     "--size 100x100",
     "--fit --fullscreen",
     "--fit --fullscreen --look squares",
+    "--fit --fullscreen --palette aurora",
+    "--fit --fullscreen --palette aurora --background white",
+    "--fit --fullscreen --palette aurora --cell-size 4",
     "--fit --fullscreen --cell-size 4",
     "--fit --fullscreen --cell-size 6",
 ]

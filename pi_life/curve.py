@@ -1,13 +1,26 @@
 """How a display turns a frame's values into light, as far as the picture needs to know."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 _HEADROOM_LEVELS = 3  # above the first lit one, so that a colour is more than its strongest channel
 
 
 @dataclass(frozen=True)
 class Curve:
-    first_lit: int  # the least value, of 255, that gives any light
+    steps: tuple[int, ...]  # the least value, of 255, for each amount of light that it can give
+    is_a_screen: bool = False  # which is seen in a lit room, where a dim picture looks switched off
+
+    @classmethod
+    def of(cls, light_of_value: Sequence[int]) -> Self:
+        brighter = (v for v in range(1, 256) if light_of_value[v] > light_of_value[v - 1])
+        return cls((0, *brighter))
+
+    @property
+    def first_lit(self) -> int:
+        """256 if nothing lights."""
+        return self.steps[1] if len(self.steps) > 1 else 256
 
     @property
     def faintest(self) -> int:
@@ -15,4 +28,4 @@ class Curve:
         return min(self.first_lit + _HEADROOM_LEVELS, 255)
 
 
-SCREEN = Curve(first_lit=1)
+SCREEN = Curve(tuple(range(256)), is_a_screen=True)

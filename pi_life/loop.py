@@ -6,14 +6,13 @@ from collections.abc import Callable
 from queue import Empty, SimpleQueue
 from typing import TypeAlias
 
-from pi_life.arrays import Frame
 from pi_life.commands import Acknowledge, Command, Quit
 from pi_life.displays import Display
 from pi_life.wall.snapshot import Snapshot
 from pi_life.wall.wall import Wall
 
 # Told how things stand after every turn of the loop, and answers when it next wants to be.
-Listener: TypeAlias = Callable[[Snapshot, Frame, float], float]
+Listener: TypeAlias = Callable[[Snapshot, float], float]
 
 _LONGEST_WAIT_SECONDS = 1.0
 _CLOSEST_FRAMES_SECONDS = 1 / 125  # no panel shows more, and a flood of commands shares each frame
@@ -50,6 +49,7 @@ class Loop:
         self.listeners: list[Listener] = []
         self.wall, self._display, self._queue, self._clock = wall, display, queue, clock
         self._may_think_at = -math.inf
+        self.picture = wall.picture_for(display.curve, clock.now())
         self._draw(clock.now())
 
     def run(self, ticks: float = math.inf) -> None:
@@ -71,21 +71,23 @@ class Loop:
             if not isinstance(command, Acknowledge | Quit):
                 wall.apply(command, now)
         wall.advance(now, self._clock.date())
+        if wall.ticks >= last_tick:
+            self.picture.settle()
         if now >= self._next_frame() or wall.ticks >= last_tick:
             self._draw(now)
         snapshot = wall.snapshot()
-        wakes = [listener(snapshot, self.frame, now) for listener in self.listeners]
+        wakes = [listener(snapshot, now) for listener in self.listeners]
         for command in commands:
             if isinstance(command, Acknowledge):
                 command.done()
         return min(now + _LONGEST_WAIT_SECONDS, wall.next_wake(), self._next_frame(), *wakes)
 
     def _draw(self, now: float) -> None:
-        self.frame, self._drawn_at = self.wall.picture.frame(now), now
-        self._display.show(self.frame)
+        self.frame, self._drawn_at = self.picture.frame(now), now
+        self._display.show(self.frame, self.picture.background(now))
 
     def _next_frame(self) -> float:
-        change = self.wall.picture.next_change(1 / self._display.frame_rate)
+        change = self.picture.next_change(1 / self._display.frame_rate)
         return max(change, self._drawn_at + _CLOSEST_FRAMES_SECONDS)
 
     def _wait(self, wake: float) -> Command | None:

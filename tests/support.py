@@ -83,10 +83,10 @@ class KeptFrames:
     def __init__(self, _settings, _machine, shape, _send):
         self.shape, self.count = shape, 0
 
-    def show(self, frame):
+    def show(self, _frame, _background):
         self.count += 1
 
-    def attend(self, _wall, _frame, _now):
+    def attend(self, _wall, _now):
         return float("inf")
 
     def __enter__(self):
@@ -102,7 +102,7 @@ class Rig:
     It is seeded, unless it is to `remember`. A rig that is never stopped has had a power cut.
     """
 
-    def __init__(self, date=NOON, remember=False, config=None, **flags):
+    def __init__(self, date=NOON, remember=False, config=None, fades_in=False, **flags):
         self.queue, self.clock = SimpleQueue(), VirtualClock(date)
         self._opened = contextlib.ExitStack()
         sources = Sources(config, flags if remember else {"seed": 1} | flags)
@@ -113,6 +113,10 @@ class Rig:
                 assembled(Start(sources), self.queue, self.clock)
             )
         self.wall, self.display = self.loop.wall, self.loop._display
+        if not fades_in:
+            self.loop.picture.settle()
+            self.loop._draw(0)
+            self.display.count = 1
         self.wait(0)
 
     settings = property(lambda self: self.wall.settings)

@@ -124,6 +124,15 @@ def test_the_stream_has_the_frame(wall):
     assert np.argwhere(frame[..., 0] > 128).tolist() == [[16, 32]]
 
 
+def test_the_page_is_readable_when_the_panel_is_all_but_dark(wall):
+    wall.call("PATCH", "state", {"brightness": 1})
+    wall.call("POST", "pattern", "o!")
+    with wall.open("GET", "/api/stream") as stream:
+        pictures = (line[6:] for line in stream if line.startswith(b"data: iVBOR"))
+        frames = (np.array(Image.open(io.BytesIO(base64.b64decode(p)))) for p in pictures)
+        assert 20 <= next(frame for frame in frames if frame.any()).max() < 60
+
+
 def test_requests_that_are_too_large_or_no_http(wall):
     assert "256 KB" in wall.call("POST", "pattern", "o" * (MOST_BODY_BYTES + 1), 413)["error"]
     for request, status in [

@@ -195,7 +195,7 @@ def test_as_a_service_it_reports_in_even_when_dark_and_stops_cleanly(standin, tm
         systemd.settimeout(60)
         service = {"NOTIFY_SOCKET": "@" + name[1:], "WATCHDOG_USEC": "30000"}
         environment = os.environ | service | {"STANDIN_PICTURE": "panel.npy"}
-        command = [*PI_LIFE, "run", "--display", "matrix", "--paused"]
+        command = [*PI_LIFE, "run", "--display", "matrix", "--paused", "--background=red"]
         with subprocess.Popen(command, env=environment) as wall:
             heard = [systemd.recv(99) for _ in range(3)]
             lit = np.load("panel.npy").any()

@@ -83,7 +83,7 @@ def test_it_appears_as_one_device_and_obeys(broker, start_wall):
     entities = broker.entities()
     assert set(entities) == {"light", "speed", "pause", "stamp", "reseed", "population"}
     assert len({str(entity["device"]) for entity in entities.values()}) == 1
-    assert entities["light"]["effect_list"] == ["mist", "fate", "ember", "lineage"]
+    assert entities["light"]["effect_list"] == ["mist", "fate", "ember", "lineage", "aurora"]
     assert broker.hear(entities["population"]["state_topic"]) == "0"
 
     for name, command, report in [

@@ -142,6 +142,37 @@ def test_every_live_cell_stays_lit_on_the_panel(standin, palette, led_brightness
     rig.stop()
 
 
+@pytest.mark.parametrize("palette", BUILT_IN)
+@pytest.mark.parametrize("night", ["off", "always"])
+@pytest.mark.parametrize("background", ["black", "white", "#101828"])
+def test_on_a_screen_live_cells_stand_20_levels_from_dead_ones(palette, night, background):
+    rig = Rig(palette=palette, night=night, background=background, tick=0.01, gardener=False)
+    cells = rig.wait(0.6).send(Change({"paused": True})).board.cells
+    for brightness in (1, 10, 30, 100):
+        levels = rig.send(Change({"brightness": brightness})).wait(0.7).frame.astype(int)
+        if background == "white":
+            assert np.median(levels[~cells].mean(axis=1)) - levels[cells].mean(axis=1).max() >= 20
+        else:
+            assert levels[cells].max(axis=1).min() - levels[~cells].max() >= 20
+
+
+@pytest.mark.parametrize("background", ["black", "white"])
+def test_a_first_board_fades_in(background):
+    rig = Rig(fades_in=True, background=background, paused=True)
+    assert len(colours(rig.frame)) == 1
+    frames = [rig.frame, *(rig.wait(1 / 30).frame for _ in range(70))]
+    assert abs(np.diff(np.array(frames, int), axis=0)).max() < 15
+    assert len(colours(frames[-1])) == 4
+
+
+def test_on_paper_a_trail_and_a_stamp_show_as_ink():
+    rig = Rig(palette="ember", background="white", density=0, gardener=False, tick=0.1)
+    assert rig.send(Stamp((9, 9), drawn("O"))).frame[9, 9].max() < 100
+    trail = [rig.wait(0.1).frame[9, 9].min() for _ in range(11)]
+    assert trail == sorted(trail)
+    assert 200 < trail[0] < trail[-1] == 255
+
+
 def test_the_panels_settings_leave_a_screen_alone():
     assert np.array_equal(Rig(brightness=5).frame, Rig(brightness=5, led_pwm_bits=5).frame)
 

@@ -40,6 +40,15 @@ def test_png_and_rle_have_the_last_board(cli):
     assert np.array_equal(recorded(cli, "--ticks 1 --pattern out.rle")[0], last)
 
 
+@pytest.mark.parametrize("look", ["leds", "squares"])
+@pytest.mark.parametrize("background", ["ffffff", "203050"])
+def test_the_gaps_take_the_background(cli, look, background):
+    cli(f"record out.png --ticks 1 --pattern block --look {look} --background {background}")
+    pixels = np.array(Image.open("out.png"))
+    assert {bytes(pixel).hex() for pixel in pixels[:100].reshape(-1, 3)[::7]} == {background}
+    assert abs(pixels.astype(int) - pixels[0, 0]).max() > 70
+
+
 def test_a_gif_fades_rests_and_ends_as_the_png_does(cli):
     options = "--ticks 4 --seed 1 --size 24x12 --palette ember"
     cli(f"record out.gif {options}")

@@ -69,7 +69,10 @@ def test_the_defaults_print_as_comments_that_are_right(config, cli):
         ('tick = "1"', "tick: '1' is not allowed. Give a number from 0.001 to 600, without quotes"),
         ("brightness = true", "Give a whole number from 0 to 100."),
         ('edges = "warp"', "Give one of wrap, dead. Did you mean 'wrap'?"),
-        ('palette = "amber"', "Give one of mist, fate, ember, lineage. Did you mean 'ember'?"),
+        (
+            'palette = "amber"',
+            "Give one of mist, fate, ember, lineage, aurora. Did you mean 'ember'?",
+        ),
         ("palette = ember", 'any text in "straight quotes"'),
         ("fit = True", "fit: Invalid value (at end of document). Give true or false"),
         ('rule = "B0/S"', "strobe"),

@@ -64,7 +64,7 @@ def report(sources: Sources) -> int:
 def show_card(sources: Sources) -> None:
     queue = devices.command_queue()
     with devices.matrix(sources.settings, Machine()) as panel:
-        panel.show(testcard.card(panel.shape))
+        panel.show(testcard.card(panel.shape), (0, 0, 0))
         click.echo(f"{testcard.READING}\nCtrl-C ends it.")
         queue.get()
 

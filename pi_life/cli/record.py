@@ -5,6 +5,7 @@ import math
 import sys
 import time
 from collections.abc import Iterator
+from datetime import datetime
 from pathlib import Path
 
 import click
@@ -12,7 +13,6 @@ import click
 from pi_life.cli.options import command_with_settings
 from pi_life.cli.start import Start
 from pi_life.commands import Change
-from pi_life.curve import SCREEN
 from pi_life.errors import DeviceError
 from pi_life.recording import MOST_TICKS
 from pi_life.recording.writers import generations, writer_for
@@ -40,17 +40,25 @@ _LONG_RUN_SECONDS = 0.5  # after which there is a progress bar
     metavar="N",
     help="Generations to let pass first.",
 )
-def record(sources: Sources, out: Path, ticks: int, skip: int) -> None:
+@click.option(
+    "--at",
+    type=click.DateTime(["%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M"]),
+    metavar='"2027-03-20 21:00"',
+    help="The local time at which it starts, for the night and for aurora. [default: now]",
+)
+def record(sources: Sources, out: Path, ticks: int, skip: int, at: datetime | None) -> None:
     """Run the wall as fast as it goes, into a file.
 
     OUT is a .gif or .png that looks like the window, a .npy with every generation, or a .rle
     with the last one.
     """
-    start, date = Start(sources), time.time()
+    start, date = Start(sources), at.timestamp() if at else time.time()
     write = writer_for(out, sources.settings.display, start.shape, ticks)
     start.check(start.shape)
     lit = State(wall_choices=sources.chosen_now({"on": True}))
-    wall = start.wall(start.shape, SCREEN, lit, date, watched=False)
+    picture = sources.settings.picture
+    marks_objects = picture.all_palettes[picture.palette].style == "aurora"
+    wall = start.wall(start.shape, lit, date, watched=marks_objects)
     wall.apply(Change({"paused": False}), 0)
     moments = _with_progress(generations(wall, skip + ticks, date), skip + ticks)
     try:

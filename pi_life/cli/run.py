@@ -15,6 +15,7 @@ from pi_life.cli.preload import preload_if_out_of_reach
 from pi_life.cli.start import Start
 from pi_life.commands import Command
 from pi_life.controls.wiring import control_pins
+from pi_life.curve import SCREEN
 from pi_life.displays import Interactive
 from pi_life.errors import DeviceError
 from pi_life.geometry import size_text
@@ -69,7 +70,7 @@ def assembled(
 
         store = Store(sources, display.shape) if settings.life.seed is None else None
         saved = store.open() if store else State()
-        wall = start.wall(display.shape, display.curve, saved, clock.date())
+        wall = start.wall(display.shape, saved, clock.date())
         size, generation = size_text(display.shape), wall.world.board.generation
         log.info(
             "Life on %s cells, from generation %d.%s", size, generation, _why_still(wall.settings)
@@ -78,16 +79,17 @@ def assembled(
         loop = Loop(wall, display, queue, clock)
         if store:
             saver, note = Saver(store, sources, saved), RestoreNote(store)
-            loop.listeners.append(lambda _snapshot, _frame, now: note.act_on_any(queue.put, now))
-            loop.listeners.append(lambda snapshot, _frame, now: saver.save_if_due(snapshot, now))
+            loop.listeners.append(lambda _snapshot, now: note.act_on_any(queue.put, now))
+            loop.listeners.append(saver.save_if_due)
             opened.callback(lambda: saver.close(wall.snapshot()))
         if isinstance(display, Interactive):
             loop.listeners.append(display.attend)
         if address := os.environ.get("NOTIFY_SOCKET"):
             watchdog = Watchdog(address, status)
-            loop.listeners.append(lambda _snapshot, _frame, now: watchdog.report_if_due(now))
+            loop.listeners.append(lambda _snapshot, now: watchdog.report_if_due(now))
         if settings.remotes.web or settings.remotes.mqtt_host:
-            link = Link(queue.put, wall.snapshot(), loop.frame, start.library)
+            picture = wall.picture_for(SCREEN, clock.now())
+            link = Link(queue.put, wall.snapshot(), picture, start.library)
             loop.listeners.append(link.update)
             start_remotes(link, settings.remotes, folder)
         yield loop

@@ -7,7 +7,6 @@ from pathlib import Path
 from pi_life.arrays import MOST_BOARD_SIDE, Cells, Shape
 from pi_life.controls.stamps import Stamps
 from pi_life.controls.wiring import control_pins
-from pi_life.curve import Curve
 from pi_life.errors import InputError, SettingError
 from pi_life.life.board import Board
 from pi_life.patterns.library import Library
@@ -73,9 +72,7 @@ class Start:
         choices = saved.board_choices | saved.wall_choices
         return self.sources.in_force(choices, self._pattern_laws, stamps.names)
 
-    def wall(
-        self, shape: Shape, curve: Curve, saved: State, date: float, watched: bool = True
-    ) -> Wall:
+    def wall(self, shape: Shape, saved: State, date: float, watched: bool = True) -> Wall:
         """Unless it is `watched`, it takes no census."""
         stamps = self.stamps(shape)
         first: Board | Cells | None = None
@@ -84,7 +81,7 @@ class Start:
         elif self._pattern:
             first = self._pattern.on_board(shape)
         beginning = Beginning(first, saved.history, saved.guide if watched else None, date)
-        return Wall(self.settings(stamps, saved), shape, curve, stamps, beginning)
+        return Wall(self.settings(stamps, saved), shape, stamps, beginning)
 
 
 @contextlib.contextmanager

@@ -4,6 +4,7 @@ from typing import Protocol, runtime_checkable
 
 from pi_life.arrays import Frame, Shape
 from pi_life.curve import Curve
+from pi_life.settings.forms import Colour
 from pi_life.wall.snapshot import Snapshot
 
 
@@ -12,7 +13,8 @@ class Display(Protocol):
     frame_rate: float  # frames a second, during a fade
     curve: Curve
 
-    def show(self, frame: Frame) -> None: ...
+    def show(self, frame: Frame, background: Colour) -> None:
+        """`background` is for what lies between the cells, where the display draws that."""
 
     def close(self) -> None: ...
 
@@ -23,4 +25,4 @@ class Interactive(Protocol):
 
     has_knob: bool
 
-    def attend(self, wall: Snapshot, frame: Frame, now: float) -> float: ...
+    def attend(self, wall: Snapshot, now: float) -> float: ...

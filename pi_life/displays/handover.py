@@ -14,7 +14,12 @@ class Handover:
 
     def put(self, frame: Frame) -> None:
         with self._news:
-            self._frame, self._is_new = frame, True
+            self._frame = frame
+            self.repeat()
+
+    def repeat(self) -> None:
+        with self._news:
+            self._is_new = True
             self._news.notify()
 
     def close(self) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from pi_life.arrays import Bytes, Frame, Shape
 from pi_life.errors import InputError
+from pi_life.settings.forms import Colour
 from pi_life.settings.model import Look
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
@@ -14,7 +15,7 @@ try:
 except ImportError:
     raise InputError("The window and pictures need pygame-ce, which is not installed.") from None
 
-_WITH_UNLIT = np.linspace(13, 255, 256).astype(np.uint8)  # an LED that is off catches some light
+_UNLIT_LEVELS = 13  # on black, an LED that is off catches some light
 _ROUND_FROM = 4  # pixels; a smaller LED cannot look round
 _BLOOM = 0.2
 _BLOOM_FROM = 6  # pixels
@@ -29,26 +30,47 @@ class Leds:
         self._blooms = self._round and cell >= _BLOOM_FROM
         self._mask = _surface(np.tile(_led(cell) if self._round else _square(cell), (*shape, 1)))
         self._picture, self._bloom = self._mask.copy(), self._mask.copy()
+        self._gaps, self._gaps_colour = self._mask.copy(), (0, 0, 0)
         detail = min(cell, _BLOOM_DETAIL)
         self._bloom_size = width * detail, height * detail
 
-    def draw(self, frame: Frame) -> pygame.Surface:
-        cells = _surface(_WITH_UNLIT.take(frame) if self._round else frame)
-        pygame.transform.scale(cells, self.size, self._picture)
+    def draw(self, frame: Frame, background: Colour) -> pygame.Surface:
+        cells = frame
+        if self._round and max(background) < _UNLIT_LEVELS:
+            cells = np.linspace(_UNLIT_LEVELS - max(background), 255, 256, dtype="B").take(frame)
+        pygame.transform.scale(_surface(cells), self.size, self._picture)
         self._picture.blit(self._mask, (0, 0), special_flags=pygame.BLEND_RGB_MULT)
-        if self._blooms:
-            # smoothscale puts its samples at the cells' corners; doubling first centres them.
-            haze = pygame.transform.scale_by(_surface((frame * _BLOOM).astype(np.uint8)), 2)
-            haze = pygame.transform.smoothscale(
-                pygame.transform.box_blur(haze, 1), self._bloom_size
+        if any(background):
+            self._picture.blit(
+                self._gaps_in(background), (0, 0), special_flags=pygame.BLEND_RGB_ADD
             )
-            pygame.transform.scale(haze, self.size, self._bloom)
-            self._picture.blit(self._bloom, (0, 0), special_flags=pygame.BLEND_RGB_ADD)
+        if self._blooms:
+            self._add_bloom(frame, background)
         return self._picture
 
-    def pixels(self, frame: Frame) -> Frame:
-        pixels = np.frombuffer(pygame.image.tobytes(self.draw(frame), "RGB"), np.uint8)
+    def pixels(self, frame: Frame, background: Colour) -> Frame:
+        pixels = np.frombuffer(pygame.image.tobytes(self.draw(frame, background), "RGB"), np.uint8)
         return pixels.reshape(self.size[1], self.size[0], 3)
+
+    def _gaps_in(self, colour: Colour) -> pygame.Surface:
+        """Just what the mask takes away from a cell of this colour."""
+        if colour != self._gaps_colour:
+            self._gaps_colour = colour
+            self._bloom.fill(colour)
+            self._bloom.blit(self._mask, (0, 0), special_flags=pygame.BLEND_RGB_MULT)
+            self._gaps.fill(colour)
+            self._gaps.blit(self._bloom, (0, 0), special_flags=pygame.BLEND_RGB_SUB)
+        return self._gaps
+
+    def _add_bloom(self, frame: Frame, background: Colour) -> None:
+        own_light = _surface(frame)
+        own_light.fill(background, special_flags=pygame.BLEND_RGB_SUB)
+        own_light.fill([round(255 * _BLOOM)] * 3, special_flags=pygame.BLEND_RGB_MULT)
+        # smoothscale puts its samples at the cells' corners; doubling first centres them.
+        haze = pygame.transform.box_blur(pygame.transform.scale_by(own_light, 2), 1)
+        haze = pygame.transform.smoothscale(haze, self._bloom_size)
+        pygame.transform.scale(haze, self.size, self._bloom)
+        self._picture.blit(self._bloom, (0, 0), special_flags=pygame.BLEND_RGB_ADD)
 
 
 def _surface(pixels: Frame) -> pygame.Surface:

@@ -15,6 +15,7 @@ from pi_life.arrays import Frame, Shape
 from pi_life.curve import SCREEN
 from pi_life.displays.handover import Handover
 from pi_life.errors import DeviceError
+from pi_life.settings.forms import Colour
 from pi_life.system import journal
 from pi_life.wall.snapshot import Snapshot
 
@@ -41,18 +42,19 @@ class Terminal:
         self._size_shown: tuple[int, int] | None = None
         self._restore = contextlib.ExitStack()
 
-    def show(self, frame: Frame) -> None:
+    def show(self, frame: Frame, background: Colour) -> None:
         if self._size_shown is None:  # not before, so that a fault at the start can be read
             self._restore.enter_context(_silent_keyboard())
             self._writer.start()
         self._size_shown = self._size()
         self._frames.put(frame)
 
-    def attend(self, _wall: Snapshot, frame: Frame, _now: float) -> float:
+    def attend(self, _wall: Snapshot, _now: float) -> float:
         if self._fault:
             raise DeviceError(f"The terminal has gone: {self._fault.strerror}.")
         if self._size() != self._size_shown:
-            self.show(frame)
+            self._size_shown = self._size()
+            self._frames.repeat()
         return math.inf
 
     def close(self) -> None:

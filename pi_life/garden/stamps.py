@@ -20,7 +20,10 @@ def _every_way(*pictures: str) -> Cells:
 
 
 _GLIDERS = _every_way(".O. ..O OOO", "O.O .OO .O.")
-_SPARKS = _every_way(".OO OO. .O.", "OOO O.O O.O")  # the R-pentomino and the pi-heptomino
+# Each of these grows for hundreds of ticks, as the R-pentomino or the pi-heptomino does.
+_SPARKS = _every_way(
+    ".OO OO. .O.", "OOO .O. O..", "OOO O.O O..", "OOO O.O O.O", "O.O OOO .O.", "OOO .O. O.O"
+)
 STAMPS = np.concatenate([_SPARKS, _GLIDERS])
 
 

@@ -21,6 +21,4 @@ def duty(value: int, brightness_percent: int, pwm_bits: int) -> int:
 
 
 def driver_curve(brightness_percent: int, pwm_bits: int) -> Curve:
-    """Its `first_lit` is 256 where nothing lights."""
-    lit = (value for value in range(256) if duty(value, brightness_percent, pwm_bits))
-    return Curve(first_lit=next(lit, 256))
+    return Curve.of([duty(value, brightness_percent, pwm_bits) for value in range(256)])

@@ -67,7 +67,7 @@ class Matrix:
         self.shape = self._canvas.height, self._canvas.width
         self.curve = driver_curve(settings.led_brightness, settings.led_pwm_bits)
 
-    def show(self, frame: Frame) -> None:
+    def show(self, frame: Frame, background: object) -> None:
         self._canvas.SetImage(Image.fromarray(frame), unsafe=_SYSTEM_PILLOW)
         self._canvas = self._matrix.SwapOnVSync(self._canvas)
 

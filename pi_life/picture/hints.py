@@ -7,7 +7,7 @@ import numpy as np
 
 from pi_life.arrays import Cells, Frame, Place, drawn
 from pi_life.curve import Curve
-from pi_life.picture.light import Light
+from pi_life.picture.light import Light, as_bytes
 from pi_life.settings.model import KnobMode
 
 _DIMMEST_LEVEL = 0.4  # however dim the wall is
@@ -38,14 +38,14 @@ class Hint:
 
 def with_hint(art: Frame, hint: Hint, light: Light, curve: Curve) -> Frame:
     light = Light(max(light.level, _DIMMEST_LEVEL), light.warmth)
-    faint, soft, strong = light.keeping_lit(_INKS, curve)
+    faint, soft, strong = as_bytes(light.keeping_lit(_INKS, curve))
     if hint.kind in ("across", "down"):
         frame = art - art // np.uint8(4)
         _draw_icon(frame, hint, light, curve)
         row, column = frame[hint.cursor[0]], frame[:, hint.cursor[1]]
         moving, still = (column, row) if hint.kind == "across" else (row, column)
-        np.maximum(still, faint, out=still)
-        np.maximum(moving, soft, out=moving)
+        still[:] = still // np.uint8(2) + faint
+        moving[:] = moving // np.uint8(3) + soft
         frame[hint.cursor] = strong
         return frame
 
@@ -71,7 +71,7 @@ def _draw_icon(frame: Frame, hint: Hint, light: Light, curve: Curve) -> None:
     plate[:] = _INKS[-1]
     if hint.kind == "palette":
         plate[:] = _SWATCHES[np.arange(icon.shape[1]) // 3]
-    pixels = light.keeping_lit(plate, curve)
+    pixels = as_bytes(light.keeping_lit(plate, curve))
     pixels[~icon] = 0
     pixels = np.pad(pixels, [(1, 1), (1, 1), (0, 0)])
     scale = max(1, min(frame.shape[:2]) // _BOARD_SIDE_CELLS_FOR_EACH_ICON_PIXEL)

@@ -1,16 +1,20 @@
-"""Brightness and the warm tint of night."""
+"""Brightness and the warm tint of night, as one display will show them."""
 
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pi_life.arrays import Bytes
 from pi_life.curve import Curve
+from pi_life.picture.oklab import Colours
 from pi_life.settings.model import NightSettings, PictureSettings
 
 _WARM = np.array([1.0, 0.8, 0.55])
 _WOKEN_PERCENT = 40  # kind to eyes that are used to the dark
+
+# On a screen, the lowest levels are squeezed into a range that can still be seen.
+_SCREEN_DIMMEST_LEVEL, _SCREEN_TRUE_FROM_LEVEL = 0.18, 0.3
+_SCREEN_CONTRAST_LEVELS = 28  # of 255: 20, and room for what the look of LEDs takes away
 
 
 @dataclass(frozen=True)
@@ -31,16 +35,43 @@ class Light:
             percent = max(percent, min(by_day, _WOKEN_PERCENT))
         return cls(percent / 100, darkness, woken)
 
-    def on(self, colours: NDArray[np.float64]) -> Bytes:
-        """`colours` in this light. A display applies its own luminance curve: add no gamma."""
-        return np.asarray(np.rint(self._dimmed(colours)), np.uint8)
-
-    def keeping_lit(self, colours: NDArray[np.float64], curve: Curve) -> Bytes:
-        """As `on`, but none so dim that a display with this curve would show nothing."""
-        lit = self._dimmed(colours)
-        strongest = np.maximum(lit.max(axis=-1, keepdims=True), 1e-9)
-        return np.asarray(np.rint(lit * np.maximum(1, curve.faintest / strongest)), np.uint8)
-
-    def _dimmed(self, colours: NDArray[np.float64]) -> NDArray[np.float64]:
-        dimmed: NDArray[np.float64] = colours * (1 + (_WARM - 1) * self.warmth) * self.level
+    def dimmed(self, colours: Colours, curve: Curve) -> Colours:
+        """A display applies its own luminance curve: add no gamma."""
+        level = self.level
+        if curve.is_a_screen and 0 < level < _SCREEN_TRUE_FROM_LEVEL:
+            squeeze = 1 - _SCREEN_DIMMEST_LEVEL / _SCREEN_TRUE_FROM_LEVEL
+            level = _SCREEN_DIMMEST_LEVEL + squeeze * level
+        dimmed: Colours = colours * (1 + (_WARM - 1) * self.warmth) * level
         return dimmed
+
+    def keeping_lit(self, colours: Colours, curve: Curve) -> Colours:
+        """Dimmed, but none so far that this display would show nothing."""
+        lit = self.dimmed(colours, curve)
+        if self.level == 0:
+            return lit
+        return lit * np.maximum(1, curve.faintest / _strongest(lit))
+
+    def keeping_apart(self, live: Colours, dead: Colours, on_paper: bool, curve: Curve) -> Colours:
+        """`live` dimmed, but kept distinct from `dead`, which is dimmed already."""
+        lit = self.keeping_lit(live, curve)
+        if not curve.is_a_screen or self.level in (0, 1):
+            return lit
+        mean = np.maximum(lit.mean(axis=-1, keepdims=True), 1e-9)
+        if on_paper:
+            paper = np.median(dead.mean(axis=-1))
+            lit *= np.clip((paper - _SCREEN_CONTRAST_LEVELS) / mean, 0, 1)
+            return lit
+        over_all_dead = (dead.max() + _SCREEN_CONTRAST_LEVELS) / _strongest(lit)
+        over_the_background = (dead.mean(axis=-1).min() + _SCREEN_CONTRAST_LEVELS) / mean
+        full_light = np.maximum(1, _strongest(live) / _strongest(lit))
+        lit *= np.clip(np.maximum(over_all_dead, over_the_background), 1, full_light)
+        return lit
+
+
+def as_bytes(colours: Colours) -> Bytes:
+    return np.asarray(np.rint(colours), np.uint8)
+
+
+def _strongest(colours: Colours) -> Colours:
+    strongest: Colours = np.maximum(colours.max(axis=-1, keepdims=True), 1e-9)
+    return strongest

@@ -1,4 +1,4 @@
-"""Paints one world, at rest, in one palette and one light."""
+"""Paints one scene, at rest, in one palette and one light."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,20 +6,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pi_life.arrays import Bytes, Frame, bordered
+from pi_life.arrays import Bytes, Cells, Frame, bordered
 from pi_life.curve import Curve
-from pi_life.life.world import World
-from pi_life.picture.light import Light
-from pi_life.picture.palettes import NUMBERS, STYLES, Style
+from pi_life.picture.light import Light, as_bytes
+from pi_life.picture.oklab import Colours
+from pi_life.picture.palettes import STYLES
+from pi_life.picture.style import Scene, Style
 from pi_life.settings.palettes import Palette
 
-_FRESH_WHITENESS = 0.6
-_HALO_DIVISOR = np.uint8(16)  # each fresh cell lends so small a part of its light to those around
+_FRESH_STRENGTH = 0.6  # of the way to white or, on paper, to black
+_HALO_SHARE = 1 / 16  # of a fresh cell's light, that it lends to each around it
 
 
 class Painting(NamedTuple):
     frame: Frame
-    stamp_glow: Frame | None  # by itself, since it shows at once, through any fade
+    stamp_area: Cells | None  # which shows at once, through any fade
 
 
 @dataclass(frozen=True)
@@ -30,31 +31,46 @@ class Painter:
     background: str
     light: Light
     curve: Curve
+    date: float
 
-    def paint(self, world: World) -> Painting:
-        board, numbers = world.board, self._style.numbers(world)
-        first_rows = board.cells.view(np.uint8) * np.uint8(NUMBERS)  # the live rows come second
-        frame = self._colours.take(first_rows + numbers, axis=0)
+    @cached_property
+    def lit_background(self) -> Colours:
+        return self.light.dimmed(self._style.background, self.curve)
+
+    def paint(self, scene: Scene) -> Painting:
+        board, numbers = scene.world.board, self._style.numbers(scene)
+        first_live_row = numbers.dtype.type(len(self._dead_colours))
+        frame = self._colours.take(numbers + board.cells.view(np.uint8) * first_live_row, axis=0)
         if board.fresh is None:
             return Painting(frame, None)
-        stamp = np.zeros_like(frame)
-        stamp[board.fresh] = self._fresh_colours[numbers[board.fresh]]
-        halo = bordered(stamp // _HALO_DIVISOR, world.wraps)
-        halo = halo[:-2] + halo[1:-1] + halo[2:]
-        halo = halo[:, :-2] + halo[:, 1:-1] + halo[:, 2:]
-        glow = np.maximum(stamp, halo)
-        return Painting(np.maximum(frame, glow), glow)
+        fresh_colours = self._fresh_colours[numbers[board.fresh]]
+        near = bordered(board.fresh.view(np.uint8), scene.world.wraps)
+        near = near[:-2] + near[1:-1] + near[2:]
+        near = near[:, :-2] + near[:, 1:-1] + near[:, 2:]
+        halo = (near > 0) & ~board.cells
+        shares = _HALO_SHARE * near[halo][:, np.newaxis]
+        frame[halo] = as_bytes(frame[halo] + shares * (self._fresh_colours.mean(0) - frame[halo]))
+        frame[board.fresh] = as_bytes(fresh_colours)
+        return Painting(frame, halo | board.fresh)
 
     @cached_property
     def _style(self) -> Style:
-        return STYLES[self.palette.style](self.palette, self.background)
+        return STYLES[self.palette.style](
+            self.palette, self.background, self.date, self.light.warmth
+        )
+
+    @cached_property
+    def _dead_colours(self) -> Colours:
+        return self._style.dead_colours(self.light, self.curve)
 
     @cached_property
     def _colours(self) -> Bytes:
-        dead = self.light.on(self._style.dead_colours())
-        return np.vstack([dead, self.light.keeping_lit(self._style.live_colours(), self.curve)])
+        return as_bytes(np.vstack([self._dead_colours, self._lit(self._style.live_colours())]))
 
     @cached_property
-    def _fresh_colours(self) -> Bytes:
-        live = self._style.live_colours()
-        return self.light.keeping_lit(live + (255 - live) * _FRESH_WHITENESS, self.curve)
+    def _fresh_colours(self) -> Colours:
+        live, extreme = self._style.live_colours(), 0 if self._style.on_paper else 255
+        return self._lit(live + (extreme - live) * _FRESH_STRENGTH)
+
+    def _lit(self, live: Colours) -> Colours:
+        return self.light.keeping_apart(live, self._dead_colours, self._style.on_paper, self.curve)

@@ -8,17 +8,20 @@ import numpy as np
 
 from pi_life.arrays import Frame, Place
 from pi_life.life.timeline import Cause, Event
-from pi_life.life.world import World
 from pi_life.picture.hints import Hint, with_hint
+from pi_life.picture.oklab import Colours
 from pi_life.picture.painter import Painter, Painting
 from pi_life.picture.ripple import RIPPLE_SECONDS, with_ripple
 from pi_life.picture.steadier import SLOWEST_FLASHING_TICK_SECONDS, Steadier, mixed
+from pi_life.picture.style import Scene
+from pi_life.settings.forms import Colour
 
 _FADE_SHARE_OF_TICK = 0.4
 _LONGEST_FADE_SECONDS = 2.0
 _SHORTEST_FADE_SECONDS = 0.06  # any quicker would only smear
 _QUICK_DISSOLVE_SECONDS = 0.6  # what a person has asked for
 _SLOW_DISSOLVE_SECONDS = 3.0  # a new board, nightfall or waking
+_FADE_IN_SECONDS = 2.0
 _HINT_FADE_SECONDS = 0.8
 
 
@@ -37,29 +40,32 @@ class _Span:
 
 @dataclass(frozen=True)
 class _Still:
-    """A world that is painted only if someone looks."""
+    """A scene that is painted only if someone looks."""
 
-    world: World
+    scene: Scene
     painter: Painter
 
     @cached_property
     def painting(self) -> Painting:
-        return self.painter.paint(self.world)
+        return self.painter.paint(self.scene)
 
 
 class Picture:
-    def __init__(self, world: World, painter: Painter) -> None:
-        self._painter = painter
-        self._before = self._after = _Still(world, painter)
-        self._afterimage: Frame | None = None
+    def __init__(self, scene: Scene, painter: Painter, now: float) -> None:
+        """It fades in from the bare background."""
+        self.painter = painter
+        self._before = self._after = _Still(scene, painter)
+        self._old_background = painter.lit_background
+        self._afterimage = np.full((*scene.world.shape, 3), np.rint(self._old_background), np.uint8)
+        self._dissolve = _Span(now, _FADE_IN_SECONDS)
+        self._fade = self._hint_fade = self._ripple = _Span()
         self._hint: Hint | None = None
         self._ripple_centre = (0, 0)
         self._steadier: Steadier | None = None
-        self._fade = self._dissolve = self._hint_fade = self._ripple = _Span()
         self._changed = True
         self._drawn_at = -math.inf
 
-    def follow(self, event: Event, tick_seconds: float) -> None:
+    def follow(self, event: Event, scene: Scene, tick_seconds: float) -> None:
         match event.cause:
             case Cause.STEP:
                 since_last = event.now - self._fade.start
@@ -73,33 +79,36 @@ class Picture:
             case Cause.STAMP | Cause.PLANTING:
                 pass
             case _ if event.after.shape != event.before.shape:
-                self._dissolve = self._hint_fade = self._fade = self._ripple = _Span()
-                self._steadier = None
+                self.settle()
             case Cause.RULE:
                 self._start_dissolve(event.now, _QUICK_DISSOLVE_SECONDS)
             case _:
                 self._start_dissolve(event.now, _SLOW_DISSOLVE_SECONDS)
-        self._after, self._changed = _Still(event.after, self._painter), True
+        self._after, self._changed = _Still(scene, self.painter), True
 
     def paint_with(self, painter: Painter, now: float) -> None:
-        if painter == self._painter:
+        if painter == self.painter:
             return
-        old, new = self._painter.light, painter.light
+        old, new = self.painter.light, painter.light
         gently = new.warmth > old.warmth or new.woken != old.woken
         self._start_dissolve(now, _SLOW_DISSOLVE_SECONDS if gently else _QUICK_DISSOLVE_SECONDS)
-        self._painter, self._changed = painter, True
-        self._before = _Still(self._before.world, painter)
-        self._after = _Still(self._after.world, painter)
+        self.painter, self._changed = painter, True
+        self._before = _Still(self._before.scene, painter)
+        self._after = _Still(self._after.scene, painter)
 
-    def hint(self, hint: Hint, until: float) -> None:
-        self._hint, self._hint_fade, self._changed = hint, _Span(until, _HINT_FADE_SECONDS), True
-
-    def end_hint(self, now: float) -> None:
-        if now < self._hint_fade.start:
-            self._hint_fade = _Span(now, _HINT_FADE_SECONDS)
+    def hint(self, hint: Hint | None, until: float) -> None:
+        """With None, any hint that is showing fades from `until` on."""
+        if hint or until < self._hint_fade.start:
+            self._hint, self._hint_fade = hint or self._hint, _Span(until, _HINT_FADE_SECONDS)
+            self._changed = True
 
     def ripple(self, centre: Place, now: float) -> None:
         self._ripple_centre, self._ripple = centre, _Span(now, RIPPLE_SECONDS)
+
+    def settle(self) -> None:
+        """Ends all motion at once."""
+        self._dissolve = self._hint_fade = self._fade = self._ripple = _Span()
+        self._steadier, self._changed = None, True
 
     def next_change(self, frame_seconds: float) -> float:
         """When the picture will next differ from the frame that was last drawn."""
@@ -114,26 +123,41 @@ class Picture:
 
     def frame(self, now: float) -> Frame:
         self._changed, self._drawn_at = False, now
-        frame, light = self._art(now), self._painter.light
+        frame, light, curve = self._art(now), self.painter.light, self.painter.curve
         if now < self._ripple.end:
-            frame = with_ripple(frame, self._ripple_centre, self._ripple.progress(now), light)
+            progress = self._ripple.progress(now)
+            frame = with_ripple(frame, self._ripple_centre, progress, light, curve)
         if self._hint and now < self._hint_fade.end:
-            hinted = with_hint(frame, self._hint, light, self._painter.curve)
-            frame = mixed(hinted, frame, self._hint_fade.progress(now))
+            hinted = with_hint(frame, self._hint, light, curve)
+            frame = mixed(self._with_stamp(hinted), frame, self._hint_fade.progress(now))
         return frame
 
+    def background(self, now: float) -> Colour:
+        """As it is lit, for what lies between the cells on a screen."""
+        red, green, blue = (round(channel) for channel in self._background(now).tolist())
+        return red, green, blue
+
+    def _background(self, now: float) -> Colours:
+        new = self.painter.lit_background
+        if now >= self._dissolve.end:
+            return new
+        return self._old_background + (new - self._old_background) * self._dissolved(now)
+
     def _start_dissolve(self, now: float, seconds: float) -> None:
-        self._afterimage, self._dissolve = self._art(now), _Span(now, seconds)
-        self._steadier = None
+        self._afterimage, self._old_background = self._art(now), self._background(now)
+        self._dissolve, self._steadier = _Span(now, seconds), None
+
+    def _dissolved(self, now: float) -> float:
+        """Quick at first: each detent of a turning knob starts a dissolve afresh."""
+        return 1 - (1 - self._dissolve.progress(now)) ** 2
 
     def _art(self, now: float) -> Frame:
-        frame, stamp_glow = self._generations(now), self._after.painting.stamp_glow
+        frame = self._generations(now)
         if self._steadier:
             frame = self._steadier.steadied(frame, now)
-        if self._afterimage is not None and now < self._dissolve.end:
-            # Quick at first: each detent of a turning knob starts a dissolve afresh.
-            frame = mixed(self._afterimage, frame, 1 - (1 - self._dissolve.progress(now)) ** 2)
-        return frame if stamp_glow is None else np.maximum(frame, stamp_glow)
+        if now < self._dissolve.end:
+            frame = mixed(self._afterimage, frame, self._dissolved(now))
+        return self._with_stamp(frame)
 
     def _generations(self, now: float) -> Frame:
         """The last one, fading into this one."""
@@ -142,3 +166,9 @@ class Picture:
             return frame
         share = self._fade.progress(now)
         return mixed(self._before.painting.frame, frame, share * share * (3 - 2 * share))
+
+    def _with_stamp(self, frame: Frame) -> Frame:
+        painted, area = self._after.painting
+        if area is None or frame is painted:
+            return frame
+        return np.where(area[..., np.newaxis], painted, frame)

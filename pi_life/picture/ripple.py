@@ -3,6 +3,7 @@
 import numpy as np
 
 from pi_life.arrays import Frame, Place
+from pi_life.curve import Curve
 from pi_life.picture.light import Light
 
 RIPPLE_SECONDS = 1.1
@@ -12,7 +13,7 @@ _INK = np.array([120.0, 165, 220])
 _OPACITY = 0.55
 
 
-def with_ripple(art: Frame, centre: Place, progress: float, light: Light) -> Frame:
+def with_ripple(art: Frame, centre: Place, progress: float, light: Light, curve: Curve) -> Frame:
     spread = 1 - (1 - progress) ** 2
     radius = _FIRST_RADIUS_CELLS + (_LAST_RADIUS_CELLS - _FIRST_RADIUS_CELLS) * spread
     opacity = _OPACITY * min(1, 8 * progress) * (1 - progress)
@@ -24,5 +25,5 @@ def with_ripple(art: Frame, centre: Place, progress: float, light: Light) -> Fra
     rows, columns = np.ogrid[top : top + area.shape[0], left : left + area.shape[1]]
     off_the_ring = np.abs(np.hypot(rows - row, columns - column) - radius)
     cover = opacity * np.clip(1 - off_the_ring / _HALF_WIDTH_CELLS, 0, 1)
-    area[:] = np.rint(area + (light.on(_INK) - area.astype(float)) * cover[..., np.newaxis])
+    area[:] = np.rint(area + (light.dimmed(_INK, curve) - area) * cover[..., np.newaxis])
     return frame

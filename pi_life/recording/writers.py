@@ -9,8 +9,10 @@ from typing import BinaryIO
 import numpy as np
 
 from pi_life.arrays import Frame, Shape
+from pi_life.curve import SCREEN
 from pi_life.errors import InputError, printable
 from pi_life.patterns.writer import rle_of
+from pi_life.picture.picture import Picture
 from pi_life.settings.model import DisplaySettings
 from pi_life.wall.wall import Wall
 
@@ -66,9 +68,10 @@ def _rle(file: BinaryIO, wall: Wall, moments: Moments, _ticks: int) -> None:
 def _png(file: BinaryIO, wall: Wall, moments: Moments, _ticks: int) -> None:
     from PIL import Image
 
-    photograph = _camera(wall)
+    picture, photograph = _camera(wall)
     deque(moments, maxlen=0)
-    Image.fromarray(photograph(wall.picture.frame(math.inf))).save(file, "PNG")
+    picture.settle()
+    Image.fromarray(photograph(0)).save(file, "PNG")
 
 
 def _gif(file: BinaryIO, wall: Wall, moments: Moments, _ticks: int) -> None:
@@ -77,20 +80,25 @@ def _gif(file: BinaryIO, wall: Wall, moments: Moments, _ticks: int) -> None:
     def frames() -> Iterator[tuple[Frame, int]]:
         for now in moments:
             while now < wall.next_wake():
-                frame = wall.picture.frame(now)
-                then = min(wall.picture.next_change(_GIF_FRAME_SECONDS), wall.next_wake())
-                yield photograph(frame), 10 * (round(100 * then) - round(100 * now))
+                pixels = photograph(now)
+                then = min(picture.next_change(_GIF_FRAME_SECONDS), wall.next_wake())
+                yield pixels, 10 * (round(100 * then) - round(100 * now))
                 now = then
 
-    photograph = _camera(wall)
+    picture, photograph = _camera(wall)
     write_gif(file, frames())
 
 
-def _camera(wall: Wall) -> Callable[[Frame], Frame]:
+def _camera(wall: Wall) -> tuple[Picture, Callable[[float], Frame]]:
+    """The wall's picture, and what gives its pixels at a moment."""
     from pi_life.displays.leds import Leds
 
     shape, display = wall.world.shape, wall.settings.display
-    return Leds(shape, _cell_size(display, shape), display.look).pixels
+    picture, leds = (
+        wall.picture_for(SCREEN, 0),
+        Leds(shape, _cell_size(display, shape), display.look),
+    )
+    return picture, lambda now: leds.pixels(picture.frame(now), picture.background(now))
 
 
 def _cell_size(settings: DisplaySettings, shape: Shape) -> int:

@@ -4,15 +4,25 @@ import math
 import threading
 import time
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from pi_life.arrays import Frame
 from pi_life.commands import Change, Send
 from pi_life.errors import InputError
 from pi_life.patterns.library import Library
+from pi_life.picture.picture import Picture
 from pi_life.settings.check import live_change
+from pi_life.settings.forms import Colour
 from pi_life.wall.snapshot import Snapshot
 
 COMMANDS_A_SECOND = 400
+_SHORTEST_FRAME_SECONDS = 1 / 15
+_CELLS_A_SECOND = 500_000  # a very large board gets fewer frames
+
+
+class Shot(NamedTuple):
+    frame: Frame
+    background: Colour
 
 
 class TooManyError(InputError):
@@ -20,18 +30,35 @@ class TooManyError(InputError):
 
 
 class Link:
-    def __init__(self, send: Send, wall: Snapshot, frame: Frame, library: Library) -> None:
-        self.send, self.wall, self.frame, self.library = send, wall, frame, library
+    def __init__(self, send: Send, wall: Snapshot, picture: Picture, library: Library) -> None:
+        """`picture` is the page's own, since a screen shows dimness otherwise than a panel."""
+        self.send, self.wall, self.library = send, wall, library
+        self.viewers = 0
+        self.shot: Shot | None = None  # only while there are viewers
         self.settings_changed = threading.Event()
+        self._picture, self._next_shot_at = picture, -math.inf
         self._lock = threading.Lock()
         self._spent_until = -math.inf
 
-    def update(self, wall: Snapshot, frame: Frame, _now: float) -> float:
+    def update(self, wall: Snapshot, now: float) -> float:
         """A listener for the loop."""
-        before, self.wall, self.frame = self.wall, wall, frame
+        before, self.wall = self.wall, wall
         if before.settings is not wall.settings:
             self.settings_changed.set()
-        return math.inf
+        if not self.viewers:
+            self.shot = None
+            return math.inf
+        if self.shot is None or now >= self._next_shot():
+            self.shot = Shot(self._picture.frame(now), self._picture.background(now))
+            self._next_shot_at = now + self.frame_seconds
+        return self._next_shot()
+
+    @property
+    def frame_seconds(self) -> float:
+        return max(_SHORTEST_FRAME_SECONDS, self.wall.world.board.cells.size / _CELLS_A_SECOND)
+
+    def _next_shot(self) -> float:
+        return max(self._next_shot_at, self._picture.next_change(self.frame_seconds))
 
     def change(self, given: Mapping[str, object]) -> Change:
         return Change(live_change(given, self.wall.settings, self.wall.stamps))

@@ -170,7 +170,7 @@ class Api:
         return Response(text, headers={"Content-Disposition": 'attachment; filename="pi-life.rle"'})
 
     async def _watch(self, request: Request) -> Response:
-        if self._stream.viewers >= MOST_VIEWERS:
+        if self._link.viewers >= MOST_VIEWERS:
             message = f"Too many viewers: the limit is {MOST_VIEWERS}."
             return refusal(HTTPStatus.SERVICE_UNAVAILABLE, message)
         events: Any = self._stream.events(lambda: not request.g.hung_up() and self._admits(request))

@@ -73,10 +73,11 @@ class PictureSettings(Group, frozen=True):
     on: Is[bool, About(
         "Whether the wall is lit.", live=True, flag="--on/--off")] = True
     brightness: Is[int, About("In percent.", (0, 100), live=True)] = 100
-    palette: Is[str, About("mist, fate, ember, lineage or one of your own.", live=True)] = "mist"
+    palette: Is[str, About(
+        "mist, fate, ember, lineage, aurora or one of your own.", live=True)] = "mist"
     background: Is[str, About("The colour of dead cells.", form=forms.colour)] = "#000000"
     palettes: Is[dict[str, Palette], About(
-        "Your own, by name. Each has colours, and a style: shades, fate, age or lineage.",
+        "Your own, by name. Each has colours, and a style: shades, fate, age, lineage or aurora.",
         flag=None)] = field(default_factory=dict)
 
     @property

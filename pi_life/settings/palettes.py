@@ -7,7 +7,7 @@ from msgspec import Struct
 from pi_life.errors import InputError, printable
 from pi_life.settings import forms
 
-Style: TypeAlias = Literal["shades", "fate", "age", "lineage"]
+Style: TypeAlias = Literal["shades", "fate", "age", "lineage", "aurora"]
 
 _MOST_COLOURS = 64
 
@@ -25,6 +25,10 @@ BUILT_IN = {
     "lineage": Palette(
         ("#e8705a", "#e0a03c", "#b0c044", "#52c070", "#2cbcb4", "#48a0e8", "#9484f0", "#d870c0"),
         "lineage",
+    ),
+    "aurora": Palette(
+        ("#a98cff", "#6fa4ff", "#22ccee", "#2fe6b0", "#2cc4f5", "#c58cff", "#ff8f7a", "#f780d0"),
+        "aurora",
     ),
 }
 

@@ -1,4 +1,4 @@
-"""The night, who has woken the wall in it, and the light that the picture is painted in."""
+"""The night, who has woken the wall in it, and the pictures that are painted in its light."""
 
 import math
 
@@ -7,30 +7,30 @@ from pi_life.life.world import World
 from pi_life.picture.light import Light
 from pi_life.picture.night import darkness_at
 from pi_life.picture.painter import Painter
+from pi_life.picture.palettes import STYLES
 from pi_life.picture.picture import Picture
+from pi_life.picture.style import Scene
 from pi_life.settings.model import NightSettings, PictureSettings
 
 ASLEEP_FROM_DARKNESS = 0.5
+_DRIFT_STEP_SECONDS = 60  # for colours that change with the hour
 
 
 class Lighting:
-    def __init__(
-        self,
-        picture: PictureSettings,
-        night: NightSettings,
-        world: World,
-        curve: Curve,
-        date: float,
-    ) -> None:
-        self._settings, self._night, self._curve = picture, night, curve
-        self.darkness = darkness_at(date, night)
+    def __init__(self, picture: PictureSettings, night: NightSettings, date: float) -> None:
+        self.pictures: list[Picture] = []
+        self._settings, self._night = picture, night
+        self.darkness, self._minute = darkness_at(date, night), date // _DRIFT_STEP_SECONDS
         self._awake_until = -math.inf
         self._light = Light.of(picture, night, self.darkness, woken=False)
-        self.picture = Picture(world, self._painter())
 
     @property
     def is_black(self) -> bool:
         return self._light.level == 0
+
+    def new_picture(self, world: World, curve: Curve, now: float) -> Picture:
+        self.pictures.append(Picture(Scene(world), self._painter(curve), now))
+        return self.pictures[-1]
 
     def is_asleep(self, now: float) -> bool:
         return self.darkness >= ASLEEP_FROM_DARKNESS and now >= self._awake_until
@@ -50,15 +50,18 @@ class Lighting:
         self._repaint(now)
 
     def advance(self, now: float, date: float) -> None:
-        self.darkness = darkness_at(date, self._night)
-        if (self.darkness, self.awake_seconds(now) > 0) != (self._light.warmth, self._light.woken):
+        before = self._light.warmth, self._light.woken, self._minute
+        self.darkness, self._minute = darkness_at(date, self._night), date // _DRIFT_STEP_SECONDS
+        if (self.darkness, self.awake_seconds(now) > 0, self._minute) != before:
             self._repaint(now)
 
     def _repaint(self, now: float) -> None:
         woken = self.awake_seconds(now) > 0
         self._light = Light.of(self._settings, self._night, self.darkness, woken)
-        self.picture.paint_with(self._painter(), now)
+        for picture in self.pictures:
+            picture.paint_with(self._painter(picture.painter.curve), now)
 
-    def _painter(self) -> Painter:
+    def _painter(self, curve: Curve) -> Painter:
         palette = self._settings.all_palettes[self._settings.palette]
-        return Painter(palette, self._settings.background, self._light, self._curve)
+        date = self._minute * _DRIFT_STEP_SECONDS if STYLES[palette.style].changes_with_time else 0
+        return Painter(palette, self._settings.background, self._light, curve, date)

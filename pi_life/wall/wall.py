@@ -22,6 +22,8 @@ from pi_life.life.history import History, Pace
 from pi_life.life.timeline import Cause, Event, Timeline
 from pi_life.life.world import World
 from pi_life.picture.night import darkness_at
+from pi_life.picture.picture import Picture
+from pi_life.picture.style import Scene
 from pi_life.settings.check import OF_THE_BOARD
 from pi_life.settings.model import Settings
 from pi_life.wall.boards import BoardMaker
@@ -50,7 +52,7 @@ class Wall:
     """Its clock, `now`, is in seconds from its start. A `date` is Unix time, and may jump."""
 
     def __init__(
-        self, settings: Settings, shape: Shape, curve: Curve, stamps: Stamps, beginning: Beginning
+        self, settings: Settings, shape: Shape, stamps: Stamps, beginning: Beginning
     ) -> None:
         # Each use of chance has its own stream, so that none disturbs what a seed gives another.
         streams = map(np.random.default_rng, np.random.SeedSequence(settings.life.seed).spawn(4))
@@ -76,8 +78,7 @@ class Wall:
         self._knob = Knob(settings.controls.knob_modes, self._cursor, stamps)
         self._intents, self._homing = IntentReader(), self._new_homing()
 
-        self._lighting = Lighting(settings.picture, settings.night, world, curve, self._date)
-        self.picture = self._lighting.picture
+        self._lighting = Lighting(settings.picture, settings.night, self._date)
         watcher = None if guide is None else Watcher(world, guide, is_a_pattern, self._date)
         self.thinkers = Thinkers(watcher, self._is_lit_at, gardening)
         self.thinkers.set_gardening(settings.gardening, world)
@@ -87,6 +88,10 @@ class Wall:
     @property
     def world(self) -> World:
         return self._timeline.world
+
+    def picture_for(self, curve: Curve, now: float) -> Picture:
+        """A picture of the wall for a display with this curve, which follows it from now on."""
+        return self._lighting.new_picture(self.world, curve, now)
 
     def apply(self, command: Gesture | Action, now: float) -> None:
         self._now = now
@@ -137,7 +142,9 @@ class Wall:
 
     def _follow(self, event: Event) -> None:
         self.thinkers.follow(event, self._date, is_on_show=self._showing is not None)
-        self.picture.follow(event, self.settings.life.tick)
+        scene = Scene(event.after, self.thinkers.watcher.notable if self.thinkers.watcher else ())
+        for picture in self._lighting.pictures:
+            picture.follow(event, scene, self.settings.life.tick)
         if event.cause is Cause.STEP:
             return
         if not self._showing:
@@ -186,10 +193,9 @@ class Wall:
             self._remember(self._homing.knob_sets(life.tick, life.paused, now))
         elif action:
             self._act(action, now)
-        if hint := self._knob.hint(Dials.of(self.settings), self.world, now):
-            self.picture.hint(hint, self._knob.idle_from)
-        else:
-            self.picture.end_hint(now)
+        hint = self._knob.hint(Dials.of(self.settings), self.world, now)
+        for picture in self._lighting.pictures:
+            picture.hint(hint, until=self._knob.idle_from if hint else now)
 
     def _act(self, action: Action, now: float) -> None:
         self._changes += 1
@@ -267,7 +273,8 @@ class Wall:
             self._stamps.draw(self._touching)
         if place is None:  # whoever made it does not know where the cursor is
             place = self._cursor.take_for_a_stamp(now)
-            self.picture.ripple(place, now)
+            for picture in self._lighting.pictures:
+                picture.ripple(place, now)
         self._timeline.stamp(self.world.placed(cells, place), now)
 
     def _reseed(self, cause: Cause, now: float) -> None:

@@ -5,6 +5,7 @@ import os
 from pi_life.arrays import Frame, Shape
 from pi_life.displays.leds import Leds, pygame
 from pi_life.errors import DeviceError
+from pi_life.settings.forms import Colour
 from pi_life.settings.model import DisplaySettings, Look
 from pi_life_simulator.chrome import Chrome, Status
 from pi_life_simulator.layout import Layout, Size
@@ -70,15 +71,15 @@ class Screen:
             self.window.set_windowed()
             self.window.size, self.window.position = self._windowed, self._position
 
-    def draw(self, frame: Frame, bar: Status | None, helping: bool) -> None:
+    def draw(self, frame: Frame, background: Colour, bar: Status | None, helping: bool) -> None:
         self._shape = frame.shape[:2]
         layout, surface = self.layout, self.surface
         style = layout.shape, layout.cell, self.look
         if not self._leds or self._leds[0] != style:
             self._leds = style, Leds(*style)
         if self._leds[1].size != surface.get_size():
-            surface.fill("black")
-        surface.blit(self._leds[1].draw(frame), layout.corner)
+            surface.fill(background)
+        surface.blit(self._leds[1].draw(frame, background), layout.corner)
         if bar:
             self.chrome.draw_bar(surface, bar)
         if helping:

@@ -3,6 +3,8 @@
 import logging
 import math
 
+import numpy as np
+
 from pi_life.arrays import Frame, Place, Shape
 from pi_life.commands import Change, Quit, Reseed, Resize, Return, Send, Show, Stamp, Step, Undo
 from pi_life.controls import speed
@@ -10,6 +12,7 @@ from pi_life.curve import SCREEN
 from pi_life.displays.leds import pygame
 from pi_life.patterns.pattern import PatternError
 from pi_life.patterns.reader import read_pattern
+from pi_life.settings.forms import Colour
 from pi_life.settings.model import Settings
 from pi_life.wall.snapshot import Snapshot
 from pi_life_simulator.chrome import Status
@@ -41,6 +44,7 @@ class Window:
         self._status = Status(settings.life.tick, settings.life.paused, settings.picture.on)
         self._bar_shows, self._drawn_status = True, self._status
         self.shape = self._fitted() if settings.display.fit else shape
+        self._shown = np.zeros((*self.shape, 3), np.uint8), (0, 0, 0)
         self._helping = self._dragging = False
         self._hover_stamps = True
         self._hovering: Place | None = None
@@ -50,12 +54,15 @@ class Window:
         self._drawn: tuple[object, ...] = ()
         pygame.key.set_repeat(350, 60)
 
-    def show(self, frame: Frame) -> None:
+    def show(self, frame: Frame, background: Colour) -> None:
+        self._shown = frame, background
         pygame.mouse.set_visible(self._bar_shows)
-        self._screen.draw(frame, self._status if self._bar_shows else None, self._helping)
+        self._screen.draw(
+            frame, background, self._status if self._bar_shows else None, self._helping
+        )
         self._drawn = self._chrome_state()
 
-    def attend(self, wall: Snapshot, frame: Frame, now: float) -> float:
+    def attend(self, wall: Snapshot, now: float) -> float:
         self._settings, self._status = wall.settings, Status.of(wall)
         for event in pygame.event.get():
             self._handle(event, now)
@@ -72,7 +79,7 @@ class Window:
 
         self._bar_shows = not self._screen.bar_floats or self._dragging or now < self._bar_until
         if self._chrome_state() != self._drawn:
-            self.show(frame)
+            self.show(*self._shown)
         elif self._bar_shows and self._status != self._drawn_status:
             self._screen.redraw_bar(self._status)
         self._drawn_status = self._status

@@ -1,0 +1,176 @@
+"""The style `aurora`: action is bright, ash recedes, and a glow lingers where life has been.
+
+Its colours are those of the hours, from midnight round the clock. At any moment it takes three
+related tones from them: a bright one, a deep one for what is at rest, and a faint one for the glow.
+"""
+
+import time
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from pi_life.arrays import Shape
+from pi_life.curve import Curve
+from pi_life.picture.light import Light
+from pi_life.picture.oklab import Colours, lab_from, lab_of, rgb_of
+from pi_life.picture.stir import blurred, stir_of
+from pi_life.picture.style import Numbers, Scene, Style
+
+_CURTAINS = 12  # tints across the board, from one side of the hour's hue to the other
+_CURTAIN_DEGREES = 24
+_CURTAIN_SWAY_SECONDS = 3 * 3600
+_SEASON_HOURS = 2  # by which summer's colours run ahead, and winter's behind
+
+# Hues in Oklch. Dim yellow looks olive, so deep tones lean to violet and stay clear of it.
+_YELLOW_DEGREES, _VIOLET_DEGREES = 105, 290
+_GREEN_DEGREES, _GREEN_LIGHTNESS = 140, 0.045
+# The night's warm tint turns a green olive and a pale colour brown, but keeps a deep rose rosy.
+_NIGHT_DEGREES, _NIGHT_DEEPENING = 332, 0.07
+_DEEP_LEAN_DEGREES = 48
+_DEEP_RANGE_DEGREES = (175, 380)
+_RARE_DEGREES_ON_BLACK, _RARE_DEGREES_ON_PAPER = 85, 55  # gold, and amber
+
+_SHADES = 14  # of a live cell, from at rest to in action. Two more follow them:
+_SHIP_SHADE, _RARE_SHADE = _SHADES, _SHADES + 1
+_GLOWS = 24
+_GRAINS = 8  # thresholds, by which neighbours share out a level that lies between two steps
+_RARE_HALO = 1.6
+_GLOW_NEEDS_STEPS = 4  # of the display's light, below a resting cell's
+
+
+class _Tones(NamedTuple):
+    """Lightness and chroma, for the most vivid of palettes."""
+
+    glow: tuple[float, float]
+    at_rest: tuple[float, float]
+    in_action: tuple[float, float]
+    ship: tuple[float, float]
+    rare: tuple[float, float]
+
+
+_ON_BLACK = _Tones((0.27, 0.075), (0.52, 0.16), (0.82, 0.16), (0.97, 0.03), (0.91, 0.15))
+_ON_PAPER = _Tones((0.93, 0.045), (0.76, 0.11), (0.48, 0.17), (0.25, 0.06), (0.68, 0.18))
+_MOST_VIVID_CHROMA = 0.12
+
+
+class Aurora(Style):
+    changes_with_time = True
+
+    def numbers(self, scene: Scene) -> Numbers:
+        world, board = scene.world, scene.world.board
+        stir = stir_of(world)
+        shades, warmth = (stir.now * (_SHADES - 1) + 0.5).astype(np.uint16), stir.lately
+        for track in scene.notable:
+            cells = track.cells_at(board.generation)
+            shades.put(cells, _RARE_SHADE if track.is_rare else _SHIP_SHADE)
+        if any(track.is_rare for track in scene.notable):
+            rare = (shades == _RARE_SHADE).astype(np.float32)
+            warmth = warmth + _RARE_HALO * blurred(rare, world.wraps, passes=3)
+        glows = (np.minimum(warmth, 1) * (_GLOWS - 1) + 0.5).astype(np.uint16)
+        within_a_curtain = np.where(board.cells, shades, glows * _GRAINS + _grain(board.shape))
+        numbers: Numbers = within_a_curtain * _CURTAINS + _curtains(board.shape, self._date)
+        return numbers
+
+    def live_colours(self) -> Colours:
+        tones, (bright, deep, vividness) = self._tones, self._hues
+        rare_hue = _RARE_DEGREES_ON_PAPER if self.on_paper else _RARE_DEGREES_ON_BLACK
+        at_rest = self._tone(tones.at_rest, deep, vividness)
+        in_action = self._tone(tones.in_action, bright, vividness)
+        if not self.on_paper:  # a green can be both light and vivid, and a violet cannot
+            in_action[:, 0] += _GREEN_LIGHTNESS * np.cos(np.radians(bright - _GREEN_DEGREES))
+            in_action[:, 0] -= _NIGHT_DEEPENING * self._darkness
+        shades = [
+            *np.linspace(at_rest, in_action, _SHADES),
+            self._tone(tones.ship, bright, vividness),
+            self._tone(tones.rare, np.full(_CURTAINS, rare_hue), 1),
+        ]
+        return rgb_of(np.array(shades)).reshape(-1, 3)
+
+    def dead_colours(self, light: Light, curve: Curve) -> Colours:
+        _, deep, vividness = self._hues
+        full_glow = rgb_of(self._tone(self._tones.glow, deep, vividness))
+        strengths = np.linspace(0, 1 - self._darkness, _GLOWS)  # it is gone at night
+        strengths *= light.level**0.5  # dim light is nearly linear, which would bring it too near
+        if not self._has_room_for_a_glow(light, curve):
+            strengths[:] = 0
+        glows = self.background + np.multiply.outer(strengths, full_glow - self.background)
+        glows = light.dimmed(glows, curve)
+        grains = np.stack([_on_a_step(glows, n / _GRAINS, curve) for n in range(_GRAINS)], axis=1)
+        grains[strengths == 0] = light.dimmed(self.background, curve)
+        return grains.reshape(-1, 3)
+
+    def _has_room_for_a_glow(self, light: Light, curve: Curve) -> bool:
+        """Without it, a glowing dead cell could be taken for a live one."""
+        dimmest_live = light.dimmed(self.live_colours(), curve).max(axis=1).min()
+        return bool(np.searchsorted(curve.steps, dimmest_live) > _GLOW_NEEDS_STEPS)
+
+    @property
+    def _tones(self) -> _Tones:
+        return _ON_PAPER if self.on_paper else _ON_BLACK
+
+    def _tone(
+        self, tone: tuple[float, float], hues: NDArray[np.float64], vividness: float
+    ) -> Colours:
+        """On a background that is not quite black or white, the tones share what room is left."""
+        lightness, chroma = tone
+        background = lab_of(self.background)[0]
+        if self.on_paper:
+            lightness *= background
+        else:
+            lightness += (1 - lightness) * background**1.5
+        return lab_from(lightness, chroma * vividness, hues)
+
+    @cached_property
+    def _hues(self) -> tuple[NDArray[np.float64], NDArray[np.float64], float]:
+        """The bright and the deep hue of each curtain, and how vivid they are, from 0 to 1."""
+        _, a, b = lab_of(np.vstack([self._colours, self._colours[0]])).T
+        hues, stops = np.degrees(np.arctan2(b, a)), np.linspace(0, 24, len(a))
+        hour = _hour_of_the_wheel(self._date)
+        bright = np.interp(hour, stops, np.unwrap(hues, period=360))
+        vividness = min(1, float(np.interp(hour, stops, np.hypot(a, b))) / _MOST_VIVID_CHROMA)
+        deep = np.interp(hour, stops, _round_from_yellow(hues))
+        bright += (_NIGHT_DEGREES - _round_from_yellow(bright)) * self._darkness
+        deep += (_NIGHT_DEGREES + _DEEP_LEAN_DEGREES / 2 - deep) * self._darkness
+        deep += np.clip(_VIOLET_DEGREES - deep, -_DEEP_LEAN_DEGREES, _DEEP_LEAN_DEGREES)
+        tints = np.linspace(-_CURTAIN_DEGREES, _CURTAIN_DEGREES, _CURTAINS)
+        return bright + tints, np.clip(deep + tints, *_DEEP_RANGE_DEGREES), vividness
+
+
+def _round_from_yellow(hues: ArrayLike) -> NDArray[np.float64]:
+    """The same hues, numbered so that no way from one to another passes through yellow."""
+    return np.asarray(_YELLOW_DEGREES + np.subtract(hues, _YELLOW_DEGREES) % 360)
+
+
+def _hour_of_the_wheel(date: float) -> float:
+    local = time.localtime(date)
+    hour = local.tm_hour + local.tm_min / 60
+    season = -np.cos(2 * np.pi * (local.tm_yday + hour / 24 + 10) / 365)  # -1 in late December
+    return float(hour + _SEASON_HOURS * season) % 24
+
+
+@lru_cache(maxsize=2)
+def _curtains(shape: Shape, date: float) -> NDArray[np.uint16]:
+    """Wavy upright bands, which meet themselves at the board's edges and sway over the hours."""
+    down, across = (2 * np.pi * np.arange(side) / side for side in shape)
+    sway = 2 * np.pi * date / _CURTAIN_SWAY_SECONDS
+    waves = np.sin(across + sway + 0.9 * np.sin(down - 0.6 * sway)[:, np.newaxis])
+    return np.asarray(np.rint((waves + 1) / 2 * (_CURTAINS - 1)), np.uint16)
+
+
+@lru_cache(maxsize=2)
+def _grain(shape: Shape) -> NDArray[np.uint16]:
+    """Thresholds that are spread evenly, with no lines or clumps: the R2 sequence."""
+    rows, columns = np.ogrid[: shape[0], : shape[1]]
+    return np.asarray((0.56984 * rows + 0.75488 * columns) % 1 * _GRAINS, np.uint16)
+
+
+def _on_a_step(values: Colours, threshold: float, curve: Curve) -> Colours:
+    """The display's step below each value, or the one above if it is past `threshold` of the way.
+
+    Rounding all alike would draw bands, and would turn a faint violet into plain blue.
+    """
+    steps = np.array(curve.steps)
+    position = np.interp(values, steps, np.arange(len(steps)))
+    return np.asarray(steps[(position + threshold).astype(int)], float)

@@ -1,0 +1,51 @@
+"""Björn Ottosson's Oklab, in which equal steps look equal. A colour is an array's last axis."""
+
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Colours: TypeAlias = NDArray[np.float64]
+
+_CONES_OF_LINEAR_RGB = np.array([
+    [0.4122214708, 0.5363325363, 0.0514459929],
+    [0.2119034982, 0.6806995451, 0.1073969566],
+    [0.0883024619, 0.2817188376, 0.6299787005],
+])  # fmt: skip
+_LAB_OF_CONES = np.array([
+    [0.2104542553, 0.7936177850, -0.0040720468],
+    [1.9779984951, -2.4285922050, 0.4505937099],
+    [0.0259040371, 0.7827717662, -0.8086757660],
+])  # fmt: skip
+_CONES_OF_LAB = np.linalg.inv(_LAB_OF_CONES)
+_LINEAR_RGB_OF_CONES = np.linalg.inv(_CONES_OF_LINEAR_RGB)
+_LIGHT_FROM_LIGHTNESS = 0.65
+
+
+def lab_of(rgb: ArrayLike) -> Colours:
+    """From sRGB, 0 to 255."""
+    share = np.asarray(rgb) / 255
+    linear = np.where(share <= 0.04045, share / 12.92, ((share + 0.055) / 1.055) ** 2.4)
+    lab: Colours = np.cbrt(linear @ _CONES_OF_LINEAR_RGB.T) @ _LAB_OF_CONES.T
+    return lab
+
+
+def rgb_of(lab: Colours) -> Colours:
+    """A colour too vivid for sRGB is paled until it fits, which keeps its hue and lightness."""
+    for _ in range(12):
+        linear = (lab @ _CONES_OF_LAB.T) ** 3 @ _LINEAR_RGB_OF_CONES.T
+        too_vivid = ((linear < -0.001) | (linear > 1.001)).any(axis=-1, keepdims=True)
+        lab = np.where(too_vivid, lab * [1, 0.93, 0.93], lab)
+    linear = np.clip(linear, 0, 1)
+    return 255 * np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
+
+
+def lab_from(lightness: ArrayLike, chroma: ArrayLike, hue_degrees: ArrayLike) -> Colours:
+    hue = np.radians(hue_degrees)
+    a, b = np.multiply(chroma, np.cos(hue)), np.multiply(chroma, np.sin(hue))
+    return np.stack(np.broadcast_arrays(lightness, a, b), axis=-1)
+
+
+def is_light(rgb: ArrayLike) -> bool:
+    """Whether cells on this background must be darker than it, rather than brighter."""
+    return bool(lab_of(rgb)[0] > _LIGHT_FROM_LIGHTNESS)
