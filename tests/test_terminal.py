@@ -44,6 +44,18 @@ def test_a_stop_ends_a_run_whose_output_is_blocked(monkeypatch):
     assert os.listdir("state") == ["state.json"]
 
 
+def test_the_doctors_picture_shows_in_the_terminal():
+    command = [*PI_LIFE, "doctor", "--panel", "--display=terminal"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as doctor:
+        output = b""
+        while b"38;2;110;110;0m" not in output:  # its yellow line
+            output += (chunk := os.read(doctor.stdout.fileno(), 4096))
+            assert chunk
+        doctor.terminate()
+        doctor.communicate()
+    assert (b"R in red" in output, doctor.returncode) == (True, 0)
+
+
 def test_a_window_that_was_asked_for_does_not_fall_back():
     result = subprocess.run([*PI_LIFE, "--display=window", "--ticks=0"], capture_output=True)
     assert (result.returncode, result.stdout) == (1, b"")

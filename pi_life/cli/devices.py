@@ -6,9 +6,10 @@ import logging
 import os
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from queue import SimpleQueue
+from types import ModuleType
 
 from pi_life.arrays import Shape
 from pi_life.commands import Command, Quit, Send
@@ -32,49 +33,75 @@ def command_queue() -> SimpleQueue[Command]:
     return queue
 
 
-@contextlib.contextmanager
-def matrix(settings: Settings, machine: Machine) -> Iterator[Display]:
-    from pi_life.hub75.matrix import Matrix
-    from pi_life.hub75.preflight import claim_panel, cleared_driver
-
-    driver = cleared_driver(settings.panel, machine)
-    if settings.life.size:
-        log.info("size is not used: a panel's size comes from led_rows, led_cols and led_chain.")
-    with (
-        claim_panel() if machine.is_pi else contextlib.nullcontext(),
-        contextlib.closing(Matrix(driver, settings.panel)) as panel,
-    ):
-        yield panel
+def chosen_display(settings: Settings, machine: Machine) -> str:
+    """It stays "auto" only where it is between the window and the terminal."""
+    has_driver = machine.is_pi and importlib.util.find_spec("rgbmatrix")
+    return (
+        "matrix" if settings.display.display == "auto" and has_driver else settings.display.display
+    )
 
 
 def check_display(settings: Settings, machine: Machine) -> None:
     """Raises what opening it would, as far as that can be told while it is in use."""
-    if settings.display.display == "matrix":
-        from pi_life.hub75.matrix import options_for
-        from pi_life.hub75.preflight import cleared_driver
+    match chosen_display(settings, machine):
+        case "matrix":
+            from pi_life.hub75.matrix import options_for
+            from pi_life.hub75.preflight import cleared_driver
 
-        options_for(cleared_driver(settings.panel, machine), settings.panel)
+            options_for(cleared_driver(settings.panel, machine), settings.panel)
+        case "piomatter":
+            from pi_life.hub75.piomatter import cleared_piomatter
+
+            cleared_piomatter(settings.panel, machine)
 
 
 def display(
     settings: Settings, machine: Machine, shape: Shape, send: Send
 ) -> contextlib.AbstractContextManager[Display]:
-    unasked = settings.display.display == "auto"
-    has_driver = unasked and machine.is_pi and importlib.util.find_spec("rgbmatrix")
-    if settings.display.display == "matrix" or has_driver:
-        return matrix(settings, machine)
-    if settings.display.display == "window" or (unasked and _has_screen()):
+    chosen = chosen_display(settings, machine)
+    if chosen in ("matrix", "piomatter"):
+        if settings.life.size:
+            log.info(
+                "size is not used: a panel's size comes from led_rows, led_cols and led_chain."
+            )
+        return _panel(chosen, settings.panel, machine)
+    if chosen == "wled":
+        from pi_life.displays.wled.display import Wled
+
+        given_shape = shape if settings.life.size else None
+        return contextlib.closing(Wled(settings.display.wled_host or "", given_shape, shape, send))
+    if chosen == "window" or (chosen == "auto" and _has_screen()):
         try:
             from pi_life_simulator.window import Window
 
             return contextlib.closing(Window(settings, shape, send))
         except (DeviceError, InputError) as error:
-            if not unasked:
+            if chosen == "window":
                 raise
             log.info("Using the terminal. %s", error)
     from pi_life.displays.terminal import Terminal
 
     return contextlib.closing(Terminal(shape))
+
+
+@contextlib.contextmanager
+def _panel(driver_name: str, panel: PanelSettings, machine: Machine) -> Iterator[Display]:
+    from pi_life.hub75.preflight import claim_panel, cleared_driver
+
+    opener: Callable[[ModuleType, PanelSettings], Display]
+    if driver_name == "piomatter":
+        from pi_life.hub75.piomatter import Piomatter, cleared_piomatter
+
+        opener, driver = Piomatter, cleared_piomatter(panel, machine)
+    else:
+        from pi_life.hub75.matrix import Matrix
+
+        opener, driver = Matrix, cleared_driver(panel, machine)
+    with (
+        claim_panel() if machine.is_pi else contextlib.nullcontext(),
+        contextlib.closing(opener(driver, panel)) as opened,
+    ):
+        yield opened
 
 
 def controls(

@@ -8,19 +8,24 @@ import click
 from pi_life.cli import devices
 from pi_life.cli.options import command_with_settings
 from pi_life.cli.start import Start
-from pi_life.commands import Push, Quit, Touch, Turn
+from pi_life.commands import Command, Push, Quit, Resize, Touch, Turn
 from pi_life.controls.wiring import control_pins
+from pi_life.displays import Interactive
 from pi_life.doctor import testcard
 from pi_life.doctor.checks import Finding, examine, examine_state
 from pi_life.doctor.wiring import wiring_table
+from pi_life.doctor.wled import examine_wled
 from pi_life.errors import DeviceError, InputError, printable
+from pi_life.loop import Clock
 from pi_life.settings.check import DEFAULTS
 from pi_life.settings.precedence import Sources
 from pi_life.storage import last_good
+from pi_life.storage.format import State
 from pi_life.system.files import state_folder
 from pi_life.system.machine import Machine
 
 _COLOURS = {"ok": "green", "note": "yellow", "fault": "red"}
+_POLL_SECONDS = 0.05
 
 
 @command_with_settings(headings=())
@@ -54,19 +59,31 @@ def report(sources: Sources) -> int:
         advice = "Mend it, then run: sudo systemctl reload pi-life"
         findings.append(Finding("fault", f"The service says: {printable(fault, 600)} {advice}"))
     findings += [*examine(settings, Machine()), examine_state(state_folder())]
+    if settings.display.display == "wled":
+        findings.append(examine_wled(settings.display.wled_host or "", settings.life.size))
     for verdict, text in findings:
         lines = textwrap.wrap(text, 92, break_long_words=False, break_on_hyphens=False)
         click.echo(click.style(f"{verdict:<7}", _COLOURS[verdict]) + "\n       ".join(lines))
-    click.echo(f"\n{wiring}")
+    if settings.display.display in ("auto", "matrix", "piomatter") or Machine().is_pi:
+        click.echo(f"\n{wiring}")
     return 1 if any(finding.verdict == "fault" for finding in findings) else 0
 
 
 def show_card(sources: Sources) -> None:
-    queue = devices.command_queue()
-    with devices.matrix(sources.settings, Machine()) as panel:
-        panel.show(testcard.card(panel.shape), (0, 0, 0))
+    queue, machine, clock = devices.command_queue(), Machine(), Clock()
+    if machine.is_pi or machine.has_mock_pins:  # where a missing driver is the fault to find
+        sources = sources.with_defaults({"display": "matrix"})
+    start = Start(sources)
+    with devices.display(sources.settings, machine, start.shape, queue.put) as display:
         click.echo(f"{testcard.READING}\nCtrl-C ends it.")
-        queue.get()
+        wall = start.wall(start.shape, State(), clock.date(), watched=False).snapshot()
+        command: Command | None = Resize(display.shape)
+        while command != Quit():
+            if isinstance(command, Resize):
+                display.show(testcard.card(command.shape), (0, 0, 0))
+            if isinstance(display, Interactive):
+                display.attend(wall, clock.now())
+            command = clock.wait(queue, clock.now() + _POLL_SECONDS)
 
 
 def echo_controls(sources: Sources) -> None:

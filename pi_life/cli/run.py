@@ -9,6 +9,7 @@ from queue import SimpleQueue
 
 import click
 
+from pi_life.arrays import Shape
 from pi_life.cli import devices
 from pi_life.cli.options import command_with_settings
 from pi_life.cli.preload import preload_if_out_of_reach
@@ -57,7 +58,8 @@ def assembled(
     wiring = control_pins(controls, settings.panel) if controls.controls else None
 
     with contextlib.ExitStack() as opened:
-        display = opened.enter_context(devices.display(settings, machine, start.shape, queue.put))
+        shape = _likely_shape(start)
+        display = opened.enter_context(devices.display(settings, machine, shape, queue.put))
         if machine.is_pi or not (isinstance(display, Interactive) and display.has_knob):
             try:
                 opened.enter_context(devices.controls(wiring, controls, machine, queue.put))
@@ -93,6 +95,15 @@ def assembled(
             loop.listeners.append(link.update)
             start_remotes(link, settings.remotes, folder)
         yield loop
+
+
+def _likely_shape(start: Start) -> Shape:
+    """A WLED that is absent at the start will most likely come back at the size that it had."""
+    settings = start.sources.settings
+    if settings.display.display == "wled" and not settings.life.size and settings.life.seed is None:
+        saved = Store(start.sources).peek().world
+        return saved.shape if saved else start.shape
+    return start.shape
 
 
 def _why_still(settings: Settings) -> str:

@@ -152,6 +152,8 @@ def combined(settings: Settings, values: Values) -> Settings:
             f"night would start and end at {night.night_end}, and so never come. Give two "
             "different times, or set night to 'always' or 'off'.",
         )
+    if settings.display.display == "wled" and not settings.display.wled_host:
+        raise SettingError("display", "'wled' needs wled_host (--wled-host), such as wled.local.")
     if settings.controls.half_step and settings.controls.quarter_step:
         raise SettingError("quarter_step", "this contradicts half_step. Leave one of them out.")
     if settings.panel.led_rows % 2:

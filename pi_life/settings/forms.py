@@ -57,6 +57,17 @@ def address(text: str) -> tuple[str, int]:
     return match[1].strip("[]"), int(match[2])
 
 
+def host_and_port(text: str) -> tuple[str, int]:
+    """Of a web server, also as it is copied from a browser's address bar."""
+    text = text.lower().removeprefix("http://").removesuffix("/")
+    if re.fullmatch(rf"{_HOST_NAME}|\[{_IPV6_ADDRESS}\]", text):
+        return text.strip("[]"), 80
+    try:
+        return address(text)
+    except InputError:
+        raise InputError("Give a name or an address, as in wled.local or 192.168.1.9:80.") from None
+
+
 def host(text: str) -> None:
     if not re.fullmatch(f"{_HOST_NAME}|{_IPV6_ADDRESS}", text):
         raise InputError("Give a host name or address alone, as in homeassistant.local.")

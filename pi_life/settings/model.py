@@ -104,8 +104,12 @@ class NightSettings(Group, frozen=True):
 class DisplaySettings(Group, frozen=True):
     heading = "Display"
 
-    display: Is[Literal["auto", "matrix", "window", "terminal"], About(
-        "auto is the matrix on a Pi with the driver, else a window, else the terminal.")] = "auto"
+    display: Is[Literal["auto", "matrix", "piomatter", "wled", "window", "terminal"], About(
+        "auto is the matrix on a Pi with its driver, else a window, else the terminal. "
+        "For the service it is the matrix.")] = "auto"
+    wled_host: Is[str | None, About(
+        "For the display wled: the device, as HOST or HOST:HTTP_PORT.", form=forms.host_and_port,
+        example="wled.local")] = None
     look: Is[Look, About("Cells in the window and in recordings.")] = "leds"
     cell_size: Is[int | None, About(
         "Pixels a cell in the window and in recordings. Unset, it suits the board.",

@@ -225,7 +225,7 @@ class Wall:
                 self._replace(self._history.undos[0].world, Cause.UNDO, now)
             case commands.Show(name, layout):
                 self._show(name, layout.world(self._colouring), now)
-            case commands.Resize(shape):
+            case commands.Resize(shape) if shape != self.world.shape:
                 self._resize(shape, now)
 
     # ---- Settings ----

@@ -1,0 +1,1 @@
+"""A WLED matrix on the network, or any other receiver of DDP."""
