@@ -1,5 +1,7 @@
 import os
 import signal
+import sys
+from types import SimpleNamespace
 
 import click
 import pytest
@@ -7,11 +9,13 @@ from gpiozero import Device
 
 from pi_life.doctor.checks import examine
 from pi_life.doctor.testcard import card
+from pi_life.errors import DeviceError
+from pi_life.system.machine import Machine
 from support import settings_with
 
 HEALTHY = {
     "dev/mem": "",
-    "dev/gpiochip0": "",
+    "dev/gpiochip11": "",
     "sys/devices/system/cpu/present": "0-3",
     "sys/devices/system/cpu/isolated": "3",
     "boot/firmware/config.txt": "#dtparam=spi=on\ndtparam=i2c_arm=on\n[pi5]\ndtoverlay=w1-gpio\n",
@@ -54,10 +58,40 @@ def test_each_trouble_is_found(troubles, files, settings, trouble):
     assert trouble in troubles(files, **settings)
 
 
+@pytest.mark.parametrize("display", ["wled", "window", "terminal"])
+def test_a_display_with_no_panel_has_only_the_controls_troubles(troubles, monkeypatch, display):
+    monkeypatch.setitem(sys.modules, "rgbmatrix", None)
+    files = {"proc/modules": "snd_bcm2835 1\nw1_gpio 1", "sys/devices/system/cpu/isolated": ""}
+    settings = {"display": display, "wled_host": "127.0.0.1"}
+    assert troubles(files, **settings) == ""
+    assert "I2C is on" in troubles(files, pin_a=2, **settings)
+
+
+def test_piomatter_is_examined_in_place_of_the_other_driver(troubles, monkeypatch):
+    def refuse(panel, machine):
+        raise DeviceError("There is no /dev/pio0.")
+
+    piomatter = SimpleNamespace(cleared_piomatter=refuse)
+    monkeypatch.setitem(sys.modules, "pi_life.hub75.piomatter", piomatter)
+    monkeypatch.setitem(sys.modules, "rgbmatrix", None)
+    files = {"proc/modules": "snd_bcm2835 1", "sys/devices/system/cpu/isolated": ""}
+    assert troubles(files, display="piomatter") == "There is no /dev/pio0."
+
+
+def test_absent_devices_are_told_from_forbidden_ones(standin, pi, troubles, monkeypatch):
+    report = " ".join(text for _, text in examine(settings_with(), pi("5 Model B", {})))
+    assert "no /dev/pio0" in report
+    assert "no /dev/gpiochip" in report
+    monkeypatch.setattr(Machine, "may_write", lambda *_: False)
+    assert "may not write to /dev/mem" in troubles({})
+    assert "may not open the pins" in troubles({})
+
+
 def test_the_report_has_the_wiring_with_header_pins(cli, standin):
     rows = [line.split() for line in cli("doctor --led-gpio-mapping adafruit-hat").splitlines()]
     assert ["panel", "OE", "4", "7"] in rows
-    assert ["touch", "pad", "19", "35"] in rows
+    assert ["touch", "pad", "19", "35", "#19"] in rows
+    assert ["knob", "A", "(CLK)", "9", "21", "MISO"] in rows
 
 
 @pytest.mark.parametrize(("text", "fault"), [("tik = 1", "tik"), ("pin_b = 4", "GPIO 4 is the")])

@@ -9,7 +9,7 @@ import pytest
 from gpiozero import Device
 
 from pi_life.cli import devices
-from pi_life.errors import InputError
+from pi_life.errors import DeviceError, InputError
 from pi_life.hub75 import matrix, preflight
 from pi_life.hub75.luminance import driver_curve, duty
 from pi_life.hub75.settings import PanelSettings
@@ -149,12 +149,15 @@ def test_a_missing_driver_is_named_with_its_page(cli, standin, monkeypatch):
     ("model", "files", "settings", "fault"),
     [
         ("4 Model B", {"dev/mem": ""}, {}, None),
-        ("4 Model B", {"dev/gpiomem": ""}, {}, "/dev/mem. Run it with sudo"),
         ("4 Model B", {"dev/gpiomem": ""}, {"led_no_hardware_pulse": True}, None),
         ("4 Model B", {"dev/mem": "", "proc/modules": "snd_bcm2835 1 0"}, {}, "audio=off"),
         ("3 Model B", {"dev/mem": "", "proc/modules": "snd_bcm2835"},
          {"led_gpio_mapping": "adafruit-hat"}, None),
-        ("5 Model B", {"dev/mem": ""}, {}, "/dev/pio0"),
+        ("4 Model B", {"dev/mem": "", "proc/modules": "snd_bcm2835",
+                       "etc/modprobe.d/pi-life.conf": ""}, {}, "next boot, so reboot"),
+        ("4 Model B", {"dev/mem": ""}, {"led_slowdown_gpio": 11}, "10 at most"),
+        ("5 Model B", {"dev/mem": ""}, {"led_rp1_rio": 1, "led_gpio_mapping": "regular-pi1"},
+         "lights nothing"),
         ("5 Model B", {"dev/mem": ""}, {"led_rp1_rio": 1}, None),
         ("5 Model B", {"dev/pio0": ""}, {"led_row_addr_type": 1}, "only led_row_addr_type 0 or 2"),
     ],
@@ -166,6 +169,23 @@ def test_the_pi_is_checked_first(standin, pi, model, files, settings, fault):
     else:
         with pytest.raises(InputError, match=fault):
             preflight.cleared_driver(PanelSettings(**settings), machine)
+
+
+def test_a_newer_driver_is_free_of_the_older_limits(standin, pi, monkeypatch):
+    monkeypatch.setattr(standin, "RGBMatrixOptions", standin.NewerOptions)
+    settings = PanelSettings(led_row_addr_type=5, led_slowdown_gpio=60)
+    driver = preflight.cleared_driver(settings, pi("5 Model B", {"dev/gpiomem0": ""}))
+    matrix.Matrix(driver, settings).close()
+
+
+def test_an_absent_device_is_worth_another_try_and_a_forbidden_one_is_not(standin, pi, monkeypatch):
+    with pytest.raises(DeviceError, match=r"no /dev/pio0.*firmware"):
+        preflight.cleared_driver(PanelSettings(), pi("5 Model B", {"dev/mem": ""}))
+    monkeypatch.setattr(Machine, "may_write", lambda *_: False)
+    with pytest.raises(InputError, match=r"/dev/pio0\. Join the group gpio"):
+        preflight.cleared_driver(PanelSettings(), pi("5 Model B", {"dev/pio0": ""}))
+    with pytest.raises(InputError, match=r"/dev/mem\. Run it with sudo"):
+        preflight.cleared_driver(PanelSettings(), pi("4 Model B", {}))
 
 
 def test_unasked_a_pi_with_the_driver_takes_the_matrix_and_only_once(cli, standin, pi, monkeypatch):

@@ -7,7 +7,7 @@ from pi_life.system.machine import Machine
 
 _PATH = "/boot/firmware/config.txt"
 _USUAL_ONE_WIRE_PIN = 4
-_ON = ("", "on", "1", "true", "yes")
+_ON = ("", "on", "1", "true", "yes", "y", "enable")
 
 
 class BootConfig:
@@ -19,7 +19,8 @@ class BootConfig:
         """By the last line that sets any of `names`: "dtparam=spi=on", or "enable_uart=1"."""
         on = False
         for line in self._lines:
-            for parameter in line.removeprefix("dtparam=").split(","):
+            parameters = line.removeprefix("dtparam=").removeprefix("device_tree_param=")
+            for parameter in parameters.split(","):
                 name, _, value = parameter.partition("=")
                 if name in names:
                     on = value in _ON

@@ -8,8 +8,9 @@ from typing import Literal, NamedTuple
 
 from pi_life.doctor.boot import BootConfig
 from pi_life.doctor.wiring import signals
-from pi_life.errors import InputError
-from pi_life.hub75.preflight import load_driver, obstacles
+from pi_life.errors import DeviceError, InputError
+from pi_life.hub75.preflight import check_device, driver_devices, load_driver, obstacles, uses_rio
+from pi_life.hub75.settings import PanelSettings
 from pi_life.settings.model import Settings
 from pi_life.system.files import nearest_existing
 from pi_life.system.machine import Machine
@@ -28,34 +29,79 @@ class _Interface(NamedTuple):
     menu_entry: str  # in raspi-config
 
 
+def has_panel(settings: Settings) -> bool:
+    return settings.display.display in ("auto", "matrix", "piomatter")
+
+
 def examine(settings: Settings, machine: Machine) -> Iterator[Finding]:
+    with_panel = has_panel(settings)
     if machine.is_pi:
         yield Finding("ok", f"This is a {machine.model}.")
-    else:
-        yield Finding("note", "This is not a Raspberry Pi: the window and the terminal work here.")
-    try:
-        driver = load_driver()
-        yield Finding("ok", "The panel driver imports.")
-    except InputError as error:
-        driver = None
-        yield Finding("fault", str(error))
-    for obstacle in obstacles(settings.panel, machine, driver):
-        yield Finding("fault", obstacle)
+    elif with_panel:
+        yield Finding(
+            "note", "This is not a Raspberry Pi: the window, the terminal and WLED work here."
+        )
+    if settings.display.display == "piomatter":
+        yield _piomatter(settings.panel, machine)
+    elif with_panel:
+        yield from _matrix(settings.panel, machine)
     authority = settings.remotes.mqtt_ca
     if authority and not os.path.isfile(authority):
         yield Finding("fault", f"mqtt_ca: there is no file {authority}.")
-    yield from _pin_clashes(signals(settings.controls, settings.panel), machine)
     if machine.is_pi:
-        yield from _cores(machine)
-        yield _power()
-        if settings.controls.controls and not machine.may_write("/dev/gpiochip0"):
-            yield Finding("fault", "The controls need /dev/gpiochip0. Use sudo, or the group gpio.")
+        yield from _pin_clashes(signals(settings.controls, settings.panel, with_panel), machine)
+        if with_panel:
+            yield _power()
+        if settings.controls.controls:
+            yield from _gpio_access(machine)
 
 
 def examine_state(folder: Path) -> Finding:
     if os.access(nearest_existing(folder), os.W_OK):
         return Finding("ok", f"The wall can be saved in {folder}.")
     return Finding("fault", f"{folder} is read-only or not yours, so nothing will be remembered.")
+
+
+def _matrix(panel: PanelSettings, machine: Machine) -> Iterator[Finding]:
+    try:
+        driver = load_driver()
+        yield Finding("ok", "The panel driver imports.")
+    except InputError as error:
+        driver = None
+        yield Finding("fault", str(error))
+    for obstacle in obstacles(panel, machine, driver):
+        yield Finding("fault", obstacle)
+    if not machine.is_pi:
+        return
+    try:
+        check_device(driver_devices(panel, machine, driver), machine)
+    except (DeviceError, InputError) as error:
+        yield Finding("fault", str(error))
+    if uses_rio(panel, machine, driver):
+        yield Finding(
+            "note",
+            "The driver uses RIO, which keeps one core busy. For PIO, leave led_rp1_rio unset, "
+            "and with a driver from June 2026 on, set led_rp1_pio = 1.",
+        )
+    yield from _cores(machine)
+
+
+def _piomatter(panel: PanelSettings, machine: Machine) -> Finding:
+    from pi_life.hub75.piomatter import cleared_piomatter
+
+    try:
+        cleared_piomatter(panel, machine)
+    except (DeviceError, InputError) as error:
+        return Finding("fault", str(error))
+    return Finding("ok", "Piomatter imports, and can drive this panel.")
+
+
+def _gpio_access(machine: Machine) -> Iterator[Finding]:
+    """Of any chip: the header's number varies on a Pi 5, and Pi OS gives all the same rights."""
+    if not machine.gpio_chips:
+        yield Finding("fault", "There is no /dev/gpiochip device, which the controls need.")
+    elif not any(machine.may_write(chip) for chip in machine.gpio_chips):
+        yield Finding("fault", "The controls may not open the pins. Use sudo, or the group gpio.")
 
 
 def _pin_clashes(used: dict[int, str], machine: Machine) -> list[Finding]:

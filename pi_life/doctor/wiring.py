@@ -11,21 +11,35 @@ HEADER_PIN_OF_GPIO = {
     25: 22, 26: 37, 27: 13,
 }  # fmt: skip
 _CONTROL_NAMES = ("knob A (CLK)", "knob B (DT)", "knob switch (SW)", "touch pad")
+_ADAFRUIT_LABEL_OF_GPIO = {
+    2: "SDA", 3: "SCL", 7: "CE1", 8: "CE0", 9: "MISO", 10: "MOSI", 11: "SCLK", 14: "TX", 15: "RX",
+    19: "#19", 24: "#24", 25: "#25",
+}  # fmt: skip
 
 
-def signals(controls: ControlSettings, panel: PanelSettings) -> dict[int, str]:
+def signals(
+    controls: ControlSettings, panel: PanelSettings, with_panel: bool = True
+) -> dict[int, str]:
     """By GPIO number."""
-    pins = {pin: f"panel {name}" for pin, name in panel_pins(panel).items()}
+    pins = {pin: f"panel {name}" for pin, name in panel_pins(panel).items()} if with_panel else {}
     wiring = control_pins(controls, panel) if controls.controls else None
     if wiring:
         pins.update(zip(wiring, _CONTROL_NAMES, strict=True))
     return pins
 
 
-def wiring_table(controls: ControlSettings, panel: PanelSettings) -> str:
-    lines = [f"Wiring for the mapping {panel.led_gpio_mapping}:", f"  {'':<20} GPIO  header pin"]
-    for pin, name in signals(controls, panel).items():
-        lines.append(f"  {name:<20} {pin:>4} {HEADER_PIN_OF_GPIO[pin]:>11}")
+def wiring_table(controls: ControlSettings, panel: PanelSettings, with_panel: bool = True) -> str:
+    on_adafruit_board = with_panel and panel.led_gpio_mapping.startswith("adafruit")
+    labels = _ADAFRUIT_LABEL_OF_GPIO if on_adafruit_board else {}
+    lines = [
+        f"Wiring for the mapping {panel.led_gpio_mapping}:" if with_panel else "Wiring on a Pi:",
+        f"  {'':<20} GPIO  header pin" + ("  on the Bonnet or HAT" if labels else ""),
+    ]
+    for pin, name in signals(controls, panel, with_panel).items():
+        label = labels.get(pin, "") if name in _CONTROL_NAMES else ""
+        lines.append(f"  {name:<20} {pin:>4} {HEADER_PIN_OF_GPIO[pin]:>11}  {label}".rstrip())
     lines.append("  Ground is on header pins 6, 9, 14, 20, 25, 30, 34 and 39.")
     lines.append("  Feed the knob and the pad 3.3 V, from header pin 1 or 17. Never 5 V.")
+    if on_adafruit_board and panel.led_rows > 32:
+        lines.append("  For 64 rows, solder the pad E under the board to the pad 8 (rarely 16).")
     return "\n".join(lines)

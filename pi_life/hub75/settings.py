@@ -25,7 +25,8 @@ class PanelSettings(Group, frozen=True):
     led_pwm_bits: Is[int, About("Fewer bits flicker less and show fewer shades.", (1, 11))] = 11
     led_pwm_lsb_nanoseconds: Is[int | None, About("The shortest pulse.", (50, 3000))] = None
     led_pwm_dither_bits: Is[int | None, About("Low bits shown by dithering.", (0, 2))] = None
-    led_slowdown_gpio: Is[int | None, About("Raise it if the picture garbles.", (0, 10))] = None
+    led_slowdown_gpio: Is[int | None, About(
+        "Raise it if the picture garbles. Older drivers stop at 10.", (0, 60))] = None
     led_scan_mode: Is[int | None, About("0 is progressive, 1 interlaced.", (0, 1))] = None
     led_multiplexing: Is[int | None, About("For outdoor panels; 0 is direct.", (0, 22))] = None
     led_row_addr_type: Is[int | None, About("How the panel picks a row.", (0, 5))] = None

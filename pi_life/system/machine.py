@@ -29,6 +29,13 @@ class Machine:
     def modules(self) -> list[str]:
         return [line.partition(" ")[0] for line in self.read("/proc/modules").splitlines()]
 
+    @property
+    def gpio_chips(self) -> list[str]:
+        return sorted(f"/dev/{chip.name}" for chip in self._at("/dev").glob("gpiochip*"))
+
+    def has(self, path: str) -> bool:
+        return os.path.exists(self._at(path))
+
     def read(self, path: str) -> str:
         """Nothing, where there is no such file."""
         try:

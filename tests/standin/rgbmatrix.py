@@ -57,14 +57,16 @@ def crash():
 
 
 class RGBMatrixOptions:
+    numbers = NUMBERS
+
     def __init__(self):
-        numbers = {name: default for name, (default, _, _) in NUMBERS.items()}
+        numbers = {name: default for name, (default, _, _) in self.numbers.items()}
         self.__dict__["values"] = numbers | TEXTS | dict.fromkeys(SWITCHES, False)
 
     def __setattr__(self, name, value):
         if name not in self.values:
             raise AttributeError(name)
-        if name in NUMBERS and not 0 <= value < 2 ** NUMBERS[name][1]:
+        if name in self.numbers and not 0 <= value < 2 ** self.numbers[name][1]:
             raise OverflowError(name)
         self.values[name] = value.encode() if name in TEXTS else int(value)
 
@@ -72,6 +74,14 @@ class RGBMatrixOptions:
         if name not in self.values:
             raise AttributeError(name)
         return crash() if self.values[name] is None else self.values[name]
+
+
+class NewerOptions(RGBMatrixOptions):
+    """As from June 2026. Put it in the place of RGBMatrixOptions."""
+
+    numbers = NUMBERS | {"gpio_slowdown": (1, 8, range(61)), "rp1_pio": (0, 8, range(2))}
+    del numbers["rp1_rio"]
+    rp1_pio = property(lambda self: self.values["rp1_pio"])
 
 
 class FrameCanvas:
@@ -100,7 +110,8 @@ class RGBMatrix(FrameCanvas):
         values = options.values
         started.append(values)
         self._canvases, self._pixels = 0, None
-        invalid = [name for name, (_, _, valid) in NUMBERS.items() if values[name] not in valid]
+        limits = options.numbers.items()
+        invalid = [name for name, (_, _, valid) in limits if values[name] not in valid]
         if invalid or os.environ.get("STANDIN_FAULT") == "no-device":
             print(f"stand-in: cannot start ({invalid or 'no device'})", file=sys.stderr)
             return
