@@ -16,14 +16,31 @@ from support import PI_LIFE, free_port
 
 SYSTEMD = Path(__file__).parents[1] / "systemd"
 UNIT = (SYSTEMD / "pi-life.service").read_text()
+NO_ROOT = (SYSTEMD / "no-root.conf").read_text()
 
 
-def test_systemd_accepts_the_unit_and_finds_it_well_confined(tool):
-    Path("pi-life.service").write_text(UNIT.replace("/opt/pi-life/bin/pi-life", "/bin/true"))
+@pytest.mark.parametrize("drop_in", ["", NO_ROOT], ids=["as root", "without root"])
+def test_systemd_accepts_the_unit_and_finds_it_well_confined(tool, drop_in):
+    text = (UNIT + drop_in).replace("/opt/pi-life/bin/pi-life", "/bin/true")
+    Path("pi-life.service").write_text(text)
     for check in ("verify --recursive-errors=no", "security --offline=true --threshold=40"):
         command = [tool("systemd-analyze"), *check.split(), "./pi-life.service"]
         result = subprocess.run(command, capture_output=True, text=True)
         assert result.returncode == 0, result.stderr
+
+
+def test_without_root_the_commands_are_the_same_less_their_privileges():
+    def commands(text):
+        return [
+            line for line in text.splitlines() if line.startswith(("ExecStart=", "ExecReload="))
+        ]
+
+    start, *reload = (line.replace("=!", "=") for line in commands(UNIT))
+    assert commands(NO_ROOT) == ["ExecStart=", start, "ExecReload=", *reload]
+
+
+def test_systemd_never_stops_trying_for_a_device_that_is_late():
+    assert {"Restart=on-failure", "StartLimitIntervalSec=0"} <= set(UNIT.splitlines())
 
 
 def test_the_unit_has_nothing_that_breaks_the_driver_or_waits_for_the_network():
@@ -39,7 +56,7 @@ def test_a_dry_run_names_its_steps_and_leaves_the_boot_files_alone(options, step
     plan = subprocess.check_output([SYSTEMD / "install.sh", "--dry-run", options], text=True)
     steps = [line for line in plan.splitlines() if line.startswith("+ ")]
     assert any(step in line for line in steps)
-    assert not any("/boot" in line for line in steps)
+    assert not any("/boot/" in line for line in steps)
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root can drop root")

@@ -14,10 +14,13 @@ TUNED_CMDLINE = f"{CMDLINE} isolcpus=3"
 
 
 def installer_without_its_main_part():
-    """The options and the functions, with /boot and /etc moved into the current folder."""
+    """The options and the functions, with the system's folders moved into the current folder."""
     script = INSTALLER.read_text()
     end_of_last_function = script.rindex("\n}\n") + len("\n}\n")
-    return script[:end_of_last_function].replace("/boot/", "./boot/").replace("/etc/", "./etc/")
+    script = script[:end_of_last_function]
+    for folder in ("/boot/", "/etc/", "/proc/"):
+        script = script.replace(folder, f".{folder}")
+    return script
 
 
 class SamplePi:
@@ -29,7 +32,7 @@ class SamplePi:
         # The whole PATH, so that this machine's own update-initramfs is out of reach.
         self.commands = root / "bin"
         self.commands.mkdir()
-        for name in ("cmp", "cp", "dirname", "install", "sed"):
+        for name in ("cmp", "cp", "dirname", "grep", "install", "sed"):
             (self.commands / name).symlink_to(tool(name))
         self.stub("nproc", "echo 4")
         self.stub("date", "echo first")
@@ -47,7 +50,9 @@ class SamplePi:
         return {path.name: path.read_bytes().decode() for path in self.boot.iterdir()}
 
     def tune(self, *options):
-        script = installer_without_its_main_part() + "tune_boot_files"
+        script = (
+            installer_without_its_main_part() + 'read_options "$@"; tune_boot_files; mention_reboot'
+        )
         result = subprocess.run(
             [self.bash, "-c", script, "install.sh", "--tune-boot", *options],
             cwd=self.root,
@@ -87,6 +92,11 @@ def test_a_second_run_changes_nothing_and_makes_no_more_backups(sample_pi):
     ("before", "after"),
     [
         ("dtparam=audio=on", "dtparam=audio=off"),
+        ("dtparam=audio", "dtparam=audio=off"),
+        ("dtparam=audio,spi\r\n", "dtparam=audio=off,spi\r\n"),
+        ("dtparam=audio=true", "dtparam=audio=off"),
+        ("device_tree_param=audio=1,audio=yes", "device_tree_param=audio=off,audio=off"),
+        ("dtparam=audio=on # audio=on is usual", "dtparam=audio=off # audio=on is usual"),
         (" \tdtparam=audio=on\n", " \tdtparam=audio=off\n"),
         ("dtparam=audio=on # sound\n", "dtparam=audio=off # sound\n"),
         ("dtparam=i2c_arm=on,audio=on,spi=on\n", "dtparam=i2c_arm=on,audio=off,spi=on\n"),
@@ -101,16 +111,6 @@ def test_sound_is_turned_off(sample_pi, before, after):
     sample_pi.write("config.txt", before)
     sample_pi.tune()
     assert sample_pi.boot_files()["config.txt"] == after
-
-
-@pytest.mark.xfail(strict=True, reason="the script changes only the last 'audio=on' in a line")
-@pytest.mark.parametrize(
-    "line", ["dtparam=audio", "dtparam=audio=true", "dtparam=audio=on # audio=on is the default"]
-)
-def test_sound_is_turned_off_in_rarer_spellings(sample_pi, line):
-    sample_pi.write("config.txt", line)
-    sample_pi.tune()
-    assert sample_pi.boot_files()["config.txt"].startswith("dtparam=audio=off")
 
 
 @pytest.mark.parametrize("ending", ["", "\n", " \n", "\r\n"])
@@ -131,6 +131,7 @@ def test_an_empty_second_line_of_the_command_line_stays_empty(sample_pi):
     [
         (TUNED_CONFIG, TUNED_CMDLINE),
         ("#dtparam=audio=on\n", f"isolcpus=3 {CMDLINE}\n"),
+        ("dtparam=spi=on # not,audio=on\ndtparam=noaudio=on,audio_pwm\n", TUNED_CMDLINE),
         ("dtparam=spi=on\n", f"{CMDLINE} isolcpus=2,3\n"),
     ],
 )
@@ -139,6 +140,19 @@ def test_files_that_need_no_change_get_no_backup(sample_pi, config_text, cmdline
     sample_pi.write("cmdline.txt", cmdline_text)
     sample_pi.tune()
     assert sample_pi.boot_files() == {"config.txt": config_text, "cmdline.txt": cmdline_text}
+
+
+@pytest.mark.parametrize(("cores", "warned"), [("2", True), ("2,3", False), ("domain,1-3", False)])
+def test_the_owners_isolated_cores_stay_and_a_missing_core_3_is_named(sample_pi, cores, warned):
+    sample_pi.write("cmdline.txt", f"isolcpus={cores} {CMDLINE}")
+    assert ("without core 3" in sample_pi.tune()) == warned
+    assert sample_pi.boot_files()["cmdline.txt"] == f"isolcpus={cores} {CMDLINE}"
+
+
+def test_with_no_boot_files_nothing_is_done_and_no_reboot_is_asked_for(sample_pi):
+    for name in sample_pi.boot_files():
+        (sample_pi.boot / name).unlink()
+    assert sample_pi.tune() == "There are no boot files in ./boot/firmware, so nothing is tuned.\n"
 
 
 def test_a_pi_with_one_core_keeps_its_command_line(sample_pi):
