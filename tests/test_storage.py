@@ -1,5 +1,6 @@
 import errno
 import hashlib
+import io
 import json
 import os
 from pathlib import Path
@@ -307,6 +308,21 @@ def test_a_full_disk_costs_one_line_and_spares_the_last_save(monkeypatch, caplog
     assert caplog.text.count("No space left") == 1
     assert STATE.read_bytes() == saved
     assert os.listdir("state") == ["state.json"]
+
+
+def test_a_state_folder_that_cannot_be_entered_costs_one_line(monkeypatch, caplog):
+    def guarded(real):
+        def call(path, *arguments, **options):
+            if f"{STATE.parent.absolute()}/" in f"{path}/":
+                raise PermissionError(errno.EACCES, "Permission denied")
+            return real(path, *arguments, **options)
+
+        return call
+
+    for module, name in [(os, "open"), (os, "stat"), (os, "rename"), (io, "open")]:
+        monkeypatch.setattr(module, name, guarded(getattr(module, name)))
+    assert wall().tap().wait(5).stop().board.generation == 2
+    assert caplog.text.count("Permission denied") == 1
 
 
 def test_a_draft_left_by_a_kill_is_swept_up():

@@ -70,12 +70,13 @@ def wled():
     yield (wled := FakeWled())
     for wall in wled.walls:
         wall.terminate()
-        assert "Traceback" not in wall.communicate()[1]
-        assert wall.returncode == 0
+    logs = [wall.communicate()[1] for wall in wled.walls]
     if hasattr(wled, "plugged_in"):
         wled.http.shutdown()
     wled.http.server_close()
     wled.udp.close()
+    assert [wall.returncode for wall in wled.walls] == [0] * len(logs)
+    assert "Traceback" not in "".join(logs)
 
 
 def test_the_packets_of_a_frame():
@@ -97,6 +98,7 @@ def test_it_takes_the_devices_size_and_light_and_hands_it_back(wled, own_gamma, 
     assert len(frame) == 32 * 30
     wall.send_signal(signal.SIGINT)
     assert wled.posted.get(timeout=30) == ("/json/state", {"live": False})
+    wall.wait()
 
 
 def test_with_a_size_it_needs_no_answer_and_keeps_sending_while_dark(wled):

@@ -12,7 +12,7 @@ from pi_life.commands import Command, Push, Quit, Resize, Touch, Turn
 from pi_life.controls.wiring import control_pins
 from pi_life.displays import Interactive
 from pi_life.doctor import testcard
-from pi_life.doctor.checks import Finding, examine, examine_state
+from pi_life.doctor.checks import Finding, examine, examine_state, has_panel
 from pi_life.doctor.wiring import wiring_table
 from pi_life.doctor.wled import examine_wled
 from pi_life.errors import DeviceError, InputError, printable
@@ -47,14 +47,16 @@ def report(sources: Sources) -> int:
         with sources.naming_the_source():
             settings = sources.settings
             Start(sources).check()
-            wiring = wiring_table(settings.controls, settings.panel)
+            wiring = wiring_table(settings.controls, settings.panel, with_panel=has_panel(settings))
         read = (
             f"{sources.path} is in order" if sources.file else f"Nothing is set in {sources.path}"
         )
         findings = [Finding("ok", f"{read}, and no pins clash.")]
     except InputError as error:
-        settings, wiring = DEFAULTS, "Mend the settings to see the wiring."
-        findings = [Finding("fault", f"{error} The checks below assume the defaults.")]
+        last, wiring = last_good.recall(), "Mend the settings to see the wiring."
+        settings = DEFAULTS.changed(last.values) if last else DEFAULTS
+        assumed = "the config as it last worked" if last else "the defaults"
+        findings = [Finding("fault", f"{error} The checks below assume {assumed}.")]
     if fault := last_good.noted_fault():
         advice = "Mend it, then run: sudo systemctl reload pi-life"
         findings.append(Finding("fault", f"The service says: {printable(fault, 600)} {advice}"))
@@ -64,7 +66,7 @@ def report(sources: Sources) -> int:
     for verdict, text in findings:
         lines = textwrap.wrap(text, 92, break_long_words=False, break_on_hyphens=False)
         click.echo(click.style(f"{verdict:<7}", _COLOURS[verdict]) + "\n       ".join(lines))
-    if settings.display.display in ("auto", "matrix", "piomatter") or Machine().is_pi:
+    if has_panel(settings) or Machine().is_pi:
         click.echo(f"\n{wiring}")
     return 1 if any(finding.verdict == "fault" for finding in findings) else 0
 

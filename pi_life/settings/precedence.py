@@ -101,6 +101,8 @@ class Sources:
     def settings(self) -> Settings:
         """From the file and the flags alone."""
         settings = combined(self._defaults, self.file | self._overrides)
+        if settings.display.display == "auto":  # which, for the service, is the panel
+            settings = settings.changed({"display": self._defaults.display.display})
         for key, other in _RULED_OUT_BY.items():
             if key in self.flags and settings.value(other):
                 source = SETTINGS[other].flag if other in self.flags else f"{other} in {self.path}"

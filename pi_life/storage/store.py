@@ -1,5 +1,6 @@
 """Which saved board a run goes on with, and how its own is saved beside those of other runs."""
 
+import os
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -90,11 +91,13 @@ class Store:
         if "pattern" not in self._sources.flags:
             states = (own, plain, home, usual)
             start = next((s for s in states if s.world and origin in ({}, s.origin)), start)
-        return replace(start, wall_choices=(home if self._home.exists() else usual).wall_choices)
+        return replace(
+            start, wall_choices=(home if os.path.exists(self._home) else usual).wall_choices
+        )
 
     def _wall_choices(self, home: State) -> Choices:
         """Those that still stand. A new config file starts with the usual one's."""
-        if not self._home.exists():
+        if not os.path.exists(self._home):
             home = self._folder.peek(self._folder.wall)
         return self._sources.standing_now(home.wall_choices)
 
