@@ -39,8 +39,9 @@ def main():
     def row(name):
         text, too_far = formats[name]
         small, large = (text[:n].rpartition("\n")[0] for n in (2**20, MOST_BYTES - 5000))
-        (one, one_mb, _), (eight, eight_mb, _) = read(small), read(large)
-        nothing, refusal, memory = read(large + too_far)
+        end = "!" if name == "RLE" else ""
+        (one, one_mb, _), (eight, eight_mb, _) = read(small + end), read(large + end)
+        nothing, refusal, memory = read(large + too_far + end)
         assert (bool(one), bool(eight), nothing) == (True, True, None)
         return name, one_mb, eight_mb, refusal, memory
 

@@ -22,10 +22,18 @@ def turned(cells: Cells, heading: int) -> Cells:
 
 def turned_to_fit(cells: Cells, shape: Shape) -> Cells | None:
     """The cells, turned a quarter if only then they fit. None if they fit neither way."""
-    for way in (cells, np.rot90(cells)):
-        if way.shape[0] <= shape[0] and way.shape[1] <= shape[1]:
-            return way
-    return None
+    if _fits(cells.shape, shape):
+        return cells
+    return np.rot90(cells) if fits_either_way(cells.shape, shape) else None
+
+
+def fits_either_way(small: Shape, large: Shape) -> bool:
+    height, width = small
+    return _fits((height, width), large) or _fits((width, height), large)
+
+
+def _fits(small: Shape, large: Shape) -> bool:
+    return small[0] <= large[0] and small[1] <= large[1]
 
 
 def placed(pattern: Cells, centre: Place, shape: Shape, wraps: bool) -> Cells:

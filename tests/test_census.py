@@ -262,9 +262,9 @@ def test_the_library_takes_an_apgcode_and_does_not_keep_it(tmp_path):
     library = Library(tmp_path / "none")
     name, pattern = library.named("XQ4_6frc")
     assert (name, pattern.edges, pattern.cells.sum()) == ("xq4_6frc", "wrap", 12)
-    assert library.name_of("xs4_33") == "xs4_33"
+    assert library.named("xs4_33")[0] == "xs4_33"
     assert library.file_of("xs4_33") is None
-    assert library.patterns == CLASSICS
+    assert library.cards == CLASSICS
     with pytest.raises(PatternError, match="has 4 live cells"):
         library.find("xs5_33")
 

@@ -1,8 +1,11 @@
+import gzip
+import tracemalloc
 from pathlib import Path
 
 import pytest
 
 from pi_life.commands import Stamp
+from pi_life.patterns.library import Library
 from support import Rig
 
 
@@ -54,3 +57,26 @@ def test_a_stamp_in_a_corner_is_whole(edges):
     rig = Rig(density=0, edges=edges, stamp="pulsar").send(Stamp((0, 63)))
     assert rig.board.population == 48
     assert rig.board.cells[-8:].any() == (edges == "wrap")
+
+
+def test_patterns_that_are_not_in_use_take_no_memory(folder):
+    for n in range(20):
+        (folder / f"wide-{n}.rle.gz").write_bytes(gzip.compress(b"o999$999bo!"))
+    tracemalloc.start()
+    library = Library(folder)
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert held < 500_000
+    assert library.find("wide-7").cells.shape == (1000, 1000)
+
+
+def test_a_stamp_whose_file_has_gone_costs_a_line(folder, caplog):
+    rig = Rig(density=0, stamp="dot")
+    (folder / "dot.cells").unlink()
+    assert rig.tap().tap().board.population > 2
+    assert "Cannot stamp dot" in caplog.text
+
+
+def test_only_a_folder_that_was_named_is_missed(cli):
+    assert "Skipped" not in cli("patterns")
+    assert "gone: No such file" in cli("record out.npy --ticks 1 --patterns-folder gone")

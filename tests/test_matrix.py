@@ -114,6 +114,7 @@ def test_the_luminance_curve(bits, brightness, first_lit, second_level_from, lev
         ("--led-brightness 5 --led-pwm-bits 7", "lights nothing"),
         ("--led-rgb-sequence RGG", "once each"),
         ("--led-pixel-mapper U-mapper", "even number"),
+        ("--led-pixel-mapper Remap:64,32|0,0n|9,0s", "Remap places 2 panels"),
         ("--led-rp1-pio 1", "the installed driver has no option 'rp1_pio'"),
         ("--pin-a 17", "Free pins: 2, 3"),
     ],

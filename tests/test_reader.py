@@ -1,4 +1,5 @@
 import contextlib
+import gzip
 import hashlib
 import json
 import subprocess
@@ -77,6 +78,17 @@ def test_files_as_people_save_them(text, saved):
         "x = 3, y = 3\nbo$\n#C in between!\n2bo$3o!",
         "x = 3, y = 3, rule = LifeHistory\nBA$.DC$AEA$3F!",
         "x = 3, y = 3\n.A$2.A$3A!",
+        "x = 3, y = 3, rule = B3/S23 bo$2bo$3o!",
+        "x = 3, y = 3 bo$2b o$3o!",
+        "x=3,y=3,rule=b3/s23\tbo$\n2bo$3o!",
+        "#N Glider #C As pasted. x = 3, y = 3, rule = B3/S23 bo$2bo$3o!",
+        "x = 3, y = 3, rule = LifeHistory .A$2.A$3A!",
+        "x = 3, y = 3, rule = B3/S23History\nBA$.DC$AEA$3F!",
+        "x = 3, y = 3, rule = 23/3Super\nXW$2.pA$GIK$3H!",
+        "x = 3, y = 3, rule = LifeInvestigator\n.A$2.A$3A!",
+        "x = 3, y = 3\nbo$2bo$3o",
+        "x = 4, y = 4\nbo2b$2bob$3ob$4b\n",
+        gzip.compress(b"x = 3, y = 3\r\nbo$2bo$3o!"),
         "#Life 1.05\nx = 3, y = 3\nbo$2bo$3o!",
         b"#C B\xe9zier\nx = 3, y = 3\nbo$2bo$3o!",
         ".*\n..*\n***",
@@ -99,6 +111,8 @@ def test_an_empty_line_in_plaintext_is_a_dead_row_and_a_comment_is_none():
     ("text", "rule"),
     [
         ("#r 23/36\nx = 1, y = 1\no!", "B36/S23"),
+        ("x = 1, y = 1, rule = B36/S23History:T8,4\nA!", "B36/S23:T8,4"),
+        ("x = 1, y = 1, rule = HighLifeSuper o!", "B36/S23"),
         ("#R 12 -7\nx = 1, y = 1\no!", "B3/S23"),
         ("x = 1, y = 1, rule = b36/s23:T8,4, fps = 2\no!", "B36/S23:T8,4"),
         ("x = 1 y = 1 rule = B36/S23 skip = 2\no!", "B36/S23"),
@@ -215,3 +229,27 @@ def test_golly_evolves_a_recording_to_the_same_cells(tool, cli, options):
     rule, grid = first.laws()
     ours = evolve(first.on_board(grid.shape), 60, rule=str(rule), edges=grid.edges)
     assert np.array_equal(read_pattern("later.rle").cells, cropped(ours))
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("x = 36, y = 9\n24bo$22bobo$12b2o6b2o", "line 2: it is cut off"),
+        ("x = 3, y = 3\nbo$2bo$", "cut off"),
+        ("x = 3, y = 3\nbo$2bo$3", "cut off"),
+        ("x = 3, y = 3\n3o$2bo$b", "cut off"),
+        ("x = 3, y = 3\n", "cut off"),
+        ("x = 3, y = 2, rule = B3/S233o$o!", "Put a line break"),
+        ("#MCell 4.00\n#GAME Life\n#L 3A$A", "an MCell file"),
+        (b"PK\x03\x04\x14\0", "a zip archive"),
+        (b"\x89PNG\r\n\x1a\n\0", "a PNG picture"),
+        (gzip.compress(b"3o!")[:-9], "gzip file is cut off"),
+        (gzip.compress(b"3o!")[:-8] + bytes(8), "gzip file is damaged"),
+        (gzip.compress(b"3o$") + gzip.compress(b"o!"), "several gzip files"),
+        (gzip.compress(bytes(MOST_BYTES + 1)), "8 MB, unpacked"),
+    ],
+    ids=lambda value: ascii(value)[:24],
+)
+def test_what_is_cut_off_or_no_pattern_is_named_for_what_it_is(content, cause):
+    with pytest.raises(PatternError, match=cause):
+        read(content)

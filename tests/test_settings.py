@@ -1,11 +1,16 @@
+import datetime
+import json
 import subprocess
 import sys
 import tomllib
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from pi_life.settings.check import SETTINGS
+from pi_life.settings.check import SETTINGS, live_change
 from pi_life.settings.precedence import Sources
+from pi_life.settings.times import tidy_time
 
 SAMPLE = """\
 # Mine
@@ -79,7 +84,16 @@ def test_the_defaults_print_as_comments_that_are_right(config, cli):
         ('size = "2000x2000"', "at most 1,048,576"),
         ('background = "blurple"', "background: 'blurple' is not allowed"),
         ('night = "sun"', "night: 'sun' needs latitude and longitude."),
-        ('night_end = "7pm"', '"00:00" to "23:59"'),
+        ('night_end = "dawn"', 'Give a time such as "22:00" or "10pm".'),
+        ("night_start = 10", 'morning or evening. Give "10am" or "10pm"'),
+        ("night_start = 22.30", "minutes or a share of an hour"),
+        ('night_end = "13am"', "not in the morning"),
+        ('night_end = "24:01"', "The day ends at 24:00"),
+        ('night_end = "22-07"', "Give a time"),
+        ("night_end = true", "Give a time"),
+        ('led_panel_type = "FM6124"', "leave it unset"),
+        ("led_no_busy_waiting = true", "binding lacks"),
+        ('led_pixel_mapper = "Remap:64,32|0,0q"', "way up"),
         ('stamps = ["glidr"]', "stamps: There is no pattern or file called 'glidr'. Did you mean"),
         ("stamps = []", "at least one"),
         ('stamp = "blok"', "Did you mean 'block'?"),
@@ -117,6 +131,58 @@ def test_a_fault_names_the_file_the_key_and_what_is_allowed(config, cli, text, m
 def test_flags_as_people_type_them(cli):
     text = cli(["--tick", ".5", "--latitude=+51.5", "config", "--stamp", "Gosper Glider Gun"])
     assert tomllib.loads(text) == {"tick": 0.5, "latitude": 51.5, "stamp": "gosper-glider-gun"}
+
+
+@pytest.mark.parametrize(
+    ("meant", "spellings"),
+    [
+        ("22:00", ["10pm", "10 PM", "10 p.m.", "10:00\u202fpm", "22", "22h", "2200", "22 Uhr", 22]),
+        ("22:30", ["22.30", "22h30", "22,30", "2230", "10.30pm", "1030p", "22:30:00", 2230]),
+        ("00:00", ["24:00", "12am", "12:00 AM", "midnight", "12 midnight", "0", "2400", 24, 0]),
+        ("00:30", ["12:30am", "0:30", "0030"]),
+        ("12:00", ["12pm", "Noon", "12:00"]),
+        ("07:05", ["7:05", "705", "0705", "7.05 am", "7 05"]),
+    ],
+)
+def test_times_as_people_write_them(config, meant, spellings):
+    for spelling in spellings:
+        config(f"night_start = {json.dumps(spelling)}")
+        assert settings().night.night_start == meant, spelling
+        assert settings(night_end=str(spelling)).night.night_end == meant
+        assert live_change({"night_end": spelling}, settings(), ()) == {"night_end": meant}
+
+
+@given(st.integers(0, 23), st.integers(0, 59))
+def test_any_time_on_either_clock(hour, minute):
+    time = datetime.time(hour, minute)
+    for form in ("%I:%M %p", "%-I.%M%p", "%H%M", "%-Hh%M"):
+        assert tidy_time(time.strftime(form)) == time.strftime("%H:%M")
+
+
+def test_panel_flags_as_the_drivers_samples_take_them(cli):
+    flags = "-r 16 -c2 -P 1 -p 9 -b 50 -m adafruit-hat --led-no-hardware-pulse 1 --led-panel-type="
+    expected = {
+        "led_rows": 16,
+        "led_chain": 2,
+        "led_pwm_bits": 9,
+        "led_brightness": 50,
+        "led_gpio_mapping": "adafruit-hat",
+        "led_no_hardware_pulse": True,
+    }
+    for line in (f"config {flags}", f"{flags} config", f"config {flags.replace('e 1', 'e=True')}"):
+        assert tomllib.loads(cli(line)) == expected
+    assert tomllib.loads(cli("--led-no-hardware-pulse config")) == {"led_no_hardware_pulse": True}
+    assert "take even '0' as yes" in cli("config --led-no-hardware-pulse 0", status=2)
+    assert "binding lacks" in cli("--led-no-busy-waiting", status=2)
+
+
+@pytest.mark.parametrize(
+    "mapper",
+    ["Remap:100,32|-8,0n|56,0n", "Rotate", "Rotate:+450", "U-mapper; Mirror:", "StackToRow:Z,F"],
+)
+def test_the_drivers_mappers_are_taken(cli, standin, mapper):
+    cli(["--display=matrix", "--ticks=0", "--led-chain=2", f"--led-pixel-mapper={mapper}"])
+    assert standin.started[0]["pixel_mapper_config"] == mapper.replace(" ", "").rstrip(":").encode()
 
 
 def test_a_bad_flag_is_named_as_a_flag(cli):

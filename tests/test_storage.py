@@ -79,6 +79,15 @@ def test_version_1_keeps_its_colours_and_choices_whatever_runs_first(config, fir
     assert json.loads(STATE.read_text())["version"] == 2
 
 
+def test_a_time_that_version_1_chose_over_the_config_still_stands(config):
+    config("night_start = 21:30:00")
+    state = json.loads(Path(__file__).with_name("state-v1.json").read_text())
+    state["choices"]["night_start"] = {"value": "9:15", "over": "21:30:00"}
+    STATE.parent.mkdir()
+    STATE.write_text(json.dumps(state))
+    assert wall()["night_start"] == "09:15"
+
+
 def test_the_later_of_the_file_and_the_knob_wins(config):
     config("tick = 5")
     wall().send(Change({"tick": 1.0, "paused": True, "brightness": 50})).stop()

@@ -3,18 +3,22 @@
 import functools
 import itertools
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import Any
 
 import click
 from click.core import ParameterSource
 
+from pi_life.errors import InputError, printable
+from pi_life.hub75.forms import LACKED_BY_THE_BINDING
 from pi_life.settings.check import SETTINGS, Setting
 from pi_life.settings.precedence import Sources
 from pi_life.system import account, journal
 
 _METAVARS = {int: "N", float: "N", str: "TEXT"}
+_SWITCH_WITH_A_VALUE = "--led-no-hardware-pulse"
+_YES, _NO = ("1", "true", "yes", "y", "on"), ("0", "false", "no", "n", "off")
 
 
 class _SettingOption(click.Option):
@@ -29,7 +33,8 @@ class _SettingOption(click.Option):
             details.update(metavar="A,B,...", multiple=True)
         else:
             details["metavar"] = "NAME" if setting.choices else _METAVARS[setting.kind]
-        super().__init__([flag, setting.name], help=_help(setting), **details)
+        short_flags = [setting.about.short_flag] if setting.about.short_flag else []
+        super().__init__([*short_flags, flag, setting.name], help=_help(setting), **details)
 
 
 def _help(setting: Setting) -> str:
@@ -50,6 +55,9 @@ def _help(setting: Setting) -> str:
 class _CommandWithSettings(click.Command):
     headings: Collection[str] | None = None  # of the settings that its help lists; None for all
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, list(_without_the_samples_quirks(args)))
+
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         def write(heading: str, options: list[Any]) -> None:
             with formatter.section(heading):
@@ -64,6 +72,28 @@ class _CommandWithSettings(click.Command):
         if self.headings is not None:
             formatter.write_paragraph()
             formatter.write_text("It also takes the settings that 'pi-life run --help' lists.")
+
+
+def _without_the_samples_quirks(words: list[str]) -> Iterator[str]:
+    """The driver's Python samples want a value after one switch, and take any value as "yes"."""
+    for before, word in zip(["", *words], words, strict=False):
+        flag, _, value = word.partition("=")
+        if flag.removeprefix("--").replace("-", "_") in LACKED_BY_THE_BINDING:
+            raise InputError(
+                f"{flag}: the driver's Python binding lacks this option. Leave it out."
+            )
+        if before == _SWITCH_WITH_A_VALUE and word.lower() in _YES + _NO:
+            value = word
+        elif flag == _SWITCH_WITH_A_VALUE:
+            yield flag
+        else:
+            yield word
+            continue
+        if value and value.lower() not in _YES:
+            raise InputError(
+                f"{_SWITCH_WITH_A_VALUE}: the driver's samples take even '{printable(value)}' as "
+                "yes. Give 1 for no hardware pulses, or leave the flag out."
+            )
 
 
 def command_with_settings(

@@ -26,7 +26,7 @@ class Start:
         """`spare_files` stand in for the files that the settings name."""
         self.sources = sources
         size, patterns = sources.settings.life.size, sources.settings.patterns
-        self.library = Library(sources.patterns_folder)
+        self.library = Library(sources.patterns_folder, must_exist=bool(patterns.patterns_folder))
         spares = {name: self.library.add_spare(name, text) for name, text in spare_files.items()}
         with _concerning("stamps"):
             self._pool = [spares.get(name) or self.library.find(name) for name in patterns.stamps]
@@ -66,7 +66,7 @@ class Start:
             with _concerning("stamps"):
                 for pattern in self._pool:
                     pattern.as_stamp(shape)
-        return Stamps(self._pool, self.library.patterns, shape)
+        return Stamps(self._pool, self.library, shape)
 
     def settings(self, stamps: Stamps, saved: State) -> Settings:
         choices = saved.board_choices | saved.wall_choices

@@ -1,36 +1,41 @@
 """What a touch stamps."""
 
-from collections.abc import Mapping, Sequence
+import logging
+from collections.abc import Sequence
 
 import numpy as np
 
 from pi_life.arrays import Cells, Shape
-from pi_life.engine.apgcode import cells_of_apgcode, is_apgcode
-from pi_life.geometry import HEADINGS, turned, turned_to_fit
-from pi_life.patterns.pattern import Pattern
+from pi_life.geometry import HEADINGS, fits_either_way, turned, turned_to_fit
+from pi_life.patterns.library import Library
+from pi_life.patterns.pattern import Pattern, PatternError
+
+log = logging.getLogger(__name__)
 
 
 class Stamps:
     """The next stamp is drawn ahead of the touch, so that its ghost can be shown."""
 
-    def __init__(self, pool: Sequence[Pattern], named: Mapping[str, Pattern], shape: Shape) -> None:
-        self._pool = pool
-        self._named = {
-            name: pattern
-            for name, pattern in named.items()
-            if turned_to_fit(pattern.cells, shape) is not None
-        }
-        self.names = ("random", *self._named)
+    def __init__(self, pool: Sequence[Pattern], library: Library, shape: Shape) -> None:
+        self._pool, self._library = pool, library
+        fitting = (
+            name for name, card in library.cards.items() if fits_either_way(card.shape, shape)
+        )
+        self.names = ("random", *fitting)
         self._lot = self._heading = 0
 
     def upcoming(self, choice: str, shape: Shape) -> Cells:
-        if choice not in self._named and is_apgcode(choice):
-            chosen = cells_of_apgcode(choice)
-        else:
-            chosen = self._named.get(choice, self._pool[self._lot]).cells
-        cells = turned(chosen, self._heading)
+        cells = turned(self._pattern(choice).cells, self._heading)
         fitting = turned_to_fit(cells, shape)
         return cells if fitting is None else fitting  # cut off, on a board that is too small
 
     def draw(self, rng: np.random.Generator) -> None:
         self._lot, self._heading = rng.integers([len(self._pool), HEADINGS]).tolist()
+
+    def _pattern(self, choice: str) -> Pattern:
+        if choice != "random":
+            try:
+                return self._library.named(choice)[1]
+            except PatternError as error:  # its file has gone since the start
+                log.warning("Cannot stamp %s, so a touch picks at random. %s", choice, error)
+        return self._pool[self._lot]

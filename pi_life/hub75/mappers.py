@@ -19,6 +19,8 @@ def places_in_chain(panel: PanelSettings) -> Places:
     places: Places = np.arange(panel.led_rows * columns).reshape(panel.led_rows, columns)
     for mapper in filter(None, (panel.led_pixel_mapper or "").split(";")):
         match mapper.lower().split(":"):
+            case ["rotate"]:
+                pass
             case ["rotate", degrees]:
                 places = np.rot90(places, int(degrees) // 90)
             case ["mirror"] | ["mirror", "h"]:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from types import ModuleType
 
 from pi_life.errors import DeviceError, InputError
+from pi_life.hub75.forms import remapped_panels
 from pi_life.hub75.luminance import duty
 from pi_life.hub75.pins import panel_pins
 from pi_life.hub75.settings import PanelSettings
@@ -67,6 +68,10 @@ def obstacles(
         yield "On a Pi 5 the mapping regular-pi1 lights nothing through RIO. Use regular."
     if "u-mapper" in (settings.led_pixel_mapper or "").lower() and settings.led_chain % 2:
         yield "The U-mapper folds a chain in two, so led_chain must be an even number."
+    panels = settings.led_chain * settings.led_parallel
+    for placed in remapped_panels(settings.led_pixel_mapper or ""):
+        if placed != panels:
+            yield f"Remap places {placed} panels, and led_chain and led_parallel make {panels}."
 
 
 def check_device(paths: list[str], machine: Machine) -> None:

@@ -2,80 +2,100 @@
 
 import logging
 import os
+from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple, Self
 
-from pi_life.arrays import MOST_BOARD_CELLS
+import numpy as np
+
+from pi_life.arrays import MOST_BOARD_CELLS, Shape
 from pi_life.engine.apgcode import cells_of_apgcode, is_apgcode
 from pi_life.errors import InputError, printable, spelt, suggestion
-from pi_life.patterns.classics import CLASSICS
+from pi_life.patterns.classics import CLASSICS, KINDS
 from pi_life.patterns.pattern import Pattern, PatternError
-from pi_life.patterns.reader import parse_pattern, read_pattern
+from pi_life.patterns.reader import name_of_file, parse_pattern, read_pattern
 
-MOST_FILES = 500  # all are read at the start, and the first frame waits for that
+MOST_FILES = 500  # all are checked at the start, and the first frame waits for that
 
 log = logging.getLogger(__name__)
 
 
+class Card(NamedTuple):
+    """What is known of a pattern without its cells, which are read only when they are wanted."""
+
+    kind: str
+    shape: Shape
+    population: int
+    rule: str
+    path: Path | None = None
+
+    @classmethod
+    def of(cls, pattern: Pattern, kind: str = "yours", path: Path | None = None) -> Self:
+        population = int(np.count_nonzero(pattern.cells))
+        return cls(kind, pattern.cells.shape, population, pattern.rule, path)
+
+
 class Library:
-    def __init__(self, folder: Path) -> None:
-        self.patterns = dict(CLASSICS)
-        self._paths: dict[str, Path] = {}
-        for path in _files_in(folder):
+    def __init__(self, folder: Path, must_exist: bool = False) -> None:
+        self.cards = {name: Card.of(pattern, KINDS[name]) for name, pattern in CLASSICS.items()}
+        self._in_use = dict(CLASSICS)
+        self._read_again = lru_cache(maxsize=2)(_usable_pattern)
+        for path in _files_in(folder, must_exist):
             try:
-                pattern = read_pattern(path)
-                pattern.laws()
-                if pattern.cells.size > MOST_BOARD_CELLS:
-                    raise PatternError("it is larger than any board")
+                self._add(path, _usable_pattern(path))
             except PatternError as error:
                 log.warning("Skipped %s. %s", printable(path.name), error)
-            else:
-                self._add(path, pattern)
 
     def find(self, wanted: str) -> Pattern:
         """By name or apgcode, or from a file, which then joins the library."""
-        if spelt(wanted, self.patterns) or is_apgcode(wanted):
+        if spelt(wanted, self.cards) or is_apgcode(wanted):
             return self.named(wanted)[1]
         is_path = os.sep in wanted or "." in wanted
         if not is_path and not os.path.isfile(wanted):
             raise PatternError(
                 f"There is no pattern or file called '{printable(wanted)}'."
-                f"{suggestion(wanted, self.patterns)} 'pi-life patterns' lists the patterns."
+                f"{suggestion(wanted, self.cards)} 'pi-life patterns' lists the patterns."
             )
         path = Path(os.path.expanduser(wanted))
         pattern = read_pattern(path)
-        self._add(path, pattern)
+        self._in_use[self._add(path, pattern)] = pattern
         return pattern
 
-    def name_of(self, wanted: str) -> str:
-        """The name as the library spells it."""
-        return self.named(wanted)[0]
-
     def named(self, wanted: str) -> tuple[str, Pattern]:
-        """By name or apgcode, with its proper spelling. For a remote, which may not open a file."""
-        if name := spelt(wanted, self.patterns):
-            return name, self.patterns[name]
+        """By name or apgcode, with its proper spelling. For a remote, which may not name a file."""
+        if name := spelt(wanted, self.cards):
+            return name, self._in_use.get(name) or self._read_again(self.cards[name].path)
         if is_apgcode(wanted):
             return wanted.lower(), _decoded(wanted.lower())
-        near = suggestion(wanted, self.patterns)
+        near = suggestion(wanted, self.cards)
         raise PatternError(f"There is no pattern called '{printable(wanted)}'.{near}")
 
     def file_of(self, wanted: str) -> Path | None:
         """Of a pattern that has been found. None for a built-in one or an apgcode."""
-        if name := spelt(wanted, self.patterns):
-            return self._paths.get(name)
+        if name := spelt(wanted, self.cards):
+            return self.cards[name].path
         return None if is_apgcode(wanted) else Path(os.path.expanduser(wanted))
 
     def add_spare(self, wanted: str, content: bytes) -> Pattern:
         """From a copy of a file that may be gone."""
-        pattern = parse_pattern(content, wanted, Path(wanted).stem)
-        if not spelt(wanted, self.patterns):
-            self._add(Path(wanted), pattern)
+        pattern = parse_pattern(content, wanted, name_of_file(wanted))
+        if not spelt(wanted, self.cards):
+            self._in_use[self._add(Path(wanted), pattern)] = pattern
         return pattern
 
-    def _add(self, path: Path, pattern: Pattern) -> None:
-        taken = path.stem in self.patterns or path.stem == "random"
-        name = printable(path.name if taken else path.stem)
-        self.patterns[name], self._paths[name] = pattern, path
+    def _add(self, path: Path, pattern: Pattern) -> str:
+        name = name_of_file(path)
+        name = printable(path.name if name in self.cards or name == "random" else name)
+        self.cards[name] = Card.of(pattern, path=path)
+        return name
+
+
+def _usable_pattern(path: Path) -> Pattern:
+    pattern = read_pattern(path)
+    pattern.laws()
+    if pattern.cells.size > MOST_BOARD_CELLS:
+        raise PatternError("it is larger than any board")
+    return pattern
 
 
 def _decoded(code: str) -> Pattern:
@@ -85,13 +105,12 @@ def _decoded(code: str) -> Pattern:
         raise PatternError(str(error)) from None
 
 
-def _files_in(folder: Path) -> list[Path]:
+def _files_in(folder: Path, must_exist: bool) -> list[Path]:
     try:
         paths = sorted(p for p in folder.iterdir() if p.is_file() and not p.name.startswith("."))
-    except FileNotFoundError:
-        return []
     except OSError as error:
-        log.warning("Skipped the patterns in %s: %s", folder, error.strerror)
+        if must_exist or not isinstance(error, FileNotFoundError):
+            log.warning("Skipped the patterns in %s: %s.", folder, error.strerror)
         return []
     if len(paths) > MOST_FILES:
         log.warning("%s has %d files. Only the first %d are used.", folder, len(paths), MOST_FILES)

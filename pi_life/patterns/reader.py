@@ -1,18 +1,19 @@
 """Reads RLE, plaintext, Life 1.05 and Life 1.06, told apart by what is in the file."""
 
 import os
+import re
 from pathlib import Path
 
 from pi_life.errors import printable
 from pi_life.patterns import life_105, life_106, plaintext, rle
 from pi_life.patterns.pattern import Pattern, PatternError
-from pi_life.patterns.pattern_file import LONGEST_NAME_CHARACTERS, PatternFile
+from pi_life.patterns.pattern_file import LINE_START, LONGEST_NAME_CHARACTERS, PatternFile
 from pi_life.patterns.runs import BoxError
+from pi_life.patterns.unpacking import MOST_BYTES, unpacked
 
-__all__ = ["MOST_BYTES", "Pattern", "PatternError", "parse_pattern", "read_pattern"]
+__all__ = ["MOST_BYTES", "Pattern", "PatternError", "name_of_file", "parse_pattern", "read_pattern"]
 
-_MOST_MEGABYTES = 8
-MOST_BYTES = _MOST_MEGABYTES * 2**20
+_MCELL_COMMENT = re.compile(rf"{LINE_START}#MCell", re.IGNORECASE)
 
 
 def read_pattern(path: str | os.PathLike[str]) -> Pattern:
@@ -25,14 +26,20 @@ def read_pattern(path: str | os.PathLike[str]) -> Pattern:
         raise PatternError(f"{source}: {error.strerror}") from None
     except ValueError as error:  # the path has a NUL in it
         raise PatternError(f"{source}: {error}") from None
-    return parse_pattern(content, source, Path(path).stem)
+    return parse_pattern(content, source, name_of_file(path))
+
+
+def name_of_file(path: str | os.PathLike[str]) -> str:
+    """Of "gun.rle" or "gun.rle.gz", "gun"."""
+    file = Path(path)
+    return Path(file.stem).stem if file.suffix.lower() == ".gz" else file.stem
 
 
 def parse_pattern(content: bytes, source: str, name: str) -> Pattern:
     """`source` is for messages, and `name` for a pattern that gives none."""
-    if len(content) > MOST_BYTES:
-        raise PatternError(f"{source}: too large: the limit is {_MOST_MEGABYTES} MB")
-    file = PatternFile(content, source, name)
+    file = PatternFile(unpacked(content, source), source, name)
+    if not file.first_data:
+        file = PatternFile(rle.with_lost_line_breaks(file.text).encode(), source, name)
     _refuse_other_kinds_of_file(file)
     try:
         return _read_in_its_format(file)
@@ -43,6 +50,8 @@ def parse_pattern(content: bytes, source: str, name: str) -> Pattern:
 def _refuse_other_kinds_of_file(file: PatternFile) -> None:
     if "\0" in file.text:
         raise file.error("not a pattern: not UTF-8 text. If it is UTF-16, save it as UTF-8")
+    if file.find_comment(_MCELL_COMMENT):
+        raise file.error("an MCell file, which is not read here. Golly can save it as RLE", line=1)
     if file.first_data.startswith("<"):
         raise file.error("not a pattern: this is a web page. Save the pattern's raw text")
     if file.first_data.upper().startswith("[M2]"):

@@ -60,15 +60,28 @@ _LARGER_THAN_LIFE_WITH_MANY_STATES = re.compile(
     """,
     _ANY_CASE,
 )
-_LIFE_HISTORY = re.compile("^LifeHistory", re.IGNORECASE)
+# Golly marks cells in further states under these, as in "B36/S23History:T64,32".
+_MARKING_SUFFIX = re.compile(r"(?P<suffix> History | Super | Investigator ) (?= : | $ )", _ANY_CASE)
+_RUNS_IN_THE_HEADER = re.compile(
+    r"""
+    (?<= [^\s=,] ) [ \t]++                  # after a value,
+    (?= [0-9bB.]*+ (?: [oOA$!] ) [0-9boBO.A-X$]*+ (?: [\s!] | $ ) )   # a word that can only be runs
+    """,
+    re.VERBOSE,
+)
+_LONGEST_HEADER_CHARACTERS = 2000
+_HEADER_IN_A_COMMENT = re.compile(r"[ \t] (?= x[ ]?=[ ]?[0-9]+,[ ]?y[ ]?= )", re.VERBOSE)
 
 # Many states are written . A B ... X pA pB ..., and two as b o.
 _STATE_PAST_A = re.compile("[B-X] | [p-y]A", re.VERBOSE)
 _CAPITAL_THAT_IS_NO_CELL = re.compile("[C-NP-W]")
 _NOT_TWO_STATE_RLE = re.compile(r"[^0-9bo.$ABOXYp-z \t\n\f\v]")
-_NOT_HISTORY_RLE = re.compile(r"[^0-9bo.$A-F \t\n\f\v]")
 _TWO_STATES_TO_CODE = translation_to_code(dead=b".B", alive=b"AOXYpqrstuvwxyz")
-_HISTORY_TO_CODE = translation_to_code(dead=b".BDF", alive=b"ACE")  # the odd states are alive
+_DEAD_AND_LIVE_STATES = {  # as Golly turns each into the plain rule
+    "history": ("BDF", "ACE"),
+    "super": ("BDFHJLNPRTVX", "ACEGIKMOQSUW"),  # and pA, the 25th
+    "investigator": ("BCDEFGHIJKLMNOPQRST", "A"),
+}
 _SPACES = b" \t\n\f\v"
 
 
@@ -86,10 +99,12 @@ def starts_with_runs(file: PatternFile) -> bool:
 def read(file: PatternFile) -> Pattern:
     header, body_start = _header_and_body_start(file)
     rule = _rule(file, header)
-    body, _, _ = blank_hash_comments(file.text[body_start:]).partition("!")
-    if _LIFE_HISTORY.match(rule):
-        rule = _LIFE_HISTORY.sub("Life", rule)
-        not_rle, to_code = _NOT_HISTORY_RLE, _HISTORY_TO_CODE
+    body, end_mark, _ = blank_hash_comments(file.text[body_start:]).partition("!")
+    if marking := _MARKING_SUFFIX.search(rule):
+        rule, body = _MARKING_SUFFIX.sub("", rule), body.replace("pA", "A")
+        dead, alive = _DEAD_AND_LIVE_STATES[marking["suffix"].lower()]
+        not_rle = re.compile(rf"[^0-9bo.${dead}{alive} \t\n\f\v]")
+        to_code = translation_to_code(f".{dead}".encode(), alive.encode())
     else:
         cause = f"more than two states (rule {printable(rule)})"
         file.refuse_any(_sign_of_a_third_state(body), body, cause, body_start)
@@ -97,6 +112,9 @@ def read(file: PatternFile) -> Pattern:
     file.refuse_any(not_rle, body, "not part of RLE", body_start)
 
     code = body.encode().translate(to_code, delete=_SPACES)
+    if not end_mark and _is_cut_off(code, header):
+        cause = "it is cut off: it has no ! at its end, and fewer cells than its header says"
+        raise file.error(cause, line=file.text.rstrip().count("\n"))
     rule, name = standard_spelling(rule), file.name(_NAME_COMMENT)
     saved_by_a_wall = file.find_comment(_GENERATION_COMMENT)
     generation = int(saved_by_a_wall["generation"]) if saved_by_a_wall else 0
@@ -106,12 +124,37 @@ def read(file: PatternFile) -> Pattern:
     return Pattern(cells, rule, name, _from_centre(file, header, corner), generation)
 
 
+def with_lost_line_breaks(text: str) -> str:
+    """A file that was pasted as one line looks like one long comment."""
+    comments, *rest = _HEADER_IN_A_COMMENT.split(text.removeprefix("\n"), maxsplit=1)
+    return "\n".join([comments.replace(" #", "\n#"), *rest]) if rest else comments
+
+
+def _is_cut_off(code: bytes, header: str) -> bool:
+    """For runs with no end mark."""
+    size = _HEADER_SIZE.match(header)
+    if code[-1:].isdigit():
+        return True
+    if not size:
+        return False
+    width, height = int(size["width"]), int(size["height"])
+    if not code.strip(b"0123456789$"):
+        return width * height > 0
+    written, (top, _) = cells_of(lambda: coded_runs(code.replace(b"b", b"o")))
+    ends_on_dead_cells = code.endswith(b"b") and written[-1].sum() < width
+    return top + len(written) < height or written.shape[1] < width or bool(ends_on_dead_cells)
+
+
 def _header_and_body_start(file: PatternFile) -> tuple[str, int]:
     """The header line, empty if there is none, and the index in the text where the runs start."""
     if not has_header(file):
         return "", file.data_start
     header_start = file.data_start + len("\n")
     header, _, _ = file.text[header_start:].partition("\n")
+    if runs := _RUNS_IN_THE_HEADER.search(header, 0, _LONGEST_HEADER_CHARACTERS):
+        header = header[: runs.start()]  # its line break was lost in a paste
+    if "$" in header or header.rstrip().endswith(("o!", "A!")):
+        raise file.error("the header runs into the cells. Put a line break after the rule")
     return header, header_start + len(header)
 
 

@@ -3,8 +3,8 @@
 import time
 from datetime import UTC, datetime
 
-from pi_life.settings.forms import time_of_day
 from pi_life.settings.model import NightSettings
+from pi_life.settings.times import minutes_after_midnight
 
 _DUSK_MINUTES = 20  # before the night's start, and after its end
 _DUSK_DEGREES = 6  # of the sun below the horizon: civil twilight
@@ -26,7 +26,7 @@ def darkness_at(unix_time: float, settings: NightSettings) -> float:
 
 
 def _by_the_clock(unix_time: float, settings: NightSettings) -> float:
-    start, end = time_of_day(settings.night_start), time_of_day(settings.night_end)
+    start, end = map(minutes_after_midnight, (settings.night_start, settings.night_end))
     local = time.localtime(unix_time)
     minute = local.tm_hour * 60 + local.tm_min + local.tm_sec / 60
     if (minute - start) % _DAY_MINUTES <= (end - start) % _DAY_MINUTES:

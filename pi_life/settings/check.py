@@ -12,7 +12,7 @@ import msgspec
 from pi_life.about import About
 from pi_life.engine.apgcode import cells_of_apgcode, is_apgcode
 from pi_life.errors import InputError, SettingError, printable, spelt, suggestion
-from pi_life.settings.forms import time_of_day
+from pi_life.hub75.forms import LACKED_BY_THE_BINDING
 from pi_life.settings.model import GROUP_OF, GROUPS, Settings, Values
 from pi_life.settings.palettes import Palette, Style, check_palette
 
@@ -82,6 +82,8 @@ class Setting:
         try:
             is_number_as_text = from_flag and self.kind in (int, float)
             value = self.kind(given) if is_number_as_text else given
+            if self.about.tidy and value is not None:
+                value = self.about.tidy(value)
             value = msgspec.convert(value, self.annotation)
             if value is not None:
                 self._check_limits(value)
@@ -128,6 +130,8 @@ def checked(given: Mapping[str, object], *, from_flags: bool = False) -> Values:
     """Each value on its own. The numbers in flags come as text."""
     values = {}
     for key, value in given.items():
+        if key in LACKED_BY_THE_BINDING:
+            raise SettingError(key, "the driver's Python binding lacks this option. Leave it out.")
         if key not in SETTINGS and isinstance(value, dict):
             raise SettingError(key, "only [palettes.NAME] is a heading. Other settings need none.")
         if key not in SETTINGS:
@@ -146,7 +150,7 @@ def combined(settings: Settings, values: Values) -> Settings:
     if night.night == "sun" and None in (night.latitude, night.longitude):
         key = _first_given(values, "night", "latitude", "longitude")
         raise SettingError(key, "'sun' needs latitude and longitude.")
-    if night.night == "clock" and time_of_day(night.night_start) == time_of_day(night.night_end):
+    if night.night == "clock" and night.night_start == night.night_end:
         raise SettingError(
             _first_given(values, "night_end", "night_start", "night"),
             f"night would start and end at {night.night_end}, and so never come. Give two "

@@ -42,14 +42,6 @@ def colour(text: str) -> Colour:
     return red, green, blue
 
 
-def time_of_day(text: str) -> int:
-    """Minutes after midnight."""
-    match = re.fullmatch(r"([01]?[0-9]|2[0-3]):([0-5][0-9])(:00)?", text)
-    if not match:
-        raise InputError('Give a time from "00:00" to "23:59".')
-    return 60 * int(match[1]) + int(match[2])
-
-
 def address(text: str) -> tuple[str, int]:
     match = re.fullmatch(rf"({_HOST_NAME}|\[{_IPV6_ADDRESS}\]):([0-9]{{1,5}})", text)
     if not match or not 0 < int(match[2]) < 2**16:

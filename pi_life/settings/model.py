@@ -12,6 +12,7 @@ from pi_life.hub75.settings import PanelSettings
 from pi_life.life.seeding import Seeding
 from pi_life.settings import forms
 from pi_life.settings.palettes import BUILT_IN, Palette
+from pi_life.settings.times import tidy_evening_time, tidy_time
 
 Values: TypeAlias = dict[str, Any]  # by the key that the config file has
 Look: TypeAlias = Literal["leds", "squares"]
@@ -91,9 +92,10 @@ class NightSettings(Group, frozen=True):
     night: Is[Literal["off", "clock", "sun", "always"], About(
         "When the wall dims.", live=True)] = "off"
     night_start: Is[str, About(
-        "By the clock, it is night from this time.", form=forms.time_of_day, live=True)] = "22:00"
+        "By the clock, it is night from this time, as in 22:00 or 10pm.",
+        tidy=tidy_evening_time, live=True)] = "22:00"
     night_end: Is[str, About(
-        "By the clock, night ends at this time.", form=forms.time_of_day, live=True)] = "07:00"
+        "By the clock, night ends at this time.", tidy=tidy_time, live=True)] = "07:00"
     night_brightness: Is[int, About(
         "In percent, with a warm tint. 0 is fully black.", (0, 100), live=True)] = 30
     night_wake: Is[float, About("Seconds that a touch wakes the wall for.", (0, 86400))] = 120

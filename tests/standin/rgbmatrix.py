@@ -121,6 +121,8 @@ class RGBMatrix(FrameCanvas):
         for mapper in (values["pixel_mapper_config"] or b"").decode().lower().split(";"):
             if mapper in ("rotate:90", "rotate:270"):
                 height, width = width, height
+            elif mapper.startswith("remap:"):
+                width, height = map(int, mapper[6:].partition("|")[0].split(","))
             elif mapper == "u-mapper":
                 height, width = 2 * height, width // 2
         self._pixels = np.zeros((height, width, 3), np.uint8)
