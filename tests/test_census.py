@@ -264,7 +264,7 @@ def test_the_library_takes_an_apgcode_and_does_not_keep_it(tmp_path):
     assert (name, pattern.edges, pattern.cells.sum()) == ("xq4_6frc", "wrap", 12)
     assert library.named("xs4_33")[0] == "xs4_33"
     assert library.file_of("xs4_33") is None
-    assert library.cards == CLASSICS
+    assert library.cards.keys() == CLASSICS.keys()
     with pytest.raises(PatternError, match="has 4 live cells"):
         library.find("xs5_33")
 

@@ -24,7 +24,7 @@ _NOTICE_TICKS_TIMES_CELLS = 100_000
 _HOPELESS_TICKS, _HOPELESS_TRIES = 45, 200
 
 # Work is counted in generations, not seconds, so that a recording is the same on any machine.
-_CELLS_A_TICK = 10_000_000
+_CELLS_A_TICK = 8_000_000
 _LEAST_GENERATIONS_A_TICK, _MOST_GENERATIONS_A_TICK = 200, 8000
 _EFFORT_WITH_NOTHING_RARE_TO_FIND = 0.15
 _SCOUTING_EFFORT = 16  # while it does not yet know when the lull comes

@@ -13,6 +13,7 @@ import numpy as np
 from pi_life.garden.future import LEAST_LIVELY_CELLS, Future
 from pi_life.garden.scout import Scout, Sighting, has_rare_objects
 from pi_life.garden.stamps import Planting, Plantings
+from pi_life.garden.suspects import ROUND_TICKS
 from pi_life.garden.trials import Outcome, Trials
 from pi_life.garden.values import Values
 from pi_life.life.world import World
@@ -109,6 +110,8 @@ class Plan:
     def _look_closely(self, start: Future, outcome: Outcome, values: Values) -> Iterator[int]:
         scout = Scout(start.fork(), self._world)
         scout.future.add(outcome.planting.on(self._world))
+        nothing_rare_for_ticks = (outcome.suspect_after_ticks or outcome.ticks) - 2 * ROUND_TICKS
+        yield from scout.run(start.generation + nothing_rare_for_ticks, watch=False)
         yield from scout.run(
             start.generation + _HORIZON_TICKS,
         )

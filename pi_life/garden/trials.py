@@ -31,7 +31,7 @@ class Outcome(NamedTuple):
     planting: Planting
     ticks: int  # that it has stayed lively
     changing_cells: int  # at the last round
-    may_hold_a_sighting: bool
+    suspect_after_ticks: int  # when a possible sighting was first noticed, or 0 for never
 
 
 class Trials:
@@ -50,7 +50,7 @@ class Trials:
         lanes = self._stack.boards
         self._planted = np.zeros((lanes, len(Planting._fields)), np.intp)
         self._ages = np.zeros(lanes, np.intp)
-        self._busy, self._suspected = np.zeros((2, lanes), bool)
+        self._busy, self._suspect_at = np.zeros(lanes, bool), np.zeros(lanes, np.intp)
         self._had_suspects = np.zeros((2, lanes), bool)  # of ships, and of pulsars
         self._pulsars_before = np.zeros_like(self._start)
 
@@ -62,7 +62,7 @@ class Trials:
         self._promising.sort(key=lambda outcome: (outcome.ticks, outcome.changing_cells))
         while self._promising:
             outcome = self._promising.pop()
-            if outcome.may_hold_a_sighting or outcome.ticks > self._ticks_to_beat + ROUND_TICKS:
+            if outcome.suspect_after_ticks or outcome.ticks > self._ticks_to_beat + ROUND_TICKS:
                 return outcome
             # Where no one stamp can make the board lively, the one that stirs it most is best.
             if (
@@ -106,7 +106,7 @@ class Trials:
             bits = (STAMPS[stamp.ravel()] << bit).astype(np.uint8)
             np.bitwise_or.at(stack, (top + _STAMP_ROWS, left + _STAMP_COLUMNS, byte), bits)
             self._planted[lanes], self._ages[lanes] = plantings, 0
-            self._busy[lanes], self._suspected[lanes] = True, False
+            self._busy[lanes], self._suspect_at[lanes] = True, 0
         return bool(self._busy.any())
 
     def _note_suspects(self, now: Bytes, two_ticks_ago: Bytes, a_round_ago: Bytes) -> None:
@@ -115,7 +115,8 @@ class Trials:
             [_lanes_with_any(ships), _lanes_with_any(pulsars & self._pulsars_before)]
         )
         has_new_ones = (has_suspects & ~self._had_suspects).any(axis=0)
-        self._suspected |= has_new_ones & (self._ages > _OWN_DOING_AFTER_TICKS)
+        is_first = has_new_ones & (self._ages > _OWN_DOING_AFTER_TICKS) & (self._suspect_at == 0)
+        np.copyto(self._suspect_at, self._ages, where=is_first)
         self._had_suspects, self._pulsars_before = has_suspects, pulsars
 
     def _end_lanes(self, changing_cells: NDArray[np.intp]) -> None:
@@ -124,10 +125,11 @@ class Trials:
         ended = self._busy & (quiet | is_ahead)  # the close look will take it from here
         self._busy &= ~ended
         self.finished += int(np.count_nonzero(ended))
-        for lane in np.flatnonzero(ended & (self._suspected | (self._ages >= self._ticks_to_beat))):
+        is_promising = (self._suspect_at > 0) | (self._ages >= self._ticks_to_beat)
+        for lane in np.flatnonzero(ended & is_promising):
             planting = Planting(*self._planted[lane].tolist())
             ticks, cells = int(self._ages[lane]), int(changing_cells[lane])
-            self._promising.append(Outcome(planting, ticks, cells, bool(self._suspected[lane])))
+            self._promising.append(Outcome(planting, ticks, cells, int(self._suspect_at[lane])))
 
 
 def _lanes_with_any(stack: Bytes) -> Cells:
