@@ -7,7 +7,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.remote import Served
 from benchmarks.tools import table
-from test_page import QUIET
+from browsers import QUIET
 
 MINUTES = 20
 

@@ -26,7 +26,8 @@ class Served(Probed):
         self.token = Path("token").read_text().strip()
 
     def request(self, line, body=""):
-        head = f"{line} HTTP/1.1\r\nAuthorization: Bearer {self.token}\r\n"
+        head = f"{line} HTTP/1.1\r\nHost: wall\r\nConnection: close\r\n"
+        head += f"Authorization: Bearer {self.token}\r\n"
         return f"{head}Content-Length: {len(body)}\r\n\r\n{body}".encode()
 
     async def call(self, line, body="", until=None):

@@ -1,3 +1,4 @@
+import functools
 import itertools
 import os
 import shutil
@@ -8,7 +9,9 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
+from playwright.sync_api import sync_playwright
 
+from browsers import launch
 from pi_life.cli import main
 from pi_life.system.machine import Machine
 from remotes import RunningWall
@@ -59,6 +62,12 @@ def tool(request):
         return stop(f"{name} is not installed")
 
     return find
+
+
+@pytest.fixture(scope="module")
+def browser_named(tool):
+    with sync_playwright() as playwright:
+        yield functools.cache(lambda name: launch(playwright, name, tool(name)))
 
 
 @pytest.fixture
@@ -127,7 +136,7 @@ def pi(tmp_path):
 @pytest.fixture
 def start_wall(standin):
     walls = []
-    yield lambda: walls.append(RunningWall()) or walls[-1]
+    yield lambda options="": walls.append(RunningWall(options)) or walls[-1]
     for wall in walls:
         wall.stop()
 

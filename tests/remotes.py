@@ -20,18 +20,22 @@ def wait_for(process, words):
     return seen
 
 
+def _is(value, wanted):
+    return wanted(value) if callable(wanted) else value == wanted
+
+
 class RunningWall:
     """Empty and paused, with the page on."""
 
-    def __init__(self):
-        self.port, self.log = free_port(), ""
+    def __init__(self, options=""):
+        self.port, self.log, self.options = free_port(), "", options.split()
         self.start()
         self.token = Path(os.environ["STATE_DIRECTORY"], "token").read_text().strip()
         self.link = f"http://127.0.0.1:{self.port}/#{self.token}"
 
     def start(self):
         options = f"--display matrix --density 0 --paused --web 127.0.0.1:{self.port}"
-        command = [*PI_LIFE, *options.split()]
+        command = [*PI_LIFE, *options.split(), *self.options]
         self.process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
         self.log += wait_for(self.process, "The page is on")
 
@@ -39,7 +43,7 @@ class RunningWall:
         self.process.terminate()
         self.log += self.process.communicate()[1]
         assert self.process.returncode == 0
-        assert "Traceback" not in self.log
+        assert "Traceback" not in self.log, self.log
         assert self.token not in self.log
 
     def open(self, method, path, body=None, token=None):
@@ -57,11 +61,12 @@ class RunningWall:
         return json.loads(answer) if "json" in response.headers["Content-Type"] else answer.decode()
 
     def until(self, **wanted):
-        """Follows the stream until the state is as wanted."""
-        give_up = time.monotonic() + 30
+        """Follows the stream until each key has that value, or passes that test."""
+        give_up = time.monotonic() + 15
         with self.open("GET", "/api/stream") as stream:
             for line in stream:
                 assert time.monotonic() < give_up, f"never saw {wanted}"
-                if line.startswith(b"data: {") and wanted.items() <= json.loads(line[6:]).items():
-                    return json.loads(line[6:])
+                state = json.loads(line[6:]) if line.startswith(b"data: {") else None
+                if state and all(_is(state[key], value) for key, value in wanted.items()):
+                    return state
         raise AssertionError("the stream ended")

@@ -12,11 +12,13 @@ import pytest
 from PIL import Image
 
 import remotes
+from pi_life.remote.api import Api
+from pi_life.remote.connections import MOST_CONNECTIONS
 from pi_life.remote.link import COMMANDS_A_SECOND, Link, TooManyError
-from pi_life.remote.server import MOST_BODY_BYTES, MOST_CONNECTIONS
 from pi_life.remote.stream import MOST_VIEWERS
+from pi_life.remote.web import MOST_BODY_BYTES
 from remotes import wait_for
-from support import PI_LIFE
+from support import PI_LIFE, free_port
 
 START = "from pi_life.__main__ import main; main()"
 
@@ -28,10 +30,9 @@ def test_with_no_config_nothing_listens(cli, standin, monkeypatch):
 
 
 def test_every_call_needs_the_token(wall):
-    for call in ("GET state", "PATCH state", "POST stamp", "POST pattern", "POST reseed",
-                 "GET board.rle", "GET stream"):  # fmt: skip
+    for method, path, _ in Api(None, None).calls():
         for token in ("", "wrong", wall.token[:-1], "\xe9"):
-            assert "pi-life remote" in wall.call(*call.split(), status=401, token=token)["error"]
+            assert "pi-life remote" in wall.call(method, path, status=401, token=token)["error"]
     assert stat.S_IMODE(os.stat("state/token").st_mode) == 0o600
 
 
@@ -135,12 +136,20 @@ def test_the_page_is_readable_when_the_panel_is_all_but_dark(wall):
 
 def test_requests_that_are_too_large_or_no_http(wall):
     assert "256 KB" in wall.call("POST", "pattern", "o" * (MOST_BODY_BYTES + 1), 413)["error"]
+    patch = (
+        f"PATCH /api/state HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer {wall.token}\r\n".encode()
+    )
     for request, status in [
         (b"hello\r\n\r\n", 400),
         (b"GET / HTTP/1.1\r\nContent-Length: lots\r\n\r\n", 400),
         (b"GET / HTTP/1.1\r\n" + b"A: b\r\n" * 9000 + b"\r\n", 431),
-        (b"POST /api/pattern HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n", 411),
-        (b"GET /../state/token HTTP/1.1\r\n\r\n", 404),
+        (b"POST /api/pattern HTTP/1.1\r\nHost: a\r\nTransfer-Encoding: chunked\r\n\r\n", 411),
+        (b"GET / HTTP/1.1\r\nHost: a\r\nA: " + b"b" * 17_000 + b"\r\n\r\n", 431),
+        (b"GET / HTTP/1.1\r\nHost: a\r\n" + (b"A: " + b"b" * 9000 + b"\r\n") * 2 + b"\r\n", 431),
+        (patch + b"\r\n", 411),
+        (patch + b'\r\n{"on": false}', 400),
+        (patch + b"Content-Length: 2\r\nExpect: 100-continue\r\n\r\n", 100),
+        (b"GET /../state/token HTTP/1.1\r\nHost: a\r\n\r\n", 404),
     ]:
         with socket.create_connection(("127.0.0.1", wall.port)) as connection:
             connection.sendall(request)
@@ -153,9 +162,48 @@ def test_viewers_and_connections_are_limited(wall):
     assert "viewers" in wall.call("GET", "stream", status=503)["error"]
     assert wall.call("PATCH", "state", {"tick": 3})["tick"] == 3
     idle = [socket.create_connection(("127.0.0.1", wall.port)) for _ in range(MOST_CONNECTIONS)]
-    assert b"Too many connections" in idle[-1].makefile("rb").read()
+    assert idle[0].recv(1) == b""
+    for tick in range(1, 20):
+        idle.append(socket.create_connection(("127.0.0.1", wall.port)))
+        assert wall.call("PATCH", "state", {"tick": tick})["tick"] == tick
+    assert any(b'"tick":19' in line for line in viewers[0])
     for connection in idle + viewers:
         connection.close()
+
+
+def test_only_the_owners_own_requests_can_fill_it(wall):
+    head = f"POST /api/stamp HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer {wall.token}\r\n"
+    busy = []
+    for _ in range(MOST_CONNECTIONS):
+        busy.append(socket.create_connection(("127.0.0.1", wall.port)))
+        busy[-1].sendall(f"{head}Content-Length: 2\r\nExpect: 100-continue\r\n\r\n".encode())
+        assert busy[-1].recv(99).startswith(b"HTTP/1.1 100")
+    assert "Too many connections" in wall.call("GET", "state", status=503)["error"]
+    for connection in busy:
+        connection.close()
+
+
+def test_a_disk_that_is_full_at_the_first_start_does_not_stop_the_page_for_good(standin):
+    os.makedirs("state/token")  # which cannot be read or written, either
+    quick = "import pi_life.remote.web as web; web._RETRY_SECONDS = 0.01"
+    options = ["--display=matrix", f"--web=127.0.0.1:{free_port()}"]
+    command = [sys.executable, "-c", f"{quick}\n{START}", *options]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as wall:
+        wait_for(wall, "cannot write")
+        os.rmdir("state/token")
+        wait_for(wall, "The page is on")
+        wall.terminate()
+    assert os.path.isfile("state/token")
+
+
+def test_the_night_is_told_in_the_walls_own_time(start_wall, monkeypatch):
+    monkeypatch.setenv("TZ", "JST-9")
+    wall = start_wall()
+    now = wall.call("GET", "night")
+    assert (now["zone"], now["utc_offset_hours"], now["dims_at"]) == ("JST", 9, None)
+    start, end = (f"{(int(now['time'][:2]) + hours) % 24:02}:30" for hours in (2, 5))
+    wall.call("PATCH", "state", {"night": "clock", "night_start": start, "night_end": end})
+    assert wall.call("GET", "night")["dims_at"] == start.replace(":30", ":10")
 
 
 def test_the_rate_of_commands_is_limited(monkeypatch):

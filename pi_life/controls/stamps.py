@@ -29,6 +29,10 @@ class Stamps:
         fitting = turned_to_fit(cells, shape)
         return cells if fitting is None else fitting  # cut off, on a board that is too small
 
+    def rule_of(self, choice: str) -> str | None:
+        card = self._library.cards.get(choice)
+        return card.plain_rule if card else None
+
     def draw(self, rng: np.random.Generator) -> None:
         self._lot, self._heading = rng.integers([len(self._pool), HEADINGS]).tolist()
 

@@ -29,6 +29,11 @@ class Card(NamedTuple):
     rule: str
     path: Path | None = None
 
+    @property
+    def plain_rule(self) -> str:
+        """Without any grid."""
+        return self.rule.partition(":")[0]
+
     @classmethod
     def of(cls, pattern: Pattern, kind: str = "yours", path: Path | None = None) -> Self:
         population = int(np.count_nonzero(pattern.cells))

@@ -25,6 +25,18 @@ def darkness_at(unix_time: float, settings: NightSettings) -> float:
     return round(min(max(depth, 0), 1), 2)
 
 
+def next_turn(unix_time: float, settings: NightSettings) -> tuple[float, bool] | None:
+    """When it next starts to dim (True) or to brighten (False), if it does within a day."""
+    start = unix_time - unix_time % 60
+    before = darkness_at(start, settings)
+    for date in (start + 60 * minute for minute in range(_DAY_MINUTES + 1)):
+        darkness = darkness_at(date + 60, settings)
+        if before in (0, 1) and darkness != before:
+            return date, darkness > before
+        before = darkness
+    return None
+
+
 def _by_the_clock(unix_time: float, settings: NightSettings) -> float:
     start, end = map(minutes_after_midnight, (settings.night_start, settings.night_end))
     local = time.localtime(unix_time)

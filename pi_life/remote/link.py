@@ -43,7 +43,7 @@ class Link:
     def update(self, wall: Snapshot, now: float) -> float:
         """A listener for the loop."""
         before, self.wall = self.wall, wall
-        if before.settings is not wall.settings:
+        if _news_of(before) != _news_of(wall):
             self.settings_changed.set()
         if not self.viewers:
             self.shot = None
@@ -71,3 +71,14 @@ class Link:
             if spent_until > now:
                 raise TooManyError(f"Too many commands: the limit is {COMMANDS_A_SECOND} a second.")
             self._spent_until = spent_until
+
+
+def _news_of(wall: Snapshot) -> tuple[object, ...]:
+    return (
+        wall.settings,
+        wall.light_level,
+        wall.darkness,
+        wall.forecast,
+        wall.latest_sighting,
+        wall.history,
+    )

@@ -23,13 +23,16 @@ class Token:
             file.write(f"{secret}\n".encode())
         return secret
 
-    def accepts(self, offered: str) -> bool:
+    def admits(self, authorization: str) -> bool:
         """Reads the file each time, so that a new token shuts the old one out at once."""
+        scheme, _, offered = authorization.partition(" ")
+        if scheme.lower() != "bearer" or not offered.isascii():
+            return False
         try:
             secret = self._stored()
         except OSError:
             return False
-        return secret is not None and hmac.compare_digest(offered.encode(), secret.encode())
+        return secret is not None and hmac.compare_digest(offered.strip(), secret)
 
     def _stored(self) -> str | None:
         try:

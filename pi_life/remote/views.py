@@ -1,5 +1,8 @@
 """The wall as the API describes it."""
 
+import contextlib
+import math
+import time
 from datetime import UTC, datetime
 from functools import lru_cache
 
@@ -10,13 +13,19 @@ from pi_life.controls.speed import TICKS
 from pi_life.engine.apgcode import cells_of_apgcode
 from pi_life.engine.census import census
 from pi_life.engine.names import NAMES
+from pi_life.engine.rule import NAMED_RULES, parse_rule
 from pi_life.guide.entries import rarest_first
 from pi_life.life.timeline import ENDINGS
 from pi_life.life.track import RARE_APGCODES
+from pi_life.patterns.library import Library
+from pi_life.patterns.pattern import PatternError
+from pi_life.picture.night import next_turn
 from pi_life.settings.check import LIVE
 from pi_life.wall.snapshot import Snapshot
 
 View = dict[str, object]
+
+_LARGEST_PREVIEW_CELLS = 64  # a side
 
 
 def state_of(wall: Snapshot) -> View:
@@ -27,14 +36,50 @@ def state_of(wall: Snapshot) -> View:
         "height": height,
         "generation": wall.world.board.generation,
         "population": wall.world.board.population,
+        "rule_code": str(parse_rule(wall.world.rule)),
+        "stamp_rule": wall.stamp_rule,
+        "light": math.ceil(round(100 * wall.light_level, 3)),
         "darkness": wall.darkness,
+        "awake_until": _on_the_clock(wall.date + wall.awake_seconds)
+        if wall.awake_seconds
+        else None,
         "showing": wall.showing,
         "undo": wall.history.undos[0].cause if wall.history.undos else None,
+        "latest_earlier": wall.history.boards[0].id if wall.history.boards else None,
         "forecast": forecast_of(wall),
+        "rules": list(NAMED_RULES),
         "palettes": list(wall.settings.picture.all_palettes),
         "stamps": wall.stamps,
         "ticks": TICKS,
     }
+
+
+def night_of(wall: Snapshot) -> View:
+    local, turn = time.localtime(wall.date), next_turn(wall.date, wall.settings.night)
+    view: View = {
+        "time": _on_the_clock(wall.date),
+        "zone": local.tm_zone,
+        "utc_offset_hours": local.tm_gmtoff / 3600,
+        "dims_at": None,
+        "brightens_at": None,
+    }
+    if turn:
+        date, dims = turn
+        view["dims_at" if dims else "brightens_at"] = _on_the_clock(date)
+    return view
+
+
+def patterns_of(library: Library, wall: Snapshot) -> View:
+    patterns = []
+    for name, card in library.cards.items():
+        picture = None
+        if max(card.shape) <= _LARGEST_PREVIEW_CELLS and card.population:
+            with contextlib.suppress(PatternError):  # its file has gone
+                picture = picture_of(library.named(name)[1].cells)
+        height, width = card.shape
+        facts = {"name": name, "kind": card.kind, "rule": card.plain_rule, "picture": picture}
+        patterns.append(facts | {"width": width, "height": height, "fits": name in wall.stamps})
+    return {"patterns": patterns}
 
 
 def forecast_of(wall: Snapshot) -> View | None:
@@ -111,6 +156,11 @@ def picture_of(cells: Cells) -> list[str]:
 @lru_cache(maxsize=512)
 def _picture_of_apgcode(apgcode: str) -> list[str]:
     return picture_of(cells_of_apgcode(apgcode))
+
+
+def _on_the_clock(date: float) -> str:
+    """The wall's own."""
+    return time.strftime("%H:%M", time.localtime(date))
 
 
 def _iso(date: float) -> str:

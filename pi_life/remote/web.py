@@ -1,225 +1,144 @@
-"""The page for phones, and the JSON API under it."""
+"""The web server: the page's files, and the guards in front of the API."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+import logging
 from functools import partial
 from http import HTTPStatus
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
 
-import msgspec
-from microdot import Microdot, Request, Response
+from aiohttp import web
+from aiohttp.typedefs import Handler
 
-from pi_life.commands import (
-    Acknowledge,
-    Action,
-    Load,
-    Reseed,
-    Restore,
-    Return,
-    Show,
-    Stamp,
-    Step,
-    Undo,
+from pi_life.errors import InputError, SettingError
+from pi_life.remote.answers import refusal
+from pi_life.remote.api import Api
+from pi_life.remote.connections import (
+    HEAD_TOO_LONG,
+    MOST_CONNECTIONS,
+    MOST_HEAD_BYTES,
+    REQUEST_SECONDS,
+    Connection,
 )
-from pi_life.errors import InputError, SettingError, printable
-from pi_life.geometry import centre_of
-from pi_life.patterns.pattern import Pattern
-from pi_life.patterns.reader import parse_pattern
-from pi_life.patterns.writer import rle_of
 from pi_life.remote.link import Link, TooManyError
-from pi_life.remote.server import Server, as_json, refusal
-from pi_life.remote.stream import MOST_VIEWERS, Stream
 from pi_life.remote.token import Token
-from pi_life.remote.views import boards_of, sightings_of, state_of
 from pi_life.settings import forms
-from pi_life.settings.check import checked
 
-_PAGE = {
-    "/": ("index.html", "text/html"),
-    "/page.css": ("page.css", "text/css"),
-    "/page.js": ("page.js", "text/javascript"),
-}
-_FILES = {
-    name: (files("pi_life.remote") / "page" / name).read_bytes() for name, _ in _PAGE.values()
-}
+MOST_BODY_BYTES = 256 * 1024
+_RETRY_SECONDS = 5
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-store",
+    "Server": "pi-life",
 }
-_FILE_COSTS = 40  # commands, against the limit on their rate
-_MOST_JSON_BYTES = 4096
+_CONTENT_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+# Read on import, which for some is the last moment that they may.
+_PAGE = {file.name: file.read_bytes() for file in (files("pi_life.remote") / "page").iterdir()}
 
-Handler = Callable[[Request], Awaitable[Response]]
+log = logging.getLogger(__name__)
 
 
-class Api:
-    def __init__(self, link: Link, token: Token) -> None:
-        self._link, self._token, self._stream = link, token, Stream(link)
-        self.app = Microdot()
-        for path, (name, kind) in _PAGE.items():
-            content = _FILES[name]
-            self.app.get(path)(partial(_file, content, f"{kind}; charset=utf-8"))
-        calls: list[tuple[str, str, Handler]] = [
-            ("GET", "state", self._state),
-            ("PATCH", "state", self._change),
-            ("POST", "stamp", self._stamp),
-            ("POST", "pattern", self._pattern),
-            ("POST", "reseed", self._reseed),
-            ("POST", "step", partial(self._done, Step())),
-            ("POST", "undo", self._undo),
-            ("POST", "show", self._show),
-            ("POST", "return", partial(self._done, Return())),
-            ("GET", "boards", self._earlier_boards),
-            ("GET", "sightings", self._sightings),
-            ("POST", "restore", self._restore),
-            ("PUT", "board.rle", self._load),
-            ("GET", "board.rle", self._board),
-            ("GET", "stream", self._watch),
-        ]
-        for method, path, handler in calls:
-            self.app.route(f"/api/{path}", methods=[method])(partial(self._guarded, handler))
-        self.app.after_request(_secured)
-        for status in (HTTPStatus.NOT_FOUND, HTTPStatus.METHOD_NOT_ALLOWED):
-            self.app.errorhandler(status)(partial(_no_such_call, status))
+def serve(link: Link, state_folder: Path) -> None:
+    asyncio.run(_serve(link, Token(state_folder)))
 
-    def _admits(self, request: Request) -> bool:
-        scheme, _, offered = request.headers.get("Authorization", "").partition(" ")
-        return scheme.lower() == "bearer" and self._token.accepts(offered.strip())
 
-    async def _guarded(self, handler: Handler, request: Request) -> Response:
-        if not self._admits(request):
+async def _serve(link: Link, token: Token) -> None:
+    host, port = forms.address(link.wall.settings.remotes.web or "")
+    runner = web.AppRunner(_application(link, token), handler_cancellation=True)
+    await runner.setup()
+    assert runner.server
+    new_connection = partial(Connection, runner.server, [])
+    while True:  # at boot the address may not be there yet, and a full disk may be cleared
+        trouble = f"write {token.path}"
+        try:
+            token.current()
+            trouble = f"listen on {host}:{port}"
+            server = await asyncio.get_running_loop().create_server(new_connection, host, port)
+        except OSError as error:
+            log.warning("The page cannot %s, and will try again: %s", trouble, error.strerror)
+            await asyncio.sleep(_RETRY_SECONDS)
+        else:
+            log.info("The page is on %s:%d. 'pi-life remote' prints its link.", host, port)
+            await server.serve_forever()
+
+
+def _application(link: Link, token: Token) -> web.Application:
+    app = web.Application(middlewares=[_within_limits], client_max_size=MOST_BODY_BYTES + 1)
+    app.on_response_prepare.append(_add_headers)
+    for name in _PAGE:
+        app.router.add_get("/" if name == "index.html" else f"/{name}", _page_file(name))
+    for method, path, handler in Api(link, token).calls():
+        app.router.add_route(method, f"/api/{path}", _for_the_owner(token, handler))
+    return app
+
+
+@web.middleware
+async def _within_limits(request: web.Request, handler: Handler) -> web.StreamResponse:
+    connection = request.protocol
+    assert isinstance(connection, Connection)
+    connection.has_asked = True
+    try:
+        response = _past_a_limit(request, connection)
+        if response is None:
+            response = await handler(request)
+    except (web.HTTPNotFound, web.HTTPMethodNotAllowed) as error:
+        response = refusal(HTTPStatus(error.status), "There is no such call.")
+    if not connection.serves_the_owner:
+        response.force_close()
+    connection.serves_the_owner = False
+    return response
+
+
+def _past_a_limit(request: web.Request, connection: Connection) -> web.StreamResponse | None:
+    if connection.is_one_too_many:
+        cause = f"Too many connections: the limit is {MOST_CONNECTIONS}."
+        return refusal(HTTPStatus.SERVICE_UNAVAILABLE, cause)
+    if sum(len(name) + len(value) for name, value in request.raw_headers) > MOST_HEAD_BYTES:
+        return refusal(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, HEAD_TOO_LONG)
+    if "Transfer-Encoding" in request.headers:
+        return refusal(HTTPStatus.LENGTH_REQUIRED, "Send a Content-Length.")
+    if (request.content_length or 0) > MOST_BODY_BYTES:
+        cause = f"Too large: the limit is {MOST_BODY_BYTES // 1024} KB."
+        return refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, cause)
+    return None
+
+
+def _for_the_owner(token: Token, handler: Handler) -> Handler:
+    async def guarded(request: web.Request) -> web.StreamResponse:
+        if not token.admits(request.headers.get("Authorization", "")):
             response = refusal(HTTPStatus.UNAUTHORIZED, "Use the link from 'pi-life remote'.")
             response.headers["WWW-Authenticate"] = "Bearer"
             return response
+        assert isinstance(request.protocol, Connection)
+        request.protocol.serves_the_owner = True
         try:
+            async with asyncio.timeout(REQUEST_SECONDS):
+                await request.read()
             return await handler(request)
+        except (TimeoutError, ConnectionError):
+            return refusal(
+                HTTPStatus.REQUEST_TIMEOUT, f"A request has {REQUEST_SECONDS} s to arrive."
+            )
+        except web.HTTPLengthRequired:
+            return refusal(HTTPStatus.LENGTH_REQUIRED, "Send a body, with a Content-Length.")
         except TooManyError as error:
             return refusal(HTTPStatus.TOO_MANY_REQUESTS, str(error))
         except InputError as error:
             field = error.key if isinstance(error, SettingError) else None
             return refusal(HTTPStatus.BAD_REQUEST, str(error), field)
 
-    async def _state(self, _request: Request) -> Response:
-        return as_json(state_of(self._link.wall))
-
-    async def _change(self, request: Request) -> Response:
-        return await self._done(self._link.change(_json(request)), request)
-
-    async def _stamp(self, request: Request) -> Response:
-        given = _json(request)
-        height, width = self._link.wall.world.board.shape
-        for key in given.keys() - {"x", "y"}:
-            raise SettingError(key, "a stamp takes x and y, or nothing for the cursor.")
-        if not given:
-            return await self._done(Stamp(), request)
-        place = _coordinate(given, "y", height), _coordinate(given, "x", width)
-        return await self._done(Stamp(place), request)
-
-    async def _pattern(self, request: Request) -> Response:
-        shape = self._link.wall.world.shape
-        cells = self._pattern_in(request).as_stamp(shape)
-        return await self._done(Stamp(centre_of(shape), cells), request)
-
-    async def _load(self, request: Request) -> Response:
-        world = self._link.wall.own_world
-        layout = self._pattern_in(request).layout(self._link.wall.world.shape, world.edges)
-        return await self._done(Load(layout), request)
-
-    async def _show(self, request: Request) -> Response:
-        if "name" in request.args:
-            name, pattern = self._link.library.named(request.args["name"])
-        else:
-            pattern = self._pattern_in(request)
-            name = pattern.name
-        layout = pattern.layout(self._link.wall.world.shape, self._link.wall.own_world.edges)
-        if "edges" in request.args:
-            layout = layout._replace(**checked({"edges": request.args["edges"]}))
-        return await self._done(Show(name, layout), request)
-
-    async def _undo(self, request: Request) -> Response:
-        if not self._link.wall.history.undos and not self._link.wall.showing:
-            return refusal(HTTPStatus.CONFLICT, "There is nothing to undo.")
-        return await self._done(Undo(), request)
-
-    async def _earlier_boards(self, _request: Request) -> Response:
-        return as_json(boards_of(self._link.wall))
-
-    async def _sightings(self, _request: Request) -> Response:
-        self._link.spend(_FILE_COSTS)
-        return as_json(await asyncio.to_thread(sightings_of, self._link.wall))
-
-    async def _restore(self, request: Request) -> Response:
-        earlier = self._link.wall.history.find(request.args.get("id", ""))
-        return await self._done(Restore(earlier), request)
-
-    def _pattern_in(self, request: Request) -> Pattern:
-        self._link.spend(_FILE_COSTS)
-        return parse_pattern(request.body or b"", "The pattern", "yours")
-
-    async def _reseed(self, request: Request) -> Response:
-        return await self._done(Reseed(), request)
-
-    async def _board(self, _request: Request) -> Response:
-        self._link.spend(_FILE_COSTS)
-        board, settings = self._link.wall.world.board, self._link.wall.settings.life
-        text = rle_of(board.cells, settings.rule, settings.edges, board.generation)
-        return Response(text, headers={"Content-Disposition": 'attachment; filename="pi-life.rle"'})
-
-    async def _watch(self, request: Request) -> Response:
-        if self._link.viewers >= MOST_VIEWERS:
-            message = f"Too many viewers: the limit is {MOST_VIEWERS}."
-            return refusal(HTTPStatus.SERVICE_UNAVAILABLE, message)
-        events: Any = self._stream.events(lambda: not request.g.hung_up() and self._admits(request))
-        return Response(events, headers={"Content-Type": "text/event-stream"})
-
-    async def _done(self, action: Action, request: Request) -> Response:
-        """Answers with the state as the action has left it."""
-        self._link.spend()
-        applied = asyncio.Event()
-        self._link.send(action)
-        self._link.send(
-            Acknowledge(partial(asyncio.get_running_loop().call_soon_threadsafe, applied.set))
-        )
-        await applied.wait()
-        return await self._state(request)
+    return guarded
 
 
-def serve(link: Link, state_folder: Path) -> None:
-    token = Token(state_folder)
-    token.current()
-    server = Server(Api(link, token).app)
-    asyncio.run(server.serve(*forms.address(link.wall.settings.remotes.web or "")))
+def _page_file(name: str) -> Handler:
+    async def send(_request: web.Request) -> web.Response:
+        kind = _CONTENT_TYPES[Path(name).suffix]
+        return web.Response(body=_PAGE[name], content_type=kind, charset="utf-8")
+
+    return send
 
 
-async def _file(content: bytes, kind: str, _request: Request) -> Response:
-    return Response(content, headers={"Content-Type": kind})
-
-
-async def _no_such_call(status: HTTPStatus, _request: Request) -> Response:
-    return refusal(status, "There is no such call.")
-
-
-async def _secured(_request: Request, response: Response) -> Response:
+async def _add_headers(_request: web.Request, response: web.StreamResponse) -> None:
     response.headers.update(_HEADERS)
-    return response
-
-
-def _json(request: Request) -> dict[str, object]:
-    body = request.body or b"{}"
-    if len(body) > _MOST_JSON_BYTES:
-        raise InputError(f"Too large: the limit for JSON is {_MOST_JSON_BYTES} bytes.")
-    try:
-        return msgspec.json.decode(body, type=dict[str, object])
-    except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
-        raise InputError(f"Send a JSON object. {printable(str(error), 100)}") from None
-
-
-def _coordinate(given: dict[str, object], key: str, side: int) -> int:
-    value = given.get(key)
-    if type(value) is not int or not 0 <= value < side:
-        raise SettingError(key, f"give a whole number from 0 to {side - 1}.")
-    return value

@@ -25,6 +25,10 @@ class Lighting:
         self._light = Light.of(picture, night, self.darkness, woken=False)
 
     @property
+    def level(self) -> float:
+        return self._light.level
+
+    @property
     def is_black(self) -> bool:
         return self._light.level == 0
 

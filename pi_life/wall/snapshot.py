@@ -26,6 +26,8 @@ class Snapshot(NamedTuple):
     forecast: Sighting | None
     latest_sighting: RareSighting | None
     stamps: tuple[str, ...]
+    stamp_rule: str | None  # that the chosen stamp is made for
+    light_level: float  # 0 to 1, after the night has had its say
     darkness: float
     awake_seconds: float  # left, where it has been woken at night
     date: float

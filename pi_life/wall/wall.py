@@ -131,6 +131,8 @@ class Wall:
             forecast=gardener.forecast if gardener else None,
             latest_sighting=watcher.latest_sighting if watcher else None,
             stamps=self._stamps.names,
+            stamp_rule=self._stamps.rule_of(self.settings.patterns.stamp),
+            light_level=self._lighting.level,
             darkness=self._lighting.darkness,
             awake_seconds=self._lighting.awake_seconds(self._now),
             date=self._date,

@@ -146,7 +146,8 @@ class RGBMatrix(FrameCanvas):
         assert canvas.pixels is not self.pixels, "that was drawn on while it was on show"
         previous, self._pixels = self.pixels, canvas.pixels
         if path := os.environ.get("STANDIN_PICTURE"):
-            np.save(path, self._pixels)
+            np.save(f"{path}.new.npy", self._pixels)
+            os.replace(f"{path}.new.npy", path)  # so that a reader never meets half of it
         for watcher in on_swap:
             watcher(self._pixels.copy())
         return FrameCanvas(self, previous)

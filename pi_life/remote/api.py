@@ -1,0 +1,158 @@
+"""The JSON API's calls."""
+
+import asyncio
+from functools import partial
+from http import HTTPStatus
+
+import msgspec
+from aiohttp import web
+from aiohttp.typedefs import Handler
+from aiohttp.web import Request, Response
+
+from pi_life import commands
+from pi_life.errors import InputError, SettingError, printable
+from pi_life.geometry import centre_of
+from pi_life.patterns.pattern import Pattern
+from pi_life.patterns.reader import name_of_file, parse_pattern
+from pi_life.patterns.writer import rle_of
+from pi_life.remote import views
+from pi_life.remote.answers import as_json, refusal
+from pi_life.remote.link import Link
+from pi_life.remote.stream import Stream
+from pi_life.remote.token import Token
+from pi_life.settings.check import checked
+
+_COMMANDS_A_FILE = 40  # what one counts as, against the limit on their rate
+_MOST_JSON_BYTES = 4096
+
+
+class Api:
+    def __init__(self, link: Link, token: Token) -> None:
+        self._link, self._stream = link, Stream(link, token)
+
+    def calls(self) -> list[tuple[str, str, Handler]]:
+        return [
+            ("GET", "state", self._state),
+            ("PATCH", "state", self._change),
+            ("GET", "stream", self._stream.watch),
+            ("GET", "night", self._night),
+            ("POST", "stamp", self._stamp),
+            ("POST", "reseed", lambda _request: self._done(commands.Reseed())),
+            ("POST", "step", lambda _request: self._done(commands.Step())),
+            ("POST", "undo", self._undo),
+            ("GET", "patterns", self._patterns),
+            ("POST", "pattern", self._stamp_a_pattern),
+            ("POST", "show", self._show),
+            ("POST", "return", lambda _request: self._done(commands.Return())),
+            ("GET", "board.rle", self._download),
+            ("PUT", "board.rle", self._load),
+            ("GET", "boards", self._earlier_boards),
+            ("POST", "restore", self._restore),
+            ("GET", "sightings", self._sightings),
+        ]
+
+    async def _state(self, _request: Request) -> Response:
+        return as_json(views.state_of(self._link.wall))
+
+    async def _night(self, _request: Request) -> Response:
+        self._link.spend(_COMMANDS_A_FILE)
+        return as_json(await asyncio.to_thread(views.night_of, self._link.wall))
+
+    async def _change(self, request: Request) -> Response:
+        return await self._done(self._link.change(_json(await _required_body(request))))
+
+    async def _stamp(self, request: Request) -> Response:
+        given = _json(await request.read())
+        height, width = self._link.wall.world.shape
+        for key in given.keys() - {"x", "y"}:
+            raise SettingError(key, "a stamp takes x and y, or nothing for the cursor.")
+        place = (_coordinate(given, "y", height), _coordinate(given, "x", width)) if given else None
+        return await self._done(commands.Stamp(place))
+
+    async def _undo(self, _request: Request) -> Response:
+        if not self._link.wall.history.undos and not self._link.wall.showing:
+            return refusal(HTTPStatus.CONFLICT, "There is nothing to undo.")
+        return await self._done(commands.Undo())
+
+    async def _patterns(self, _request: Request) -> Response:
+        self._link.spend(_COMMANDS_A_FILE)
+        link = self._link
+        return as_json(await asyncio.to_thread(views.patterns_of, link.library, link.wall))
+
+    async def _stamp_a_pattern(self, request: Request) -> Response:
+        (_, pattern), shape = await self._pattern_in(request), self._link.wall.world.shape
+        stamp = commands.Stamp(centre_of(shape), pattern.as_stamp(shape))
+        return await self._done(stamp, pattern_rule=str(pattern.laws()[0]))
+
+    async def _show(self, request: Request) -> Response:
+        (name, pattern), wall = await self._pattern_in(request), self._link.wall
+        layout = pattern.layout(wall.world.shape, wall.own_world.edges)
+        if "edges" in request.query:
+            layout = layout._replace(**checked({"edges": request.query["edges"]}))
+        return await self._done(commands.Show(name, layout))
+
+    async def _download(self, _request: Request) -> Response:
+        self._link.spend(_COMMANDS_A_FILE)
+        world = self._link.wall.world
+        text = rle_of(world.board.cells, world.rule, world.edges, world.board.generation)
+        headers = {"Content-Disposition": 'attachment; filename="pi-life.rle"'}
+        return Response(text=text, headers=headers)
+
+    async def _load(self, request: Request) -> Response:
+        (_, pattern), wall = await self._pattern_in(request), self._link.wall
+        return await self._done(
+            commands.Load(pattern.layout(wall.world.shape, wall.own_world.edges))
+        )
+
+    async def _earlier_boards(self, _request: Request) -> Response:
+        return as_json(views.boards_of(self._link.wall))
+
+    async def _restore(self, request: Request) -> Response:
+        earlier = self._link.wall.history.find(request.query.get("id", ""))
+        return await self._done(commands.Restore(earlier))
+
+    async def _sightings(self, _request: Request) -> Response:
+        self._link.spend(_COMMANDS_A_FILE)
+        return as_json(await asyncio.to_thread(views.sightings_of, self._link.wall))
+
+    async def _pattern_in(self, request: Request) -> tuple[str, Pattern]:
+        """The one that it names, or else the one in its body. With its name."""
+        self._link.spend(_COMMANDS_A_FILE)
+        if "name" in request.query:
+            return self._link.library.named(request.query["name"])
+        file = printable(request.query.get("file", ""))
+        body = await _required_body(request)
+        pattern = parse_pattern(body, file or "The pattern", name_of_file(file) or "yours")
+        return pattern.name, pattern
+
+    async def _done(self, action: commands.Action, **more: object) -> Response:
+        """Answers with the state as the action has left it."""
+        self._link.spend()
+        applied = asyncio.Event()
+        self._link.send(action)
+        when_applied = partial(asyncio.get_running_loop().call_soon_threadsafe, applied.set)
+        self._link.send(commands.Acknowledge(when_applied))
+        await applied.wait()
+        return as_json(views.state_of(self._link.wall) | more)
+
+
+async def _required_body(request: Request) -> bytes:
+    if request.content_length is None:
+        raise web.HTTPLengthRequired
+    return await request.read()
+
+
+def _json(body: bytes) -> dict[str, object]:
+    if len(body) > _MOST_JSON_BYTES:
+        raise InputError(f"Too large: the limit for JSON is {_MOST_JSON_BYTES} bytes.")
+    try:
+        return msgspec.json.decode(body or b"{}", type=dict[str, object])
+    except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
+        raise InputError(f"Send a JSON object. {printable(str(error), 100)}") from None
+
+
+def _coordinate(given: dict[str, object], key: str, side: int) -> int:
+    value = given.get(key)
+    if type(value) is not int or not 0 <= value < side:
+        raise SettingError(key, f"give a whole number from 0 to {side - 1}.")
+    return value

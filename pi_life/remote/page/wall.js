@@ -1,0 +1,29 @@
+// What the page knows of the wall, and who to tell when that changes.
+
+export const wall = {
+  state: null, // as the API gives it
+  connection: "connecting", // or "live", "lost" or "locked". Only the stream decides that.
+};
+
+const listeners = [];
+
+export const onUpdate = (listener) => listeners.push(listener);
+
+export const onState = (listener) => onUpdate(() => wall.state && listener(wall.state));
+
+export function update(news = {}) {
+  Object.assign(wall, news);
+  for (const listener of listeners) listener();
+}
+
+// Calls `load` when the fold opens and, while it is open, when `keyOf` the state changes.
+export function whileOpen(fold, keyOf, load) {
+  let loadedFor;
+  function check() {
+    const key = fold.open && wall.connection === "live" ? JSON.stringify(keyOf(wall.state)) : undefined;
+    if (key !== undefined && key !== loadedFor) load();
+    loadedFor = key;
+  }
+  fold.addEventListener("toggle", check);
+  onState(check);
+}
