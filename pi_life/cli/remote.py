@@ -1,15 +1,13 @@
 """pi-life remote"""
 
-import socket
-
 import click
 import segno
 
 from pi_life.cli.devices import give_up_root
 from pi_life.cli.options import command_with_settings
 from pi_life.errors import DeviceError
+from pi_life.remote.address import page_url
 from pi_life.remote.token import Token
-from pi_life.settings import forms
 from pi_life.settings.precedence import Sources
 from pi_life.system.files import state_folder
 
@@ -27,10 +25,7 @@ def remote(sources: Sources, new_token: bool) -> None:
         secret = token.replace() if new_token else token.current()
     except OSError as error:
         raise DeviceError(f"Cannot use {token.path}: {error.strerror}.") from None
-    host, port = forms.address(settings.web or _USUAL_ADDRESS)
-    if host in ("0.0.0.0", "::"):
-        host = f"{socket.gethostname().partition('.')[0]}.local"
-    link = f"http://{f'[{host}]' if ':' in host else host}:{port}/#{secret}"
+    link = f"{page_url(settings.web or _USUAL_ADDRESS)}#{secret}"
     click.echo(link)
     segno.make(link).terminal(compact=True, border=2)
     click.echo("Whoever has this link can control the wall.")

@@ -19,9 +19,9 @@ def start_remotes(link: Link, settings: RemoteSettings, state_folder: Path) -> N
         serve(link, state_folder)
 
     def mqtt() -> None:
-        from pi_life.remote.mqtt import HomeAssistant
+        from pi_life.remote.mqtt import serve
 
-        HomeAssistant(link).run()
+        serve(link, state_folder)
 
     sys.setswitchinterval(0.001)  # how long a busy remote may keep the loop waiting
     for wanted, remote in ((settings.web, web), (settings.mqtt_host, mqtt)):

@@ -65,6 +65,11 @@ def host(text: str) -> None:
         raise InputError("Give a host name or address alone, as in homeassistant.local.")
 
 
+def topic_prefix(text: str) -> None:
+    if len(text) > 200 or not re.fullmatch(r"[A-Za-z0-9_.-]+(/[A-Za-z0-9_.-]+)*", text):
+        raise InputError("Give a topic with no wildcard, as in homeassistant or home/discovery.")
+
+
 def topic_level(text: str) -> None:
     if not re.fullmatch(r"[A-Za-z0-9_-]{1,40}", text):
         raise InputError("Give up to 40 letters, digits, hyphens and underscores.")

@@ -167,10 +167,10 @@ class RemoteSettings(Group, frozen=True):
         "A certificate authority of your own, as a PEM file. It turns TLS on.", path=True,
         example="ca.pem")] = None
     mqtt_id: Is[str | None, About(
-        "This wall's name in topics. Unset, it is the host name.", form=forms.topic_level,
+        "This wall's name in topics. Unset, the wall makes its own.", form=forms.topic_level,
         example="hall")] = None
     mqtt_discovery_prefix: Is[str, About(
-        "As set in Home Assistant.", form=forms.topic_level)] = "homeassistant"
+        "As set in Home Assistant.", form=forms.topic_prefix)] = "homeassistant"
 # fmt: on
 
 

@@ -14,6 +14,7 @@ from pathlib import Path
 from pi_life.settings.model import Values
 from pi_life.storage.format import State, StateError, decoded, encoded
 from pi_life.system.files import replacing, sweep_drafts
+from pi_life.system.wall_id import keep_an_old_walls_id
 
 LATEST_OTHERS = 20  # for runs with flags, and as many for config files
 
@@ -41,6 +42,8 @@ class Folder:
 
     def read(self, path: Path) -> State:
         """As `peek`, but a file that cannot be used is set aside, never to be saved over."""
+        if path == self.wall:
+            keep_an_old_walls_id(self.path)
         try:
             return decoded(path.read_bytes())
         except (FileNotFoundError, NotADirectoryError):

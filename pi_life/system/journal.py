@@ -8,19 +8,28 @@ from collections.abc import Iterator
 
 _QUIET_SECONDS = 12 * 3600
 
+# As a line's `extra`: it is told whenever its logger has told of anything else since the last such.
+RECOVERY = {"is_recovery": True}
+
 
 class TwiceADay(logging.Filter):
     """A fault that keeps coming back, such as a weak network, is told twice a day."""
 
     def __init__(self) -> None:
         self._told: dict[tuple[object, str], float] = {}
+        self._recovered: set[str] = set()  # the loggers whose last line was a recovery
 
     def filter(self, record: logging.LogRecord) -> bool:
+        if getattr(record, "is_recovery", False):
+            is_news = record.name not in self._recovered
+            self._recovered.add(record.name)
+            return is_news
         subject = str(record.args[0]) if isinstance(record.args, tuple) and record.args else ""
         last = self._told.get((record.msg, subject))
         if last is not None and abs(record.created - last) < _QUIET_SECONDS:
             return False
         self._told[record.msg, subject] = record.created
+        self._recovered.discard(record.name)
         return True
 
 
