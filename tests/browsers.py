@@ -11,8 +11,6 @@ _RED_OF_CELL = """([x, y]) => {
 }"""
 # Firefox would otherwise look for updates, lists and captive portals.
 _FIREFOX_OFFLINE = {"network.dns.disabled": True, "network.connectivity-service.enabled": False}
-# Debian's Firefox cannot emulate these.
-_NOTHING_EMULATED = dict.fromkeys(("color_scheme", "reduced_motion", "forced_colors", "contrast"), "null")
 
 
 def launch(playwright, name, path):
@@ -28,7 +26,7 @@ def page_in(browser, size=(390, 844), **options):
     """Fails if a script does, or if the page asks anything of anyone but the wall."""
     viewport, faults = dict(zip(("width", "height"), size, strict=True)), []
     own = ("http://127.0.0.1:", "data:", "blob:")
-    with browser.new_context(viewport=viewport, **_NOTHING_EMULATED | options) as context:
+    with browser.new_context(viewport=viewport, **options) as context:
         page = context.new_page()
         page.set_default_timeout(10_000)
         page.on("pageerror", lambda error: faults.append(error))
@@ -60,5 +58,6 @@ def wait_until_lit(page, x, y, red=120):
 
 
 def type_into(page, label, text):
-    page.get_by_label(label, exact=True).fill(text)
-    page.get_by_label(label, exact=True).press("Tab")
+    field = page.get_by_label(label, exact=True)
+    field.select_text()
+    field.press_sequentially(f"{text}\n")

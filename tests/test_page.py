@@ -7,7 +7,6 @@ import pytest
 from playwright.sync_api import expect
 
 from browsers import click_cell, opened, page_in, press, type_into, wait_until_lit
-from pi_life import read_pattern
 
 
 @pytest.fixture(params=["chromium", "firefox-esr"])
@@ -35,7 +34,7 @@ def test_every_control_reaches_the_wall(page, wall):
     page.locator("[name=brightness]").fill("35")
     page.locator("[name=tick]").fill("0")
     page.get_by_label("Dim the wall").select_option("clock")
-    type_into(page, "From", "21:15")
+    page.get_by_label("From").fill("21:15")
     type_into(page, "Rule", "HighLife")
     page.get_by_label("Edges").select_option("dead")
     page.get_by_label("Gardener on").click()
@@ -87,15 +86,6 @@ def test_a_new_seeding_is_undone_and_boards_are_restored_and_loaded(page, wall):
     wall.until(population=5)
     page.get_by_role("listitem").filter(has_text="48 alive").first.get_by_text("Restore").click()
     assert wall.until(population=48)["undo"] == "restore"
-
-
-def test_the_board_comes_down_as_a_file(page, wall):
-    wall.call("POST", "pattern?name=pulsar")
-    opened(page, wall, "Undo")
-    with page.expect_download() as download:
-        press(page, "Save this board")
-    assert download.value.suggested_filename == "pi-life.rle"
-    assert read_pattern(download.value.path()).cells.sum() == 48
 
 
 def test_pointing_names_a_thing_and_stamps_nothing(page, wall):

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browsers import click_cell, opened, page_in, press, type_into, wait_until_lit
+from pi_life import read_pattern
 
 TOO_SMALL = """() => [...document.querySelectorAll("button, input, select, textarea, summary")]
     .filter((element) => element.checkVisibility())
@@ -101,6 +102,15 @@ def test_the_keyboard_aim_is_explained_stays_in_view_and_can_go_fast(chromium, w
         with page.expect_request("**/stamp") as sent:
             page.keyboard.press("Enter")
     assert sent.value.post_data_json == {"x": 24, "y": 15}
+
+
+def test_the_board_comes_down_as_a_file(phone, wall):
+    wall.call("POST", "pattern?name=pulsar")
+    opened(phone, wall, "Undo")
+    with phone.expect_download() as download:
+        press(phone, "Save this board")
+    assert download.value.suggested_filename == "pi-life.rle"
+    assert read_pattern(download.value.path()).cells.sum() == 48
 
 
 # ---- A wall that does not answer ----
@@ -258,7 +268,7 @@ def test_neighbouring_speeds_read_differently(phone, wall, tick, text):
 def test_messages_are_in_an_owners_words(phone, wall):
     wall.call("PATCH", "state", {"night": "clock"})
     opened(phone, wall, "Night", "Patterns")
-    type_into(phone, "From", "")
+    phone.get_by_label("From").fill("")
     expect(phone.locator("#note")).to_have_text("The night needs both of its times.")
     for name, content in (("holiday.jpg", b"\xff\xd8\xff\0"), ("huge.rle", b"o" * 300_000)):
         Path(name).write_bytes(content)
