@@ -9,8 +9,11 @@ import sys
 import psutil
 
 from benchmarks.tools import table
-from pi_life.commands import Change, Push, Reseed, Stamp, Touch, Turn
+from pi_life import commands
+from pi_life.commands import Change, Push, Touch, Turn
+from pi_life.patterns.classics import CLASSICS
 from pi_life.settings.check import live_change
+from pi_life.settings.palettes import BUILT_IN
 from support import KeptFrames, Rig
 
 DAY, YEAR, VISITS = 86_400, 365 * 86_400, 12
@@ -21,20 +24,36 @@ def count(what):
     counts[what] += 1
 
 
+def gesture():
+    return random.choice(
+        [Turn(random.randint(-9, 9)), Push(True), Push(False), Touch(True), Touch(False)]
+    )
+
+
+def remote_command(rig):
+    request = random.choice([
+        {"palette": random.choice(list(BUILT_IN))},
+        {"brightness": random.randrange(101)},
+        {"night": random.choice(["clock", "sun", "off"]), "latitude": 78, "longitude": 15},
+        {"rule": random.choice(["life", "life", "highlife", "maze"])},
+    ])  # fmt: skip
+    change = Change(live_change(request, rig.settings, ()))
+    name, wall = random.choice(list(CLASSICS)), rig.wall.snapshot()
+    layout = CLASSICS[name].layout(wall.world.shape, "wrap")
+    return random.choice([
+        change, change, change, commands.Stamp(), commands.Reseed(), commands.Step(),
+        commands.Undo(), commands.Show(name, layout), commands.Return(), commands.Load(layout),
+        *map(commands.Restore, wall.history.boards[-1:]),
+    ])  # fmt: skip
+
+
 def visit(rig):
     """A few minutes of meddling, after which the wall is left at its usual speed."""
     for _ in range(random.randrange(1, 20)):
-        request = random.choice([
-            {"palette": random.choice(["mist", "fate", "ember", "lineage"])},
-            {"brightness": random.randrange(101)},
-            {"night": random.choice(["clock", "sun", "off"]), "latitude": 78, "longitude": 15},
-            {"rule": random.choice(["life", "life", "highlife", "maze"])},
-        ])  # fmt: skip
-        remote = Change(live_change(request, rig.settings, ()))
-        gestures = [Turn(random.randint(-9, 9)), Push(True), Push(False), Touch(True), Touch(False)]
-        rig.send(random.choice([*gestures, *gestures, remote, remote, Stamp(), Reseed()]))
+        rig.send(random.choice([gesture(), remote_command(rig)]))
         rig.wait(random.expovariate(1))
-    rig.send(Push(False), Touch(False), Change({"tick": 2.4, "paused": False, "on": True})).wait(20)
+    usual = Change({"tick": 2.4, "paused": False, "on": True})
+    rig.send(Push(False), Touch(False), commands.Return(), usual).wait(20)
 
 
 def days(count, age):
