@@ -21,7 +21,7 @@ TICK, SECONDS = 0.1, 60
 class Served(Probed):
     def __init__(self, options):
         self.port = free_port()
-        super().__init__(f"--display matrix --seed 1 --web 127.0.0.1:{self.port} {options}")
+        super().__init__(f"--display matrix --web 127.0.0.1:{self.port} {options}")
         wait_for(self.process, "The page is on")
         self.token = Path("token").read_text().strip()
 
@@ -36,7 +36,7 @@ class Served(Probed):
         try:
             status = await reader.readline()
             assert b" 200 " in status, status
-            await (reader.readuntil(until) if until else reader.read())
+            return await (reader.readuntil(until) if until else reader.read())
         finally:
             writer.close()
 

@@ -230,3 +230,12 @@ def test_a_port_that_is_taken_does_not_stop_the_wall(wall):
         second.terminate()
         assert "Traceback" not in second.stderr.read()
     assert second.returncode == 0
+
+
+def test_objects_near_a_place_leave_out_the_rest_of_the_board(wall):
+    wall.call("POST", "pattern?name=pulsar")
+    wall.call("PATCH", "state", {"stamp": "block"})
+    wall.call("POST", "stamp", {"x": 0, "y": 0})
+    for place, names in (("x=32&y=16", ["pulsar"]), ("x=62&y=30", ["block"]), ("x=12&y=9", [])):
+        assert [found["name"] for found in wall.call("GET", f"objects?{place}")["now"]] == names
+    assert wall.call("GET", "objects?x=64&y=0", status=400)["field"] == "x"

@@ -1,6 +1,8 @@
 """The JSON API's calls."""
 
 import asyncio
+import re
+from collections.abc import Callable, Mapping
 from functools import partial
 from http import HTTPStatus
 
@@ -10,6 +12,7 @@ from aiohttp.typedefs import Handler
 from aiohttp.web import Request, Response
 
 from pi_life import commands
+from pi_life.arrays import Place, Shape
 from pi_life.errors import InputError, SettingError, printable
 from pi_life.geometry import centre_of
 from pi_life.patterns.pattern import Pattern
@@ -21,9 +24,11 @@ from pi_life.remote.link import Link
 from pi_life.remote.stream import Stream
 from pi_life.remote.token import Token
 from pi_life.settings.check import checked
+from pi_life.wall.snapshot import Snapshot
 
 _COMMANDS_A_FILE = 40  # what one counts as, against the limit on their rate
 _MOST_JSON_BYTES = 4096
+_DIGITS = re.compile("[0-9]{1,9}")
 
 
 class Api:
@@ -35,7 +40,7 @@ class Api:
             ("GET", "state", self._state),
             ("PATCH", "state", self._change),
             ("GET", "stream", self._stream.watch),
-            ("GET", "night", self._night),
+            ("GET", "night", partial(self._slow_view, views.night_of)),
             ("POST", "stamp", self._stamp),
             ("POST", "reseed", lambda _request: self._done(commands.Reseed())),
             ("POST", "step", lambda _request: self._done(commands.Step())),
@@ -48,25 +53,26 @@ class Api:
             ("PUT", "board.rle", self._load),
             ("GET", "boards", self._earlier_boards),
             ("POST", "restore", self._restore),
-            ("GET", "sightings", self._sightings),
+            ("GET", "sightings", partial(self._slow_view, views.sightings_of)),
+            ("GET", "guide", partial(self._slow_view, views.guide_of)),
+            ("GET", "objects", self._objects_near),
         ]
 
     async def _state(self, _request: Request) -> Response:
         return as_json(views.state_of(self._link.wall))
 
-    async def _night(self, _request: Request) -> Response:
+    async def _slow_view(self, view: Callable[[Snapshot], object], _request: Request) -> Response:
         self._link.spend(_COMMANDS_A_FILE)
-        return as_json(await asyncio.to_thread(views.night_of, self._link.wall))
+        return as_json(await asyncio.to_thread(view, self._link.wall))
 
     async def _change(self, request: Request) -> Response:
         return await self._done(self._link.change(_json(await _required_body(request))))
 
     async def _stamp(self, request: Request) -> Response:
         given = _json(await request.read())
-        height, width = self._link.wall.world.shape
         for key in given.keys() - {"x", "y"}:
             raise SettingError(key, "a stamp takes x and y, or nothing for the cursor.")
-        place = (_coordinate(given, "y", height), _coordinate(given, "x", width)) if given else None
+        place = _place(given, self._link.wall.world.shape) if given else None
         return await self._done(commands.Stamp(place))
 
     async def _undo(self, _request: Request) -> Response:
@@ -74,10 +80,8 @@ class Api:
             return refusal(HTTPStatus.CONFLICT, "There is nothing to undo.")
         return await self._done(commands.Undo())
 
-    async def _patterns(self, _request: Request) -> Response:
-        self._link.spend(_COMMANDS_A_FILE)
-        link = self._link
-        return as_json(await asyncio.to_thread(views.patterns_of, link.library, link.wall))
+    async def _patterns(self, request: Request) -> Response:
+        return await self._slow_view(partial(views.patterns_of, self._link.library), request)
 
     async def _stamp_a_pattern(self, request: Request) -> Response:
         (_, pattern), shape = await self._pattern_in(request), self._link.wall.world.shape
@@ -111,9 +115,10 @@ class Api:
         earlier = self._link.wall.history.find(request.query.get("id", ""))
         return await self._done(commands.Restore(earlier))
 
-    async def _sightings(self, _request: Request) -> Response:
-        self._link.spend(_COMMANDS_A_FILE)
-        return as_json(await asyncio.to_thread(views.sightings_of, self._link.wall))
+    async def _objects_near(self, request: Request) -> Response:
+        given = {key: int(text) for key, text in request.query.items() if _DIGITS.fullmatch(text)}
+        place = _place(given, self._link.wall.world.shape)
+        return await self._slow_view(partial(views.objects_of, near=place), request)
 
     async def _pattern_in(self, request: Request) -> tuple[str, Pattern]:
         """The one that it names, or else the one in its body. With its name."""
@@ -151,7 +156,11 @@ def _json(body: bytes) -> dict[str, object]:
         raise InputError(f"Send a JSON object. {printable(str(error), 100)}") from None
 
 
-def _coordinate(given: dict[str, object], key: str, side: int) -> int:
+def _place(given: Mapping[str, object], shape: Shape) -> Place:
+    return _coordinate(given, "y", shape[0]), _coordinate(given, "x", shape[1])
+
+
+def _coordinate(given: Mapping[str, object], key: str, side: int) -> int:
     value = given.get(key)
     if type(value) is not int or not 0 <= value < side:
         raise SettingError(key, f"give a whole number from 0 to {side - 1}.")

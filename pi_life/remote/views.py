@@ -8,12 +8,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from pi_life.arrays import Cells
+from pi_life.arrays import Cells, Place
 from pi_life.controls.speed import TICKS
 from pi_life.engine.apgcode import cells_of_apgcode
-from pi_life.engine.census import census
+from pi_life.engine.census import search
 from pi_life.engine.names import NAMES
 from pi_life.engine.rule import NAMED_RULES, parse_rule
+from pi_life.geometry import placed
 from pi_life.guide.entries import rarest_first
 from pi_life.life.timeline import ENDINGS
 from pi_life.life.track import RARE_APGCODES
@@ -26,6 +27,7 @@ from pi_life.wall.snapshot import Snapshot
 View = dict[str, object]
 
 _LARGEST_PREVIEW_CELLS = 64  # a side
+_AROUND_A_FINGER = np.ones((9, 9), bool)
 
 
 def state_of(wall: Snapshot) -> View:
@@ -99,7 +101,10 @@ def forecast_of(wall: Snapshot) -> View | None:
 
 
 def sightings_of(wall: Snapshot) -> View:
-    world = wall.world
+    return guide_of(wall) | objects_of(wall) | {"forecast": forecast_of(wall)}
+
+
+def guide_of(wall: Snapshot) -> View:
     guide = [
         {
             "apgcode": apgcode,
@@ -113,6 +118,13 @@ def sightings_of(wall: Snapshot) -> View:
         }
         for apgcode, entry in rarest_first(wall.guide)
     ]
+    return {"guide": guide}
+
+
+def objects_of(wall: Snapshot, near: Place | None = None) -> View:
+    world, among = wall.world, None
+    if near:
+        among = placed(_AROUND_A_FINGER, near, world.shape, world.edges == "wrap")
     now = [
         {
             "apgcode": found.apgcode,
@@ -124,10 +136,10 @@ def sightings_of(wall: Snapshot) -> View:
             "width": found.width,
             "height": found.height,
         }
-        for found in census(world.board.cells, rule=world.rule, edges=world.edges)
+        for found in search(world.board.cells, world.rule, world.edges, among)
+        if found
     ]
-    generation = world.board.generation
-    return {"guide": guide, "now": now, "generation": generation, "forecast": forecast_of(wall)}
+    return {"now": now, "generation": world.board.generation}
 
 
 def boards_of(wall: Snapshot) -> View:

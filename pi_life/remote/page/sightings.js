@@ -26,8 +26,8 @@ function guideEntry({ apgcode, name, rare, count, first, last, stamped, picture 
 }
 
 whileOpen($("sightings"), (state) => [state.undo, Math.floor(Date.now() / REFRESH_MS)], async () => {
-  const sightings = await call("GET", "sightings");
-  if (sightings) fill($("guide"), sightings.guide, guideEntry);
+  const answer = await call("GET", "guide");
+  if (answer) fill($("guide"), answer.guide, guideEntry);
 });
 
 onState(({ forecast }) => {
@@ -56,9 +56,9 @@ function description({ name, apgcode, kind, period }) {
 }
 
 export async function identify(place) {
-  const sightings = await call("GET", "sightings");
-  if (!sightings) return;
-  const [nearest] = sightings.now
+  const objects = await call("GET", `objects?${new URLSearchParams(place)}`);
+  if (!objects) return;
+  const [nearest] = objects.now
     .filter((box) => cellsAway(box, place) <= NEAR_ENOUGH_CELLS)
     .sort((a, b) => cellsAway(a, place) - cellsAway(b, place) || a.width - b.width);
   mark("found", nearest);
