@@ -56,6 +56,28 @@ def test_the_last_ten_and_the_longest_lived_are_kept():
     assert [board.world.board for board in earlier(rig)] == [*boards[:-11:-1], boards[0]]
 
 
+def test_trying_out_rules_crowds_out_no_board():
+    rig = Rig(size="12x12", gardener=False).wait(100).send(Reseed()).wait(10)
+    board = rig.board
+    rig.send(Reseed())
+    for rule in ["maze", "life"] * 12:
+        rig.send(Change({"rule": rule})).wait(3)
+    assert board in [board.world.board for board in earlier(rig)]
+
+
+@pytest.mark.parametrize(
+    "heir", [Change({"rule": "maze"}), Load(GUN.layout._replace(generation=10**6))]
+)
+def test_a_generation_that_is_handed_on_does_not_make_the_longest_lived(heir):
+    rig = Rig(remember=True, gardener=False).wait(100)
+    before = rig.board.cells.tobytes()
+    rig.send(heir).wait(3).stop()
+    rig = Rig(remember=True, gardener=False)
+    for rule in ["seeds", "life"] * 6:
+        rig.send(Reseed()).wait(3).send(Change({"rule": rule})).wait(3)
+    assert before in [board.world.board.cells.tobytes() for board in earlier(rig)]
+
+
 def test_the_gardeners_seedings_are_kept_and_crowd_out_no_one():
     rig = Rig(size="9x9", gardener=False).wait(3)
     before = world(rig)
@@ -68,6 +90,19 @@ def test_a_restored_board_brings_its_own_pace():
     rig = Rig(tick=5).send(Reseed(), Change({"tick": 1.0, "brightness": 9}))
     rig.send(Restore(earlier(rig)[0]))
     assert (rig["tick"], rig["brightness"]) == (5, 9)
+
+
+@pytest.mark.parametrize("restarts", [False, True])
+def test_undoing_a_restore_takes_its_pace_back_too(restarts):
+    rig = Rig(remember=True).send(Change({"tick": 5, "paused": True}), Reseed())
+    rig.send(Change({"tick": 1.0, "paused": False}), Restore(earlier(rig)[0]))
+    if restarts:
+        rig.stop()
+        rig = Rig(remember=True)
+    rig.send(Undo()).stop()
+    rig = Rig(remember=True)
+    assert (rig["tick"], rig["paused"]) == (1, False)
+    assert [undo.cause for undo in rig.wall.snapshot().history.undos] == ["reseed"]
 
 
 @pytest.mark.parametrize("running", [True, False])

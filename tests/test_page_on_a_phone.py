@@ -187,7 +187,10 @@ def test_a_wall_that_is_off_says_so_and_takes_no_stamp(phone, wall):
     expect(phone.get_by_label("Off", exact=True)).not_to_be_checked()
     expect(phone.locator("#veil")).to_have_text("Off")
     click_cell(phone, 5, 5)
-    press(phone, "Turn on")
+    expect(phone.get_by_text("The wall is off.")).to_be_visible()
+    phone.locator("summary", has_text="Patterns").tap()
+    for name in ("glider", "Stamp", "Watch alone", "Turn on"):
+        press(phone, name)
     assert wall.until(on=True)["population"] == 0
 
 
@@ -226,7 +229,7 @@ def test_the_sun_may_be_picked_before_the_place(phone, wall, typed, meant):
         (("1-2", "3"), "“1-2” is not a latitude"),
         (("74.0 W", "40.7 N"), "Are the two swapped?"),
         (("151.2", "-33.9"), "Are the two swapped?"),
-        (("-74.0", "40.7"), "far from the wall's time zone, EST"),
+        (("-74", "40.7"), "far from the wall's time zone, EST"),
     ],
 )
 def test_a_doubtful_place_gets_a_message_that_stays(phone, start_wall, monkeypatch, typed, cause):
@@ -237,6 +240,13 @@ def test_a_doubtful_place_gets_a_message_that_stays(phone, start_wall, monkeypat
     expect(phone.get_by_label("fate")).to_be_checked()
     expect(phone.get_by_text(cause)).to_be_visible()
     expect(phone.get_by_label("Latitude")).to_have_value(typed[0])
+
+
+def test_a_place_that_is_set_elsewhere_is_not_overwritten(phone, wall):
+    by_the_sun(phone, wall, "51,5", "0.1 W")
+    wall.until(night="sun")
+    wall.call("PATCH", "state", {"latitude": -33.9})
+    expect(phone.get_by_label("Latitude")).to_have_value("-33.9")
 
 
 def test_the_night_is_told_in_the_walls_own_time(chromium, start_wall, monkeypatch):
@@ -257,6 +267,19 @@ def test_the_night_is_told_in_the_walls_own_time(chromium, start_wall, monkeypat
 
 
 # ---- Words ----
+
+
+def test_an_offer_and_an_answer_are_withdrawn_when_the_board_changes(phone, wall):
+    opened(phone, wall, "Patterns", "Sightings").get_by_label("Paste").fill(" xs4_33\n")
+    press(phone, "Stamp it")
+    press(phone, "What is that? Point at it")
+    click_cell(phone, 32, 16)
+    offer, answer = phone.locator("#notice-action"), phone.locator("#pointing-text")
+    expect(offer).to_be_visible()
+    expect(answer).to_have_text("block: a still life.")
+    wall.call("POST", "reseed")
+    expect(offer).to_be_hidden()
+    expect(answer).to_have_text("Tap something on the wall.")
 
 
 @pytest.mark.parametrize(("tick", "text"), [(0.4, "2.5 ticks a"), (0.315, "3.2 ticks a")])

@@ -11,11 +11,15 @@ from pi_life.errors import InputError, printable
 from pi_life.life.timeline import Cause, Event
 from pi_life.life.world import World
 
-LATEST_KEPT = 10  # of those that people replaced, and as many of those that the wall did
+LATEST_KEPT = 10  # of each group, so that trying out rules cannot push out a board that is gone
 MOST_UNDOS = 10
 _BURST_SECONDS = 10  # stamps or resizes so close together count as one
 
-_BY_THE_WALL = (Cause.GARDENER, Cause.OTHER_RUN)
+_GROUPS = (
+    (Cause.GARDENER, Cause.OTHER_RUN),
+    (Cause.RULE,),
+    (Cause.RESEED, Cause.RESIZE, Cause.LOAD, Cause.RESTORE, Cause.UNDO),
+)
 _CAN_BE_UNDONE = (Cause.STAMP, Cause.RESEED, Cause.RULE, Cause.LOAD, Cause.RESTORE)
 _COME_IN_BURSTS = (Cause.STAMP, Cause.RESIZE)
 
@@ -34,6 +38,9 @@ class Earlier:
     pace: Pace
     cause: Cause  # of its end
     date: float  # of its end, in Unix time
+    lived_ticks: int = (
+        0  # since it began. A file or a new rule hands a generation on, but not this.
+    )
 
     @cached_property
     def id(self) -> str:
@@ -47,6 +54,7 @@ class Earlier:
 class History:
     boards: tuple[Earlier, ...] = ()  # the latest first
     undos: tuple[Earlier, ...] = ()  # the next first
+    began_at: int = 0  # the generation at which the present board took over
     _burst: tuple[Cause, float] = (Cause.STEP, -math.inf)  # its kind, and when it will be over
 
     def after(self, event: Event, pace: Pace, date: float) -> Self:
@@ -59,25 +67,33 @@ class History:
         burst_cause, burst_end = self._burst
         if cause in _COME_IN_BURSTS and cause is burst_cause and event.now <= burst_end:
             return history
-        earlier = Earlier(event.before, pace, cause, date)
+        lived_ticks = event.before.board.generation - self.began_at
+        earlier = Earlier(event.before, pace, cause, date, lived_ticks)
         if cause in _CAN_BE_UNDONE:
             history = replace(history, undos=(earlier, *self.undos)[:MOST_UNDOS])
         elif cause is Cause.UNDO:
             history = replace(history, undos=self.undos[1:])
-        return history if cause is Cause.STAMP else history.keeping([earlier])
+        if cause is Cause.STAMP:
+            return history
+        return replace(history, began_at=event.after.board.generation).keeping([earlier])
 
     def keeping(self, more: Iterable[Earlier]) -> Self:
         """With `more`, less those that are neither recent, nor the longest-lived, nor an undo."""
         by_id: dict[str, Earlier] = {}
         for board in (*more, *self.boards):  # in this order, since the clock's dates may jump
-            by_id.setdefault(board.id, board)
+            latest = by_id.setdefault(board.id, board)
+            if board.lived_ticks > latest.lived_ticks:
+                by_id[board.id] = replace(latest, lived_ticks=board.lived_ticks)
         boards = list(by_id.values())
         if not boards:
             return self
-        by_the_wall = [board for board in boards if board.cause in _BY_THE_WALL]
-        by_people = [board for board in boards if board.cause not in _BY_THE_WALL]
-        longest_lived = max(boards, key=lambda board: board.world.board.generation)
-        kept = [*by_the_wall[:LATEST_KEPT], *by_people[:LATEST_KEPT], longest_lived, *self.undos]
+        kept = [
+            max(boards, key=lambda board: board.world.board.generation),
+            max(boards, key=lambda board: board.lived_ticks),
+            *self.undos,
+        ]
+        for causes in _GROUPS:
+            kept += [board for board in boards if board.cause in causes][:LATEST_KEPT]
         kept_ids = {board.id for board in kept}
         return replace(self, boards=tuple(board for board in boards if board.id in kept_ids))
 

@@ -68,7 +68,7 @@ class Pattern:
         if grid and grid.shape != shape:
             raise self._error(
                 f"it needs its own {size_text(grid.shape)} grid ({self.rule}), "
-                f"and the board is {size_text(shape)}."
+                f"and the board is {size_text(shape)}. It can still be used as a stamp."
             )
         cells = self.as_stamp(shape)
         room = np.subtract(shape, cells.shape)

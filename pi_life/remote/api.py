@@ -127,7 +127,7 @@ class Api:
             return self._link.library.named(request.query["name"])
         file = printable(request.query.get("file", ""))
         body = await _required_body(request)
-        pattern = parse_pattern(body, file or "The pattern", name_of_file(file) or "yours")
+        pattern = parse_pattern(body, file or "The pattern", name_of_file(file) or "your pattern")
         return pattern.name, pattern
 
     async def _done(self, action: commands.Action, **more: object) -> Response:

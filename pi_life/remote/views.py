@@ -27,7 +27,8 @@ from pi_life.wall.snapshot import Snapshot
 View = dict[str, object]
 
 _LARGEST_PREVIEW_CELLS = 64  # a side
-_AROUND_A_FINGER = np.ones((9, 9), bool)
+_LEAST_REACH_CELLS = 4
+_REACH_SHARE = 1 / 32  # of the board's width: a fingertip, on a phone
 
 
 def state_of(wall: Snapshot) -> View:
@@ -124,7 +125,8 @@ def guide_of(wall: Snapshot) -> View:
 def objects_of(wall: Snapshot, near: Place | None = None) -> View:
     world, among = wall.world, None
     if near:
-        among = placed(_AROUND_A_FINGER, near, world.shape, world.edges == "wrap")
+        side = 2 * max(_LEAST_REACH_CELLS, int(_REACH_SHARE * world.shape[1])) + 1
+        among = placed(np.ones((side, side), bool), near, world.shape, world.edges == "wrap")
     now = [
         {
             "apgcode": found.apgcode,

@@ -114,6 +114,8 @@ class Setting:
 
     def _refusal(self, given: object, advice: str) -> SettingError:
         shown = "that" if self.about.secret else printable(repr(given))
+        if advice.startswith(shown):
+            return SettingError(self.name, advice)
         return SettingError(self.name, f"{shown} is not allowed. {advice}")
 
 
@@ -154,7 +156,7 @@ def combined(settings: Settings, values: Values) -> Settings:
         raise SettingError(
             _first_given(values, "night_end", "night_start", "night"),
             f"night would start and end at {night.night_end}, and so never come. Give two "
-            "different times, or set night to 'always' or 'off'.",
+            "different times, or another kind of night.",
         )
     if settings.display.display == "wled" and not settings.display.wled_host:
         raise SettingError("display", "'wled' needs wled_host (--wled-host), such as wled.local.")

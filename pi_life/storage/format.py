@@ -1,7 +1,7 @@
 """The format of a saved state, and its migration from earlier versions."""
 
 import zlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import msgspec
@@ -56,6 +56,13 @@ class _Earlier(msgspec.Struct):
     date: float
     pace: dict[str, Any]
     board: _World
+    lived_ticks: int = 0
+
+
+class _Undo(msgspec.Struct):
+    id: str  # of an earlier board, which may since have ended again in another way
+    cause: Cause
+    pace: dict[str, Any]
 
 
 class _File(_Versioned):
@@ -67,7 +74,8 @@ class _File(_Versioned):
     wall_choices: Choices
     board: _World | None
     earlier: list[_Earlier] = []
-    undo: list[str] = []  # the ids of earlier boards
+    undo: list[_Undo] = []
+    began_at: int = 0
     guide: dict[str, Entry] = {}
 
 
@@ -79,11 +87,13 @@ def encoded(state: State) -> bytes:
         board_choices=state.board_choices,
         wall_choices=state.wall_choices,
         board=_encoded_world(state.world) if state.world else None,
-        earlier=[
-            _Earlier(board.cause, board.date, board.pace._asdict(), _encoded_world(board.world))
-            for board in state.history.boards
+        earlier=[_encoded_earlier(board) for board in state.history.boards],
+        undo=[
+            _Undo(board.id, board.cause, board.pace._asdict())
+            for board in state.history.undos
+            if board.cause is not Cause.STAMP
         ],
-        undo=[board.id for board in state.history.undos if board.cause is not Cause.STAMP],
+        began_at=state.history.began_at,
         guide=dict(state.guide),
     )
     return msgspec.json.format(msgspec.json.encode(file)) + b"\n"
@@ -101,15 +111,27 @@ def decoded(content: bytes) -> State:
 
 
 def _state(file: _File) -> State:
-    boards = tuple(
-        Earlier(_decoded_world(one.board), Pace(**checked(one.pace)), one.cause, one.date)
-        for one in file.earlier
-    )
+    boards = tuple(map(_decoded_earlier, file.earlier))
     by_id = {board.id: board for board in boards}
-    history = History(boards, tuple(by_id[wanted] for wanted in file.undo if wanted in by_id))
+    undos = tuple(
+        replace(by_id[undo.id], cause=undo.cause, pace=Pace(**checked(undo.pace)))
+        for undo in file.undo
+        if undo.id in by_id
+    )
+    history = History(boards, undos, file.began_at)
     world = _decoded_world(file.board) if file.board else None
     choices = file.board_choices, file.wall_choices
     return State(world, file.asked, file.origin, *choices, history, file.guide)
+
+
+def _encoded_earlier(board: Earlier) -> _Earlier:
+    world = _encoded_world(board.world)
+    return _Earlier(board.cause, board.date, board.pace._asdict(), world, board.lived_ticks)
+
+
+def _decoded_earlier(saved: _Earlier) -> Earlier:
+    world, pace = _decoded_world(saved.board), Pace(**checked(saved.pace))
+    return Earlier(world, pace, saved.cause, saved.date, saved.lived_ticks)
 
 
 def _encoded_world(world: World) -> _World:

@@ -224,7 +224,10 @@ class Wall:
             case commands.Undo() if self._showing:
                 self._end_any_show(now)
             case commands.Undo() if self._history.undos:
-                self._replace(self._history.undos[0].world, Cause.UNDO, now)
+                earlier = self._history.undos[0]
+                self._replace(earlier.world, Cause.UNDO, now)
+                if earlier.cause is Cause.RESTORE:  # which brought a pace of its own
+                    self._change(earlier.pace._asdict(), now)
             case commands.Show(name, layout):
                 self._show(name, layout.world(self._colouring), now)
             case commands.Resize(shape) if shape != self.world.shape:

@@ -1,8 +1,7 @@
 // Taps and keys on the picture.
 
-import { change, offerUndo, send } from "./api.js";
+import { change, isOff, offerUndo, send } from "./api.js";
 import { $ } from "./dom.js";
-import { tell } from "./notice.js";
 import { noteOnTheRule } from "./patterns.js";
 import { bringIntoView, mark } from "./picture.js";
 import { identify, isPointing } from "./sightings.js";
@@ -15,10 +14,8 @@ const canvas = $("wall");
 let aim;
 
 async function tap(place) {
-  const { on, brightness, light } = wall.state;
-  if (!on || !brightness) {
-    tell("The wall is off.", { label: "Turn on", act: () => change({ on: true }) });
-  } else if (!light) {
+  if (isOff()) return;
+  if (!wall.state.light) {
     change({ on: true }); // which wakes it
   } else if (isPointing()) {
     identify(place);

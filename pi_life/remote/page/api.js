@@ -2,7 +2,7 @@
 
 import { complain, tell } from "./notice.js";
 import { token } from "./token.js";
-import { update, wall } from "./wall.js";
+import { boardKey, update, wall } from "./wall.js";
 
 const PATIENCE_MS = 3500;
 const LABELS = { night_start: "From", night_end: "Until", night: "Night", rule: "Rule", stamp: "Stamp" };
@@ -35,8 +35,22 @@ export async function send(method, path, body) {
   return state;
 }
 
+export async function undo() {
+  const state = await send("POST", "undo");
+  if (state) tell(`Back at generation ${state.generation.toLocaleString()}. The board that was there is kept.`);
+  return state;
+}
+
 export function offerUndo(text) {
-  tell(text, wall.state.showing ? undefined : { label: "Undo", act: () => send("POST", "undo") });
+  const key = boardKey();
+  tell(text, { label: "Undo", act: undo, applies: () => !wall.state.showing && boardKey() === key });
+}
+
+// Says so if it is, since nobody could see what they did to it.
+export function isOff() {
+  if (wall.state.on && wall.state.brightness) return false;
+  tell("The wall is off.", { label: "Turn on", act: () => change({ on: true }), applies: () => !wall.state.light });
+  return true;
 }
 
 // One change of settings is under way at a time, so that a dragged slider ends on its last value.

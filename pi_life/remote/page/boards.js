@@ -1,6 +1,6 @@
 // Undo, earlier boards, and a board as a file.
 
-import { call, offerUndo, send } from "./api.js";
+import { call, offerUndo, send, undo } from "./api.js";
 import { $, aside, button, fill, make } from "./dom.js";
 import { bringIntoView } from "./picture.js";
 import { onState, whileOpen } from "./wall.js";
@@ -19,11 +19,11 @@ async function replaceBoard(method, path, body) {
   bringIntoView();
 }
 
-function earlierBoard({ id, until, ended_by: endedBy, generation, population }) {
+function earlierBoard({ id, until, ended_by: endedBy, generation, population, rule, edges }) {
   const date = new Date(until).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
   const title = make("p", {}, `Generation ${generation.toLocaleString()}, ${population.toLocaleString()} alive`);
   const restore = button("Restore", () => replaceBoard("POST", `restore?id=${id}`));
-  return make("li", {}, make("div", {}, title, aside(`Ended by ${endedBy}, ${date}`)), restore);
+  return make("li", {}, make("div", {}, title, aside(`${rule}, ${edges === "wrap" ? "joined" : "dead"} edges. Ended by ${endedBy}, ${date}`)), restore);
 }
 
 whileOpen($("boards"), (state) => [state.latest_earlier], async () => {
@@ -31,12 +31,12 @@ whileOpen($("boards"), (state) => [state.latest_earlier], async () => {
   if (earlier) fill($("earlier"), earlier.boards, earlierBoard);
 });
 
-onState(({ undo, showing }) => {
-  $("undo").disabled = !undo || Boolean(showing);
-  $("undo").textContent = undo ? `Undo ${UNDOES[undo]}` : "Nothing to undo";
+onState((state) => {
+  $("undo").disabled = !state.undo || Boolean(state.showing);
+  $("undo").textContent = state.undo ? `Undo ${UNDOES[state.undo]}` : "Nothing to undo";
 });
 
-$("undo").onclick = async () => (await send("POST", "undo")) && bringIntoView();
+$("undo").onclick = async () => (await undo()) && bringIntoView();
 
 $("load").onchange = async ({ target }) => {
   const [file] = target.files;

@@ -10,7 +10,7 @@ const SETTINGS = ["night", "night_start", "night_end", ...AXES, "awake_until"];
 const REFRESH_MS = 20000;
 
 let awaitsAPlace = false; // "by the sun" is picked, and cannot be sent without one
-let placeIsTyped = false; // and is not to be written over
+let shownPlace; // the fields are written over only when the wall's place changes
 let problem = "";
 let clock;
 
@@ -44,10 +44,7 @@ function sendPlace() {
   update();
 }
 
-for (const axis of AXES) {
-  $(axis).oninput = () => (placeIsTyped = true);
-  $(axis).onchange = sendPlace;
-}
+for (const axis of AXES) $(axis).onchange = sendPlace;
 
 $("night-mode").onchange = ({ target: { value } }) => {
   awaitsAPlace = value === "sun";
@@ -68,7 +65,11 @@ onState((known) => {
   $("night-mode").value = mode;
   $("by-the-clock").hidden = mode !== "clock";
   $("by-the-sun").hidden = mode !== "sun";
-  if (!placeIsTyped) for (const axis of AXES) $(axis).value = state[axis] ?? "";
+  const place = AXES.map((axis) => known[axis]).join();
+  if (place !== shownPlace) {
+    for (const axis of AXES) if ($(axis) !== document.activeElement) $(axis).value = known[axis] ?? "";
+  }
+  shownPlace = place;
   $("place-problem").textContent = mode === "sun" ? placeText(state) : "";
   $("clock").textContent = clock ? clockText(clock, state.awake_until) : "";
   const schedules = { off: "never", clock: `${state.night_start} to ${state.night_end}`, sun: "by the sun" };

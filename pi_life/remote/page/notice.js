@@ -23,7 +23,7 @@ function show() {
   $("notice").hidden = !text;
   if ($("note").textContent !== text) $("note").textContent = text;
   $("note").className = isProblem ? "problem" : "";
-  Object.assign($("notice-action"), { hidden: !action, textContent: action?.label, onclick: action?.act });
+  Object.assign($("notice-action"), { hidden: !action?.applies(), textContent: action?.label, onclick: action?.act });
 }
 
 onUpdate(show);

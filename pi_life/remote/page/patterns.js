@@ -1,11 +1,12 @@
 // The gallery, and an owner's own patterns: each to stamp, or to watch alone.
 
-import { call, change, offerUndo, send } from "./api.js";
+import { call, change, isOff, offerUndo, send } from "./api.js";
 import { $, aside, button, make, preview } from "./dom.js";
 import { complain } from "./notice.js";
 import { bringIntoView } from "./picture.js";
 import { onState, wall, whileOpen } from "./wall.js";
 
+const A_NAME = /^(?![\dbo]+$)[\w-]+$/i; // or an apgcode: one word, which is not a row of cells
 const HEADINGS = {
   yours: "From your folder",
   spaceship: "Spaceships",
@@ -22,6 +23,7 @@ export function noteOnTheRule(rule) {
 
 // `source` is { query, body }.
 async function stamp({ query, body }) {
+  if (isOff()) return;
   const state = await send("POST", `pattern?${new URLSearchParams(query)}`, body);
   if (!state) return;
   offerUndo(`Stamped. ${noteOnTheRule(state.pattern_rule)}`);
@@ -29,7 +31,7 @@ async function stamp({ query, body }) {
 }
 
 async function watchAlone({ query, body }) {
-  if (!(await send("POST", `show?${new URLSearchParams(query)}`, body))) return;
+  if (isOff() || !(await send("POST", `show?${new URLSearchParams(query)}`, body))) return;
   if (wall.state.paused) change({ paused: false });
   bringIntoView();
 }
@@ -56,7 +58,7 @@ function card(pattern) {
   return element;
 }
 
-whileOpen($("patterns"), (state) => state.stamps, async () => {
+whileOpen($("patterns"), (state) => [state.stamps, state.rule_code], async () => {
   const { patterns } = (await call("GET", "patterns")) ?? {};
   if (!patterns) return;
   const groups = Object.entries(HEADINGS).flatMap(([kind, heading]) => {
@@ -70,7 +72,9 @@ whileOpen($("patterns"), (state) => state.stamps, async () => {
 
 function withOwn(act) {
   const [file] = $("upload").files;
+  const [name] = $("pasted").value.trim().match(A_NAME) ?? [];
   if (file) act({ query: { file: file.name }, body: file });
+  else if (name) act({ query: { name } });
   else if ($("pasted").value.trim()) act({ query: {}, body: $("pasted").value });
   else complain("Paste a pattern or choose a file first.");
 }

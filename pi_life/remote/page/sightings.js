@@ -3,10 +3,9 @@
 import { call } from "./api.js";
 import { $, aside, fill, make, preview } from "./dom.js";
 import { bringIntoView, mark } from "./picture.js";
-import { onState, wall, whileOpen } from "./wall.js";
+import { boardKey, onState, wall, whileOpen } from "./wall.js";
 
 const REFRESH_MS = 15000;
-const NEAR_ENOUGH_CELLS = 2;
 
 const day = (date) => new Date(date).toLocaleDateString(undefined, { dateStyle: "medium" });
 
@@ -58,21 +57,29 @@ function description({ name, apgcode, kind, period }) {
 export async function identify(place) {
   const objects = await call("GET", `objects?${new URLSearchParams(place)}`);
   if (!objects) return;
-  const [nearest] = objects.now
-    .filter((box) => cellsAway(box, place) <= NEAR_ENOUGH_CELLS)
-    .sort((a, b) => cellsAway(a, place) - cellsAway(b, place) || a.width - b.width);
+  const [nearest] = objects.now.sort((a, b) => cellsAway(a, place) - cellsAway(b, place) || a.width - b.width);
   mark("found", nearest);
   $("pointing-text").textContent = nearest ? description(nearest) : "Nothing there has settled into a shape yet.";
 }
 
+function forgetWhatWasFound() {
+  mark("found");
+  $("pointing-text").textContent = "Tap something on the wall.";
+}
+
+let pointedOn;
+onState(() => {
+  if (pointedOn !== boardKey()) forgetWhatWasFound();
+  pointedOn = boardKey();
+});
+
 $("point").onclick = () => {
   $("pointing").hidden = false;
-  $("pointing-text").textContent = "Tap something on the wall.";
   $("wall").focus();
   bringIntoView();
 };
 
 $("stop-pointing").onclick = () => {
   $("pointing").hidden = true;
-  mark("found");
+  forgetWhatWasFound();
 };

@@ -5,6 +5,9 @@ export const wall = {
   connection: "connecting", // or "live", "lost" or "locked". Only the stream decides that.
 };
 
+// Changes when the board is replaced, or an undo would take back something else.
+export const boardKey = () => [wall.state.undo, wall.state.latest_earlier, wall.state.showing].join();
+
 const listeners = [];
 
 export const onUpdate = (listener) => listeners.push(listener);
