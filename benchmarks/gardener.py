@@ -52,7 +52,7 @@ def worst(name, edges, days):
         rows.append((-seen.total(), -len(seen), -lively.mean(), lull, stamps, wipes, seconds))
     seen, kinds, lively, *counts, seconds = np.max(rows, axis=0)
     most_seen = -min(row[0] for row in rows)
-    rare = f"{-seen:.0f} to {most_seen}", int(-kinds)
+    rare = f"{-int(seen)} to {most_seen}", int(-kinds)
     return name, *rare, f"{-lively:.2%}", *map(int, counts), seconds or ""
 
 
