@@ -23,7 +23,7 @@ def frame_rate(options, tick):
     with Probed(f"--display window --seed 1 --tick {tick} {options}") as wall:
         time.sleep(5)
         gaps = np.diff(wall.ask("frame_times")[10:])
-    return 1 / gaps[gaps < 0.3].mean()
+    return 1 / gaps[gaps < 0.2].mean()
 
 
 def main():

@@ -1,3 +1,5 @@
+import gc
+import weakref
 from types import SimpleNamespace
 
 import numpy as np
@@ -130,3 +132,14 @@ def test_it_prefers_what_is_new_long_and_seen_by_day():
 
 def test_the_loop_lets_it_think():
     assert Rig(density=0).wait(60 * 2.4).board.population > 24
+
+
+def test_a_dropped_plan_is_freed_at_once():
+    rig = Rig().wait(3)
+    gc.disable()
+    try:
+        plan = weakref.ref(rig.wall.thinkers.gardener._plan)
+        rig.send(Stamp())
+        assert plan() is None
+    finally:
+        gc.enable()

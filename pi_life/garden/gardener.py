@@ -1,6 +1,6 @@
 """Follows the timeline, keeps a plan for the world as it is, and says when to act on it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Literal
 
 import numpy as np
@@ -34,6 +34,7 @@ _LEAST_URGENT_GENERATIONS_A_TICK = 2000
 
 class Gardener:
     _plan: Plan
+    _work: Iterator[int]  # held here, since in the plan it would keep a dropped one in memory
 
     def __init__(
         self, world: World, tends: bool, is_lit_at: Callable[[int], bool], rng: np.random.Generator
@@ -54,7 +55,7 @@ class Gardener:
 
     def think(self) -> None:
         """One short slice of work on the plan."""
-        self._allowance -= next(self._plan.work, 0)
+        self._allowance -= next(self._work, 0)
 
     def follow(self, event: Event) -> None:
         self._world, board = event.after, event.after.board
@@ -112,10 +113,12 @@ class Gardener:
         self._allowance = self._allowance_a_tick()
 
     def _replan(self, foreseen: list[Sighting]) -> None:
-        self._plan = Plan(
-            self._world, self._present, self._notice_ticks, self._values, foreseen, self._rng
+        self._plan, self._planned_at = (
+            Plan(self._world, foreseen, self._rng),
+            self._present.generation,
         )
-        self._planned_at = self._present.generation
+        soonest = self._planned_at + self._notice_ticks
+        self._work = self._plan.work(self._present.fork(), soonest, self._values)
 
     def _allowance_a_tick(self) -> float:
         generations = _CELLS_A_TICK / self._world.board.cells.size

@@ -31,23 +31,13 @@ class _Best(NamedTuple):
 
 
 class Plan:
-    def __init__(
-        self,
-        world: World,
-        present: Future,
-        notice_ticks: int,
-        values: Values | None,
-        foreseen: list[Sighting],
-        rng: np.random.Generator,
-    ) -> None:
-        """`present` is the world with its recent past. With no `values` it only forecasts."""
+    def __init__(self, world: World, foreseen: list[Sighting], rng: np.random.Generator) -> None:
         self.due: int | None = None  # the generation at which to plant, or to plan again
         self.is_done = False
         self.tries = 0
         self._world, self._rng = world, rng
         self._before_planting = foreseen  # by the last plan, until this one has scouted
         self._best = _Best(None, (0, 0), [])
-        self.work = self._work(present.fork(), present.generation + notice_ticks, values)
 
     @property
     def planting(self) -> Planting | None:
@@ -65,8 +55,11 @@ class Plan:
             self._before_planting + self._best.sightings if self.is_done else self._before_planting
         )
 
-    def _work(self, start: Future, soonest: int, values: Values | None) -> Iterator[int]:
-        """Yields the cost of each slice, in generations of one board in a stack."""
+    def work(self, start: Future, soonest: int, values: Values | None) -> Iterator[int]:
+        """Yields the cost of each slice, in generations of one board in a stack.
+
+        `start` is the world with its recent past. With no `values` it only forecasts.
+        """
         scout = Scout(start.fork(), self._world)
         horizon = start.generation + (_HORIZON_TICKS if values else _FORECAST_TICKS)
         for cost in scout.run(horizon, stop_at_lull=values is not None):
@@ -112,9 +105,7 @@ class Plan:
         scout.future.add(outcome.planting.on(self._world))
         nothing_rare_for_ticks = (outcome.suspect_after_ticks or outcome.ticks) - 2 * ROUND_TICKS
         yield from scout.run(start.generation + nothing_rare_for_ticks, watch=False)
-        yield from scout.run(
-            start.generation + _HORIZON_TICKS,
-        )
+        yield from scout.run(start.generation + _HORIZON_TICKS)
         end = scout.future
         sightings = scout.sightings(until=end.generation - _LEAD_TICKS)
         ticks = end.generation - start.generation + values.worth(sightings, start.generation)
