@@ -23,6 +23,7 @@ from pi_life.remote.answers import as_json, refusal
 from pi_life.remote.link import Link
 from pi_life.remote.stream import Stream
 from pi_life.remote.token import Token
+from pi_life.remote.waiting import caught_up
 from pi_life.settings.check import checked
 from pi_life.wall.snapshot import Snapshot
 
@@ -133,11 +134,8 @@ class Api:
     async def _done(self, action: commands.Action, **more: object) -> Response:
         """Answers with the state as the action has left it."""
         self._link.spend()
-        applied = asyncio.Event()
         self._link.send(action)
-        when_applied = partial(asyncio.get_running_loop().call_soon_threadsafe, applied.set)
-        self._link.send(commands.Acknowledge(when_applied))
-        await applied.wait()
+        await caught_up(self._link)
         return as_json(views.state_of(self._link.wall) | more)
 
 

@@ -35,7 +35,7 @@ class Link:
         self.send, self.wall, self.library = send, wall, library
         self.viewers = 0
         self.shot: Shot | None = None  # only while there are viewers
-        self.settings_changed = threading.Event()
+        self.has_news = threading.Event()
         self._picture, self._next_shot_at = picture, -math.inf
         self._lock = threading.Lock()
         self._spent_until = -math.inf
@@ -44,7 +44,7 @@ class Link:
         """A listener for the loop."""
         before, self.wall = self.wall, wall
         if _news_of(before) != _news_of(wall):
-            self.settings_changed.set()
+            self.has_news.set()
         if not self.viewers:
             self.shot = None
             return math.inf

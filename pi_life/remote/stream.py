@@ -4,18 +4,17 @@ import asyncio
 import base64
 import io
 import time
-from functools import partial
 from http import HTTPStatus
 
 import msgspec
 from aiohttp import web
 from PIL import Image
 
-from pi_life.commands import Acknowledge
 from pi_life.remote.answers import refusal
 from pi_life.remote.link import Link, Shot
 from pi_life.remote.token import Token
 from pi_life.remote.views import state_of
+from pi_life.remote.waiting import caught_up
 
 MOST_VIEWERS = 32
 _HEARTBEAT_SECONDS = 5.0
@@ -50,10 +49,7 @@ class Stream:
     async def _first_shot(self) -> None:
         """The loop draws for the page only while it has a viewer."""
         if self._link.shot is None:
-            drawn = asyncio.Event()
-            when_drawn = partial(asyncio.get_running_loop().call_soon_threadsafe, drawn.set)
-            self._link.send(Acknowledge(when_drawn))
-            await drawn.wait()
+            await caught_up(self._link)
             self._fresh_until = 0
 
     async def _send_events(self, response: web.StreamResponse, authorization: str) -> None:

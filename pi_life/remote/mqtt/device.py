@@ -42,8 +42,8 @@ class Device:
     def run(self) -> None:
         self._connection.start()
         while True:
-            self._link.settings_changed.wait(_LOOK_SECONDS)
-            self._link.settings_changed.clear()
+            self._link.has_news.wait(_LOOK_SECONDS)
+            self._link.has_news.clear()
             wall, now = self._link.wall, time.monotonic()
             if self._must_announce.is_set():
                 self._must_announce.clear()
@@ -95,7 +95,7 @@ class Device:
     def _announce_soon(self) -> None:
         self._must_announce.set()
         self._commanded.set()
-        self._link.settings_changed.set()
+        self._link.has_news.set()
 
     def _heard(self, topic: str, payload: bytes) -> None:
         try:

@@ -4,7 +4,6 @@ import json
 import math
 from datetime import UTC, datetime
 
-from pi_life.picture.light import Light
 from pi_life.wall.lighting import ASLEEP_FROM_DARKNESS
 from pi_life.wall.snapshot import Snapshot
 
@@ -50,9 +49,8 @@ class States:
 def _light(wall: Snapshot) -> str:
     """A black wall is off, whatever made it black, so that there is a way to turn it on."""
     picture = wall.settings.picture
-    light = Light.of(picture, wall.settings.night, wall.darkness, woken=wall.awake_seconds > 0)
     state = {
-        "state": _on_or_off(light.level > 0),
+        "state": _on_or_off(wall.light_level > 0),
         "brightness": picture.brightness,
         "color_mode": "brightness",
         "effect": picture.palette,
