@@ -5,7 +5,6 @@ That driver sees the chain laid out straight. Mappers, colour order and brightne
 
 import contextlib
 import importlib
-import importlib.machinery
 import math
 import sys
 from types import ModuleType
@@ -19,7 +18,7 @@ from pi_life.errors import DeviceError, InputError, SettingError
 from pi_life.hub75.luminance import duty
 from pi_life.hub75.mappers import places_in_chain
 from pi_life.hub75.pins import address_lines
-from pi_life.hub75.preflight import check_device
+from pi_life.hub75.preflight import check_device, is_compiled
 from pi_life.hub75.settings import PanelSettings
 from pi_life.system.machine import Machine
 
@@ -108,7 +107,9 @@ def cleared_piomatter(panel: PanelSettings, machine: Machine) -> ModuleType:
         raise SettingError(
             "display", f"piomatter needs a Pi 5, and this is a {machine.model}. Use matrix."
         )
-    if not machine.is_pi and not (machine.has_mock_pins and not _is_compiled(_load_driver())):
+    if not machine.is_pi and not (
+        machine.has_mock_pins and not is_compiled(_load_driver().PioMatter)
+    ):
         raise InputError(
             "This is not a Raspberry Pi, and Piomatter needs a Pi 5. "
             "Use --display window or --display terminal here."
@@ -201,9 +202,3 @@ def _load_driver() -> ModuleType:
             "For the service, run install.sh again."
         ) from None
     return driver
-
-
-def _is_compiled(driver: ModuleType) -> bool:
-    """The real driver is; a stand-in is plain Python."""
-    file = getattr(sys.modules.get(driver.PioMatter.__module__), "__file__", None) or ""
-    return file.endswith(tuple(importlib.machinery.EXTENSION_SUFFIXES))

@@ -38,7 +38,9 @@ def load_driver() -> ModuleType:
 def cleared_driver(settings: PanelSettings, machine: Machine) -> ModuleType:
     """The driver, provided that it is safe to start."""
     panel_pins(settings)
-    if not machine.is_pi and not (machine.has_mock_pins and not _is_compiled(load_driver())):
+    if not machine.is_pi and not (
+        machine.has_mock_pins and not is_compiled(load_driver().RGBMatrix)
+    ):
         raise InputError(
             "This is not a Raspberry Pi, and the panel driver would write to memory as if it "
             "were. Use --display window or --display terminal here."
@@ -158,7 +160,7 @@ def _is_newer(driver: ModuleType) -> bool:
     return hasattr(driver.RGBMatrixOptions, "rp1_pio")
 
 
-def _is_compiled(driver: ModuleType) -> bool:
+def is_compiled(driver_class: type) -> bool:
     """The real driver is; a stand-in is plain Python."""
-    file = getattr(sys.modules.get(driver.RGBMatrix.__module__), "__file__", None) or ""
+    file = getattr(sys.modules.get(driver_class.__module__), "__file__", None) or ""
     return file.endswith(tuple(importlib.machinery.EXTENSION_SUFFIXES))
