@@ -2,7 +2,6 @@
 
 import gc
 import logging
-import os
 import random
 import sys
 
@@ -14,6 +13,7 @@ from pi_life.commands import Change, Push, Touch, Turn
 from pi_life.patterns.classics import CLASSICS
 from pi_life.settings.check import live_change
 from pi_life.settings.palettes import BUILT_IN
+from pi_life.storage.store import Store
 from support import KeptFrames, Rig
 
 DAY, YEAR, VISITS = 86_400, 365 * 86_400, 12
@@ -43,7 +43,7 @@ def remote_command(rig):
     return random.choice([
         change, change, change, commands.Stamp(), commands.Reseed(), commands.Step(),
         commands.Undo(), commands.Show(name, layout), commands.Return(), commands.Load(layout),
-        *map(commands.Restore, wall.history.boards[-1:]),
+        *(commands.Restore(board.id) for board in wall.history.earlier[-1:]),
     ])  # fmt: skip
 
 
@@ -78,8 +78,8 @@ def days(count, age):
 
 
 def main():
-    fsync = os.fsync
-    os.fsync = lambda descriptor: (count("saves"), fsync(descriptor))
+    save = Store.save
+    Store.save = lambda *call: (count("saves"), save(*call))
     handler = logging.Handler()
     handler.emit = lambda _record: count("lines")
     logging.basicConfig(level=logging.INFO, handlers=[handler])

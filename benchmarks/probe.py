@@ -24,12 +24,17 @@ def watched_run(loop, last_tick):
                 and wall.changes != shown.get("stamp", (None,))[0]
             ):
                 shown["stamp"] = wall.changes, now
-        if shown and wall.world.board.generation != shown["wall"].world.board.generation:
+        if "wall" in shown and wall.world.board.generation != shown["wall"].world.board.generation:
             ticks.append(now)
         shown.update(frame=frame, wall=wall)
         drawn.set()
         return float("inf")
 
+    def counting(command, now):
+        shown["commands"] = shown.get("commands", 0) + 1
+        apply(command, now)
+
+    apply, loop.wall.apply = loop.wall.apply, counting
     loop.listeners.append(listener)
     real_run(loop, last_tick)
 
@@ -59,13 +64,13 @@ def press():
 
 def spin():
     """500 detents at 100 a second, back and forth. How many arrived?"""
-    before, start = shown["wall"].changes, time.monotonic()
+    before, start = shown.get("commands", 0), time.monotonic()
     for edge in range(2000):
         time.sleep(max(0, start + edge / 400 - time.monotonic()))
         line = pin((16, 26)[(edge + edge // 80) % 2])
         (line.drive_low if edge % 4 < 2 else line.drive_high)()
     time.sleep(0.1)
-    return shown["wall"].changes - before
+    return shown["commands"] - before
 
 
 def tick_times():

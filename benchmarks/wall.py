@@ -13,7 +13,8 @@ IDLE_SECONDS = 60
 
 
 def measure(name, options):
-    Path("state.json").unlink(missing_ok=True)
+    for saved in Path().glob("wall*.db"):
+        saved.unlink()
     starts = []
     for _ in range(5):
         with Probed(options) as wall:

@@ -22,7 +22,6 @@ class About:
     choices: tuple[str, ...] = ()  # where its type does not list them
     example: str = ""  # for messages, where there is no default to show
     live: bool = False  # the knob or a remote can change it, and the change is remembered
-    of_board: bool = False  # and remembered with the board, where the others are with the wall
     flag: str | None = ""  # where it is not the setting's own name; None for no flag
     short_flag: str | None = None
     path: bool = False  # in the config file, relative to that file

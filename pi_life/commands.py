@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from pi_life.arrays import Cells, Place, Shape
-from pi_life.life.history import Earlier
+from pi_life.guide.entries import Guide
+from pi_life.life.history import KeptBoard
 from pi_life.life.world import Layout
 
 
@@ -56,7 +57,15 @@ class Load:
 
 @dataclass(frozen=True)
 class Restore:
-    earlier: Earlier
+    board_id: str
+
+
+@dataclass(frozen=True)
+class Adopt:
+    """What another program has saved: a second run, or the restore of a backup."""
+
+    boards: tuple[KeptBoard, ...]
+    guide: Guide
 
 
 @dataclass(frozen=True)
@@ -96,5 +105,5 @@ class Quit:
 
 Gesture: TypeAlias = Turn | Push | Touch
 Action: TypeAlias = Change | Stamp | Reseed | Step | Load | Restore | Undo | Show | Return | Resize
-Command: TypeAlias = Gesture | Action | Acknowledge | Quit
+Command: TypeAlias = Gesture | Action | Adopt | Acknowledge | Quit
 Send: TypeAlias = Callable[[Command], None]

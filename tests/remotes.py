@@ -36,7 +36,9 @@ class RunningWall:
     def start(self):
         options = f"--display matrix --density 0 --paused --web 127.0.0.1:{self.port}"
         command = [*PI_LIFE, *options.split(), *self.options]
-        self.process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+        self.process = subprocess.Popen(
+            command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+        )
         self.log += wait_for(self.process, "The page is on")
 
     def stop(self):

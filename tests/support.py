@@ -3,7 +3,6 @@
 import contextlib
 import socket
 import sys
-import threading
 from collections import Counter
 from queue import SimpleQueue
 from unittest import mock
@@ -17,8 +16,10 @@ from pi_life.commands import Push, Quit, Touch
 from pi_life.curve import SCREEN
 from pi_life.settings.check import DEFAULTS
 from pi_life.settings.precedence import Sources
+from pi_life.storage.saver import Saver
 
 PI_LIFE = [sys.executable, "-m", "pi_life"]
+DAY = 86_400
 NOON = 1_800_014_400  # UTC
 
 
@@ -39,6 +40,12 @@ def cropped(cells):
     return cells[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
 
 
+def seen_layers(board):
+    """A dead cell's shade and hue are not kept."""
+    layers = board.cells, board.ages, board.shades * board.cells, board.hues * board.cells
+    return [layer.tobytes() for layer in layers]
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
@@ -53,6 +60,11 @@ class VirtualClock:
 
     def __init__(self, date):
         self.seconds, self.end, self.date_at_start = 0.0, 0.0, date
+        self.saver = None
+
+    def finish_saving(self):
+        if self.saver and self.saver.work:
+            self.saver.work.result()
 
     def now(self):
         return self.seconds
@@ -61,18 +73,11 @@ class VirtualClock:
         return self.date_at_start + self.seconds
 
     def wait(self, queue, until):
-        finish_saving()
+        self.finish_saving()
         if not queue.empty():
             return queue.get()
         self.seconds = min(max(until, self.seconds), self.end)
         return Quit() if until > self.end else None
-
-
-def finish_saving():
-    if threading.active_count() > 1:
-        for thread in threading.enumerate():
-            if thread.name == "save":
-                thread.join()
 
 
 class KeptFrames:
@@ -112,6 +117,10 @@ class Rig:
             self.loop = self._opened.enter_context(
                 assembled(Start(sources), self.queue, self.clock)
             )
+        owners = (getattr(listener, "__self__", None) for listener in self.loop.listeners)
+        self.clock.saver = next((one for one in owners if isinstance(one, Saver)), None)
+        if self.clock.saver:  # or the garbage collector would save a wall that has had a power cut
+            self.clock.saver.close = lambda _wall: None
         self.wall, self.display = self.loop.wall, self.loop._display
         if not fades_in:
             self.loop.picture.settle()
@@ -143,9 +152,16 @@ class Rig:
     def wait(self, seconds):
         self.clock.end = self.now + seconds
         self.loop.run()
-        finish_saving()
+        self.clock.finish_saving()
         return self
 
+    def age(self, seconds):
+        """As if so long had passed with nothing new, and it had been saved."""
+        self.clock.seconds += seconds
+        return self.wait(0.01)
+
     def stop(self):
+        if self.clock.saver:
+            vars(self.clock.saver).pop("close", None)
         self._opened.close()
         return self

@@ -26,7 +26,7 @@ START = "from pi_life.__main__ import main; main()"
 def test_with_no_config_nothing_listens(cli, standin, monkeypatch):
     monkeypatch.setattr(socket, "socket", None)
     cli("run --display matrix --tick 0.001 --ticks 20")
-    assert os.listdir("state") == ["state.json"]
+    assert sorted(os.listdir("state")) == ["wall.db", "wall.spare.db"]
 
 
 def test_every_call_needs_the_token(wall):
@@ -239,3 +239,10 @@ def test_objects_near_a_place_leave_out_the_rest_of_the_board(wall):
     for place, names in (("x=32&y=16", ["pulsar"]), ("x=62&y=30", ["block"]), ("x=12&y=9", [])):
         assert [found["name"] for found in wall.call("GET", f"objects?{place}")["now"]] == names
     assert wall.call("GET", "objects?x=64&y=0", status=400)["field"] == "x"
+
+
+def test_a_large_boards_own_download_can_be_loaded(start_wall):
+    wall = start_wall("--display terminal --size 1024x1024 --density 0.5 --seeding uniform")
+    text = wall.call("GET", "board.rle")
+    assert len(text) > 256 * 1024
+    assert wall.call("PUT", "board.rle", text)["undo"] == "load"

@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 
 from pi_life import evolve
-from pi_life.commands import Change, Load, Reseed, Restore, Return, Show, Stamp, Step, Undo
+from pi_life.commands import Change, Load, Reseed, Resize, Restore, Return, Show, Stamp, Step, Undo
+from pi_life.life import history
 from pi_life.patterns.classics import CLASSICS, KINDS
-from support import Rig
+from support import DAY, NOON, Rig, seen_layers
 
 SHAPE = (32, 64)
 GUN = Show("gun", CLASSICS["gosper-glider-gun"].layout(SHAPE, "wrap"))
@@ -13,11 +14,11 @@ REPLACEMENTS = [Reseed(), Load(GUN.layout), Change({"rule": "maze"}), Change({"e
 
 def world(rig):
     board = rig.board
-    return rig["rule"], rig["edges"], board.generation, [a.tobytes() for a in board.layers]
+    return rig["rule"], rig["edges"], board.generation, seen_layers(board)
 
 
 def earlier(rig):
-    return rig.wall.snapshot().history.boards
+    return rig.wall.snapshot().history.earlier
 
 
 @pytest.mark.parametrize("command", REPLACEMENTS, ids=lambda command: type(command).__name__)
@@ -41,68 +42,94 @@ def test_a_burst_of_stamps_is_one_change_and_undo_goes_further_back():
     second = world(rig.send(Stamp()).wait(11))
     for _ in range(5):
         rig.send(Stamp()).wait(9)
-    stamped = rig.board
     assert world(rig.send(Undo())) == second
     assert world(rig.send(Undo())) == first == world(rig.send(Undo()))
-    assert stamped in [board.world.board for board in earlier(rig)]
+    assert not earlier(rig)
 
 
-def test_the_last_ten_and_the_longest_lived_are_kept():
-    rig = Rig(size="12x12", gardener=False).wait(100)
-    boards = []
-    for _ in range(30):
-        boards.append(rig.board)
-        rig.send(Reseed()).wait(3)
-    assert [board.world.board for board in earlier(rig)] == [*boards[:-11:-1], boards[0]]
+def undo_offered(rig):
+    undo = rig.wall.snapshot().undo
+    return undo and undo.cause
 
 
-def test_trying_out_rules_crowds_out_no_board():
-    rig = Rig(size="12x12", gardener=False).wait(100).send(Reseed()).wait(10)
-    board = rig.board
-    rig.send(Reseed())
-    for rule in ["maze", "life"] * 12:
-        rig.send(Change({"rule": rule})).wait(3)
-    assert board in [board.world.board for board in earlier(rig)]
+def test_undo_is_offered_for_two_minutes_after_a_stamp_and_a_day_after_anything_else():
+    rig = Rig(remember=True, paused=True).send(Reseed())
+    for _ in range(15):
+        rig.send(Stamp()).wait(11)
+    assert undo_offered(rig.wait(108)) == "stamp"
+    assert undo_offered(rig.wait(2).stop()) == "reseed"
+    assert undo_offered(Rig(remember=True, date=NOON + DAY - 1)) == "reseed"
+    rig = Rig(remember=True, date=NOON + DAY + 1)
+    assert world(rig) == world(rig.send(Undo()))
 
 
-@pytest.mark.parametrize(
-    "heir", [Change({"rule": "maze"}), Load(GUN.layout._replace(generation=10**6))]
-)
-def test_a_generation_that_is_handed_on_does_not_make_the_longest_lived(heir):
-    rig = Rig(remember=True, gardener=False).wait(100)
-    before = rig.board.cells.tobytes()
-    rig.send(heir).wait(3).stop()
-    rig = Rig(remember=True, gardener=False)
-    for rule in ["seeds", "life"] * 6:
-        rig.send(Reseed()).wait(3).send(Change({"rule": rule})).wait(3)
-    assert before in [board.world.board.cells.tobytes() for board in earlier(rig)]
+def test_undo_is_not_offered_on_another_board():
+    Rig(remember=True).send(Reseed()).stop()
+    assert not undo_offered(Rig(remember=True, pattern="acorn").stop())
+    assert undo_offered(Rig(remember=True)) == "reseed"
 
 
-def test_the_gardeners_seedings_are_kept_and_crowd_out_no_one():
+def test_past_the_limit_the_board_that_hung_least_goes_and_the_latest_stay(monkeypatch):
+    monkeypatch.setattr(history, "MOST_BOARDS", 25)
+    rig, ids = Rig(size="12x12", paused=True), []
+    for seconds in [9, 2, 7, 3, 8, 6, *[1] * 30]:
+        ids.append(rig.wait(seconds).wall.snapshot().history.hanging.id)
+        rig.send(Reseed())
+    assert [board.id for board in earlier(rig)] == [*ids[:-21:-1], ids[5], ids[4], ids[2], ids[0]]
+    assert earlier(rig)[-1].hung_seconds == pytest.approx(9)
+
+
+def test_past_the_limit_of_bytes_too(monkeypatch):
+    monkeypatch.setattr(history, "MOST_BYTES", 1)
+    rig = Rig(size="12x12", paused=True).send(*[Reseed()] * 30)
+    assert len(earlier(rig)) == history.LATEST_KEPT
+
+
+def test_the_time_that_a_board_has_hung_adds_up_through_restores_restarts_and_clock_jumps():
+    rig = Rig(remember=True, paused=True).wait(100).send(Reseed()).wait(50)
+    rig.send(Restore(earlier(rig)[0].id)).wait(20).stop()
+    rig = Rig(remember=True, paused=True, date=0).wait(3)
+    rig.clock.date_at_start = NOON
+    rig.wait(2).send(Reseed())
+    assert [round(board.hung_seconds) for board in earlier(rig)] == [125, 50]
+
+
+def test_restore_and_undo_make_no_copy():
+    rig = Rig(paused=True).send(Reseed(), Reseed())
+    for _ in range(15):
+        rig.send(Restore(earlier(rig)[-1].id), Undo(), Restore(earlier(rig)[-1].id)).wait(3)
+    assert len(earlier(rig)) == 2
+
+
+def test_a_board_of_another_size_is_restored_as_a_copy_and_stays_whole():
+    rig = Rig(paused=True)
+    cells = rig.board.cells
+    rig.send(Resize((9, 9)), Reseed())
+    rig.send(Restore(earlier(rig)[-1].id))
+    assert np.array_equal(rig.board.cells, cells[:9, :9])
+    assert np.array_equal(rig.send(Resize(SHAPE)).board.cells, cells)
+
+
+def test_another_spelling_of_the_rule_is_no_change():
+    rig = Rig().send(Change({"rule": "Life", "edges": "wrap"}))
+    assert (earlier(rig), rig.wall.snapshot().changes) == ((), 0)
+
+
+def test_the_gardeners_seedings_do_not_stand_in_the_way_of_an_undo():
     rig = Rig(size="9x9", gardener=False).wait(3)
     before = world(rig)
-    rig.send(Change({"rule": "B/S012345678", "gardener": True, "tick": 0.01})).wait(15)
-    assert sum(board.cause == "gardener" for board in earlier(rig)) >= 10
+    rig.send(Change({"rule": "B/S012345678", "gardener": True, "tick": 0.01})).wait(5)
+    assert sum(board.cause == "gardener" for board in earlier(rig)) >= 3
     assert world(rig.send(Change({"paused": True}), Undo())) == before
 
 
-def test_a_restored_board_brings_its_own_pace():
-    rig = Rig(tick=5).send(Reseed(), Change({"tick": 1.0, "brightness": 9}))
-    rig.send(Restore(earlier(rig)[0]))
-    assert (rig["tick"], rig["brightness"]) == (5, 9)
-
-
-@pytest.mark.parametrize("restarts", [False, True])
-def test_undoing_a_restore_takes_its_pace_back_too(restarts):
-    rig = Rig(remember=True).send(Change({"tick": 5, "paused": True}), Reseed())
-    rig.send(Change({"tick": 1.0, "paused": False}), Restore(earlier(rig)[0]))
-    if restarts:
-        rig.stop()
-        rig = Rig(remember=True)
-    rig.send(Undo()).stop()
-    rig = Rig(remember=True)
-    assert (rig["tick"], rig["paused"]) == (1, False)
-    assert [undo.cause for undo in rig.wall.snapshot().history.undos] == ["reseed"]
+@pytest.mark.parametrize("left", [{"paused": True}, {"tick": 0.02}])
+def test_no_restore_or_undo_changes_the_speed(left):
+    rig = Rig().send(Change(left), Reseed(), Change({"tick": 5.0, "paused": False}))
+    rig.send(Restore(earlier(rig)[0].id))
+    assert (rig["tick"], rig["paused"]) == (5, False)
+    rig.send(Change({"tick": 7.0}), Undo())
+    assert (rig["tick"], rig["paused"]) == (7, False)
 
 
 @pytest.mark.parametrize("running", [True, False])

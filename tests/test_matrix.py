@@ -223,4 +223,4 @@ def test_as_a_service_it_reports_in_even_when_dark_and_stops_cleanly(standin, tm
             wall.send_signal(stop)
     assert heard == [b"READY=1", b"WATCHDOG=1", b"WATCHDOG=1"]
     assert (lit, np.load("panel.npy").any(), wall.returncode) == (True, False, 0)
-    assert (tmp_path / "state" / "state.json").exists()
+    assert (tmp_path / "state" / "wall.db").exists()

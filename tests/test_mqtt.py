@@ -15,7 +15,7 @@ import pytest
 from paho.mqtt.client import Client
 from paho.mqtt.enums import CallbackAPIVersion
 
-from pi_life.system.wall_id import wall_id
+from pi_life.remote.mqtt.wall_id import wall_id
 from remotes import wait_for
 from support import PI_LIFE, free_port
 
@@ -252,7 +252,7 @@ def test_a_wall_from_0_1_0_keeps_its_host_name(broker, standin, config, cli, mig
     if migrated_first:
         config("tick = 0.001")
         cli("run --display matrix --ticks 1")
-        assert json.loads(Path("state/state.json").read_text())["version"] > 1
+        assert Path("state/wall.db").exists()
     config(broker.config.replace("mqtt_id", "#"))
     assert announced_id(broker) == socket.gethostname().replace(".", "-")
 

@@ -80,7 +80,7 @@ class Service:
     def __init__(self):
         self.systemd = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
         self.systemd.bind("")
-        self.systemd.settimeout(60)
+        self.systemd.settimeout(20)
         environment = os.environ | {"NOTIFY_SOCKET": "@" + self.systemd.getsockname()[1:].decode()}
         self.process = subprocess.Popen(
             unit_command("ExecStart"), env=environment, stderr=subprocess.PIPE, text=True

@@ -1,8 +1,7 @@
-import errno
-import hashlib
-import io
-import json
 import os
+import shutil
+import sqlite3
+import threading
 from pathlib import Path
 
 import numpy as np
@@ -10,26 +9,59 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pi_life.commands import Change, Reseed, Turn
-from pi_life.storage.folder import LATEST_OTHERS
-from pi_life.storage.format import State, StateError, decoded, encoded
-from support import Rig
+from pi_life.commands import Change, Reseed, Resize, Stamp, Turn, Undo
+from pi_life.patterns.classics import CLASSICS
+from pi_life.remote.views import guide_of
+from pi_life.storage.state import Database
+from support import DAY, NOON, Rig, seen_layers
 
-STATE = Path("state/state.json")
+FILE, SPARE = Path("state/wall.db"), Path("state/wall.spare.db")
+SIX_MONTHS = 180 * DAY
 
 
 def wall(**flags):
     return Rig(remember=True, **flags)
 
 
+def board(rig):
+    return rig.board.generation, seen_layers(rig.board)
+
+
 def facts(rig):
-    return rig.settings, rig.board.generation, [layer.tobytes() for layer in rig.board.layers]
+    return rig.settings, board(rig)
+
+
+def earlier(rig):
+    return rig.wall.snapshot().history.earlier
+
+
+def counts(rig):
+    return {apgcode: entry.count for apgcode, entry in rig.wall.snapshot().guide.items()}
+
+
+def sql(statement, *values, path=FILE):
+    with sqlite3.connect(path) as connection:
+        rows = connection.execute(statement, values).fetchall()
+    connection.close()
+    return rows
 
 
 @pytest.fixture
 def months_old():
     chosen = {"tick": 3.0, "brightness": 40, "palette": "ember", "gardener": False}
-    return facts(wall().send(Change(chosen)).wait(100).stop())
+    return facts(wall().send(Change(chosen)).wait(100).age(SIX_MONTHS).stop())
+
+
+@pytest.fixture
+def writes(monkeypatch):
+    """The table and the key of each row that is written."""
+    keys, put = [], Database.put
+    monkeypatch.setattr(Database, "put", lambda *call: keys.append(call[1]) or put(*call))
+    return keys
+
+
+def saves(writes):
+    return sum(table == "boards" for table, _ in writes)
 
 
 def test_everything_comes_back_after_a_restart():
@@ -44,48 +76,6 @@ def test_everything_comes_back_after_a_restart():
 def test_a_wall_that_was_off_stays_off():
     wall().send(Change({"on": False})).stop()
     assert not wall().frame.any()
-
-
-def test_version_1_opens_whole():
-    STATE.parent.mkdir()
-    STATE.write_bytes(Path(__file__).with_name("state-v1.json").read_bytes())
-    rig = wall(size="3x2")
-    assert rig.board.cells.tolist() == [[1, 0, 1], [0, 1, 0]]
-    assert [layer[1, 2] for layer in (rig.board.ages, rig.board.shades, rig.board.hues)] == [
-        5,
-        15,
-        25,
-    ]
-    assert (rig.board.generation, rig["palette"], rig["tick"]) == (1234, "ember", 0.5)
-
-
-@pytest.mark.parametrize("first_run", [{}, {"rule": "maze"}, {"size": "4x4"}, {"pattern": "block"}])
-def test_version_1_keeps_its_colours_and_choices_whatever_runs_first(config, first_run):
-    config('size = "16x12"')
-    STATE.parent.mkdir()
-    STATE.write_bytes(Path(__file__).with_name("state-v1-chosen.json").read_bytes())
-    wall(**first_run).wait(20).stop()
-    rig = wall().wait(5).stop()
-    assert (
-        hashlib.sha256(rig.frame.tobytes()).hexdigest().startswith("1facb4cdac7a7f78")
-    )  # as 0.1.0 drew it
-    assert (rig.board.generation, rig.board.population) == (5, 44)
-    assert [rig[key] for key in ("rule", "edges", "tick", "night")] == [
-        "highlife",
-        "dead",
-        7,
-        "sun",
-    ]
-    assert json.loads(STATE.read_text())["version"] == 2
-
-
-def test_a_time_that_version_1_chose_over_the_config_still_stands(config):
-    config("night_start = 21:30:00")
-    state = json.loads(Path(__file__).with_name("state-v1.json").read_text())
-    state["choices"]["night_start"] = {"value": "9:15", "over": "21:30:00"}
-    STATE.parent.mkdir()
-    STATE.write_text(json.dumps(state))
-    assert wall()["night_start"] == "09:15"
 
 
 def test_the_later_of_the_file_and_the_knob_wins(config):
@@ -126,93 +116,12 @@ def test_a_new_size_keeps_the_cells_that_fit():
     assert not new[32:].any()
 
 
-@pytest.mark.parametrize(
-    "flags",
-    [
-        {"rule": "maze", "tick": 0.1},
-        {"edges": "dead"},
-        {"tick": 0.1},
-        {"palette": "fate"},
-        {"size": "8x8"},
-        {"fit": True},
-        {"seeding": "uniform"},
-        {"density": 0},
-    ],
-    ids=str,
-)
-def test_a_run_with_flags_has_a_board_of_its_own(months_old, flags):
-    trial = wall(**flags).send(Change({"tick": 0.5}), Reseed()).wait(10).stop()
-    assert facts(wall().stop()) == months_old
-    assert facts(wall(**flags))[1:] == facts(trial)[1:]
-
-
-def test_another_rule_starts_from_a_copy(months_old):
-    assert facts(wall(rule="maze"))[1:] == months_old[1:]
-
-
-def test_a_pattern_flag_starts_afresh_and_keeps_what_it_came_to_before(months_old):
-    wall(pattern="acorn").send(Change({"tick": 1.0})).wait(20.5).stop()
-    again = wall(pattern="acorn").wait(3).stop()
-    assert (again.board.generation, again["tick"], again["palette"]) == (1, 2.4, "ember")
-    (earlier,) = wall(pattern="acorn").wall.snapshot().history.boards
-    assert earlier.world.board.generation == 20
-    assert facts(wall()) == months_old
-
-
-def test_the_light_belongs_to_the_wall_whatever_board_is_on_it(months_old):
-    wall(pattern="acorn").send(Change({"brightness": 7, "paused": True})).stop()
-    assert (wall()["brightness"], wall()["paused"]) == (7, False)
-    assert facts(wall())[1:] == months_old[1:]
-
-
-@pytest.mark.parametrize("text", ['pattern = "pulsar"\nbrightness = 9', "tick = 0.5", ""])
-def test_another_config_file_is_another_wall(months_old, text):
-    (other := Path("other.toml")).write_text(text)
-    trial = wall(config=other).send(Change({"palette": "fate"})).wait(10).stop()
-    assert facts(wall().stop()) == months_old
-    assert facts(wall(config=other)) == facts(trial)
-
-
-@pytest.mark.parametrize("line", ['pattern = "glider"', 'rule = "maze"', 'size = "8x8"'])
-def test_an_edit_that_is_taken_out_again_costs_nothing(months_old, config, line):
-    config(line)
-    edited = wall().wait(30).stop()
-    config("")
-    assert facts(wall().stop()) == months_old
-    config(line)
-    assert facts(wall()) == facts(edited)
-
-
-def test_a_look_on_a_display_of_another_size_costs_nothing(config, standin):
-    config("led_chain = 2")
-    panel = facts(wall(display="matrix").wait(10).stop())
-    assert wall().wait(10).stop().board.shape == (32, 64)
-    assert facts(wall(display="matrix").stop()) == panel
-
-
 def test_a_config_by_another_path_is_the_same_config():
     Path("c").mkdir()
     Path("c/mine.rle").write_text("3o!")
     Path("c/config.toml").write_text('pattern = "mine.rle"')
     wall(config=Path("c/config.toml")).wait(10).stop()
     assert wall(config=Path("c/../c/config.toml")).board.generation == 4
-
-
-def test_the_flags_of_the_first_run_ever_do_not_own_the_wall():
-    first = wall(seeding="uniform").wait(10).stop()
-    plain = facts(wall().wait(10).stop())
-    assert plain[1] == 2 * first.board.generation  # it went on from a copy
-    wall(seeding="uniform").wait(30).stop()
-    assert facts(wall()) == plain
-
-
-def test_trials_are_thinned_out_but_the_longest_lived_stays(months_old):
-    old = wall(tick=0.01).wait(3).stop().board.generation
-    for brightness in range(LATEST_OTHERS + 5):
-        wall(brightness=brightness).wait(4).stop()
-    assert len(os.listdir("state/others")) == LATEST_OTHERS + 1
-    assert wall(tick=0.01).board.generation == old
-    assert facts(wall()) == months_old
 
 
 @pytest.mark.parametrize(
@@ -239,112 +148,396 @@ def test_a_board_that_started_as_asked_goes_on(config):
     assert wall().board.population == 4
 
 
-def test_a_second_wall_is_saved_too_and_the_first_ones_board_is_kept(months_old):
-    first, second = wall(), wall()
-    first.send(Change({"palette": "fate"})).wait(10).stop()
-    second.send(Change({"brightness": 7})).tap().stop()
+# ---- Which board ----
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        {"palette": "aurora"},
+        {"on": True},
+        {"tick": 1.0},
+        {"rule": "life", "edges": "wrap", "size": "64x32"},
+        {"seeding": "gradient", "density": 0.22},
+        {"config": Path("other.toml")},
+    ],
+    ids=str,
+)
+def test_a_flag_that_asks_for_no_other_board_goes_on_with_the_same_one(months_old, flags):
+    Path("other.toml").write_text("brightness = 9")
+    rig = wall(**flags)
+    assert board(rig) == months_old[1]
+    rig.wait(60).stop()
     after = wall()
-    assert (after["palette"], after["brightness"]) == ("fate", 7)
-    assert facts(after)[1:] == facts(second)[1:]
-    (earlier,) = after.wall.snapshot().history.boards
-    assert np.array_equal(earlier.world.board.cells, first.board.cells)
+    assert facts(after) == (months_old[0], board(rig))
+    assert counts(after).items() >= counts(rig).items() > set()
+    assert not earlier(after)
 
 
-def test_the_gardeners_seedings_cost_no_writes(monkeypatch):
-    saves = []
-    monkeypatch.setattr(os, "fsync", saves.append)
-    rig = wall(rule="B8/S", size="9x9").wait(2000)
-    assert rig.board.generation < 100
-    assert rig.wall.snapshot().history.boards
-    assert len(saves) == 2
+@pytest.mark.parametrize(
+    "flags",
+    [
+        {"rule": "maze", "tick": 0.1},
+        {"edges": "dead"},
+        {"size": "8x8"},
+        {"seeding": "uniform"},
+        {"density": 0},
+        {"pattern": "acorn"},
+    ],
+    ids=str,
+)
+def test_a_flag_that_asks_for_another_board_goes_on_with_that_one(months_old, flags):
+    trial = wall(**flags).send(Reseed()).wait(10).stop()
+    plain = wall().stop()
+    assert facts(plain) == months_old
+    assert len(earlier(plain)) == 2
+    assert board(wall(**flags)) == board(trial)
 
 
-def test_saves_come_soon_after_a_change_and_otherwise_seldom(monkeypatch):
-    saves = []
-    monkeypatch.setattr(os, "fsync", saves.append)
-    rig = wall().send(Change({"on": False, "tick": 600})).wait(3 * 3600)
-    assert 8 <= len(saves) <= 150 / 8
-    saves.clear()
+def test_another_rule_starts_from_a_copy(months_old):
+    assert board(wall(rule="maze")) == months_old[1]
+
+
+def test_a_pattern_is_known_by_its_cells():
+    Path("mine.rle").write_text("3o!")
+    wall(pattern="mine.rle").wait(5).stop()
+    assert wall(pattern="Blinker").stop().board.generation == 2
+    Path("mine.rle").write_text("4o!")
+    assert wall(pattern="mine.rle").board.population == 4
+
+
+def test_with_a_pattern_flag_the_speed_is_for_that_run_and_the_light_is_the_walls(months_old):
+    change = Change({"brightness": 7, "tick": 0.1, "paused": True, "rule": "maze"})
+    wall(pattern="acorn").send(change).stop()
+    rig = wall()
+    assert [rig[key] for key in change.values] == [7, 3, False, "B3/S23"]
+    assert board(rig) == months_old[1]
+
+
+@pytest.mark.parametrize("line", ['pattern = "glider"', 'rule = "seeds"', 'size = "8x8"'])
+@pytest.mark.parametrize("then", ["", 'rule = "life"'])
+def test_an_edit_that_is_taken_out_again_costs_nothing(months_old, config, line, then):
+    config(line)
+    edited = wall().wait(30).stop()
+    config(then)
+    assert board(wall().stop()) == months_old[1]
+    config(line)
+    assert facts(wall()) == facts(edited)
+
+
+def test_spelling_out_a_default_changes_nothing(months_old, config):
+    config('edges = "wrap"')
+    rig = wall().wait(30).age(SIX_MONTHS).stop()
+    config("")
+    assert board(wall()) == board(rig) != months_old[1]
+
+
+def test_a_rule_that_was_chosen_gives_way_to_a_new_patterns_own(config):
+    wall().send(Change({"rule": "maze", "gardener": True})).stop()
+    assert wall(pattern="acorn").stop().wall.world.is_life
+    assert wall().stop()["rule"] == "maze"
+    config('pattern = "acorn"')
+    assert (wall().wall.world.is_life, wall().settings.gardening) == (True, False)
+
+
+def test_a_display_that_grows_and_shrinks_again_loses_nothing():
+    wall().wait(15).send(Resize((64, 64))).wait(5).stop()
+    rig = wall(size="64x64").send(Resize((32, 64)))
+    assert rig.board.generation == 6
+    rig.wait(60).age(SIX_MONTHS).stop()
+    assert board(wall()) == board(rig)
+
+
+def test_a_look_on_a_display_of_another_size_costs_nothing(config, standin):
+    config("led_chain = 2")
+    panel = facts(wall(display="matrix").wait(10).stop())
+    assert wall().wait(10).stop().board.shape == (32, 64)
+    assert facts(wall(display="matrix").stop()) == panel
+
+
+def test_a_restored_board_is_the_one_that_a_start_goes_on_with(cli):
+    wall(pattern="acorn", rule="highlife").wait(10).stop()
+    cli(f"boards --restore {earlier(wall().stop())[0].id}")
+    restored = wall().wait(5).stop()
+    assert facts(wall()) == facts(restored)
+    assert (restored["rule"], restored.board.generation) == ("highlife", 6)
+
+
+@pytest.mark.parametrize("fiddling", ["rules", "seedings"])
+def test_no_fiddling_pushes_a_six_month_board_out(months_old, fiddling):
+    rig = wall().send(Stamp(), Undo(), Reseed()).wait(20).age(SIX_MONTHS)
+    second = board(rig)
+    for n in range(40):
+        rig.send(Change({"rule": f"B3/S2{n % 9}"}) if fiddling == "rules" else Reseed())
+    rig.stop()
+    kept = [board.world.unpacked().board for board in earlier(wall())]
+    assert [(one.generation, seen_layers(one)) for one in kept[-2:]] == [second, months_old[1]]
+
+
+# ---- Two runs ----
+
+
+def test_two_runs_at_once_are_both_saved_and_the_later_goes_on(months_old):
+    first, second = wall(), wall()
+    for _ in range(3):
+        first.send(Change({"palette": "fate"}), Stamp()).wait(10)
+        second.send(Change({"brightness": 7}), Stamp()).wait(5)
+    second.stop()
+    first.wait(5).stop()
+    after = wall()
+    assert (after["palette"], after["brightness"], board(after)) == ("fate", 7, board(first))
+    (other,) = earlier(after)
+    assert seen_layers(other.world.unpacked().board) == seen_layers(second.board)
+
+
+def test_two_runs_share_the_list_and_the_guide():
+    first, second = wall(density=0, gardener=False), wall(pattern="pulsar")
+    first.send(Stamp((5, 5), CLASSICS["block"].cells)).wait(5)
+    second.stop()
+    snapshot = first.wait(2).wall.snapshot()
+    assert len(snapshot.guide) == 2
+    assert [board.world.population for board in snapshot.history.earlier] == [48]
+    first.stop()
+    assert len(sql("SELECT * FROM boards")) == len(sql("SELECT * FROM guide")) == 2
+
+
+# ---- Writing ----
+
+
+def test_saves_come_soon_after_a_change_and_otherwise_seldom(writes):
+    rig = wall().send(Change({"on": False, "tick": 600})).wait(3600 + 5)
+    assert saves(writes) == 5
+    writes.clear()
     rig.send(Change({"on": True}), *[Turn(1)] * 20).wait(2)
-    assert len(saves) == 1
+    assert saves(writes) == 1
+
+
+def test_a_command_that_changes_nothing_writes_nothing(writes):
+    rig = wall().send(Change({"brightness": 40})).wait(2)
+    content = FILE.read_bytes()
+    for _ in range(5):
+        rig.send(Change({"brightness": 40, "on": True, "rule": "life"}), Undo()).wait(60)
+    assert FILE.read_bytes() == content
+
+
+def test_a_save_writes_only_what_changed(writes):
+    wall(paused=True).send(*[Reseed()] * 20).stop()
+    rig = wall(paused=True).wait(1)
+    writes.clear()
+    rig.send(Change({"brightness": 40})).wait(2)
+    assert {table for table, _ in writes} - {"guide"} == {"boards", "choices"}
+    assert saves(writes) == 1
+
+
+def test_the_gardeners_seedings_cost_no_saves(writes):
+    assert earlier(wall(rule="B8/S", size="9x9").wait(800))
+    assert not writes
 
 
 def test_a_person_who_never_stops_is_still_saved_within_10_seconds():
     rig = wall()
     for _ in range(10):
         rig.tap().wait(1)
-    assert STATE.exists()
+    assert FILE.exists()
 
 
-@pytest.mark.parametrize(
-    ("why", "spoil"),
-    [
-        ("damaged", lambda text: text[:100]),
-        ("damaged", lambda text: ""),
-        ("damaged", lambda text: text.replace('"width": 64', '"width": 63')),
-        ("newer", lambda text: json.dumps({"version": 3, "anything": []})),
-    ],
-)
-def test_a_file_that_cannot_be_used_is_set_aside(caplog, why, spoil):
-    for number in (1, 2):
-        wall().stop()
-        STATE.write_text(spoilt := spoil(STATE.read_text()))
-        assert wall().stop().board.population
-        assert STATE.with_name(f"state.{why}-{number}.json").read_text() == spoilt
-    assert f"The saved state is {why}" in caplog.text
+def test_a_power_cut_loses_only_what_came_after_the_last_save():
+    rig = wall().send(Change({"paused": True}), Stamp()).wait(2)
+    saved = facts(rig)
+    rig.send(Reseed())
+    assert facts(wall()) == saved
 
 
-@given(st.data())
-def test_any_damage_is_noticed_or_harmless(data):
-    snapshot = Rig(size="9x7").send(Reseed()).wall.snapshot()
-    board = snapshot.world.board
-    content = bytearray(encoded(State(snapshot.world, history=snapshot.history)))
-    content[data.draw(st.integers(0, len(content) - 1))] = data.draw(st.integers(0, 255))
-    try:
-        assert np.array_equal(decoded(bytes(content)).world.board.cells, board.cells)
-    except StateError as error:
-        assert str(error) in ("damaged", "newer")
+def test_once_it_runs_the_loops_thread_leaves_the_file_alone(monkeypatch):
+    rig, threads, connect = wall(), set(), sqlite3.connect
+
+    def spy(*arguments, **options):
+        threads.add(threading.current_thread())
+        return connect(*arguments, **options)
+
+    monkeypatch.setattr(sqlite3, "connect", spy)
+    rig.send(Reseed()).wait(3).send(Undo(), Resize((9, 9))).wait(3)
+    assert threads
+    assert threading.current_thread() not in threads
 
 
 def test_a_full_disk_costs_one_line_and_spares_the_last_save(monkeypatch, caplog):
-    def full(_descriptor):
-        raise OSError(errno.ENOSPC, "No space left on device")
+    def full(*arguments, **options):
+        connection = connect(*arguments, **options)
+        connection.execute("PRAGMA max_page_count = 1")  # or as many as it has
+        return connection
 
-    wall().stop()
-    saved = STATE.read_bytes()
-    monkeypatch.setattr(os, "fsync", full)
-    assert wall().tap().wait(5).tap().wait(5).stop().board.generation == 4
-    assert caplog.text.count("No space left") == 1
-    assert STATE.read_bytes() == saved
-    assert os.listdir("state") == ["state.json"]
+    saved, connect = board(wall().stop()), sqlite3.connect
+    with monkeypatch.context() as patch:
+        patch.setattr(sqlite3, "connect", full)
+        wall().send(*[Reseed()] * 9).wait(5).tap().wait(5).stop()
+    assert caplog.text.count("disk is full") == 1
+    assert board(wall()) == saved
 
 
-def test_a_state_folder_that_cannot_be_entered_costs_one_line(monkeypatch, caplog):
-    def guarded(real):
-        def call(path, *arguments, **options):
-            if f"{STATE.parent.absolute()}/" in f"{path}/":
-                raise PermissionError(errno.EACCES, "Permission denied")
-            return real(path, *arguments, **options)
-
-        return call
-
-    for module, name in [(os, "open"), (os, "stat"), (os, "rename"), (io, "open")]:
-        monkeypatch.setattr(module, name, guarded(getattr(module, name)))
+def test_a_state_folder_that_cannot_be_made_costs_one_line(caplog):
+    Path("state").write_text("")
     assert wall().tap().wait(5).stop().board.generation == 2
-    assert caplog.text.count("Permission denied") == 1
+    assert caplog.text.count("Cannot save") == 1
 
 
 def test_a_draft_left_by_a_kill_is_swept_up():
     wall().stop()
-    STATE.with_name(".state.json.0123abcd.draft").write_text("{")
+    FILE.with_name(".wall.spare.db.0123abcd.draft").write_text("{")
     wall().stop()
-    assert os.listdir("state") == ["state.json"]
+    assert sorted(os.listdir("state")) == [FILE.name, SPARE.name]
 
 
-def test_a_recording_and_a_seeded_run_leave_the_state_alone(cli, standin):
-    STATE.parent.mkdir()
-    STATE.write_text("not ours")
+def test_a_recording_a_seeded_run_and_a_listing_leave_the_state_alone(cli, standin):
+    FILE.parent.mkdir()
+    FILE.write_text("not ours")
     cli("record out.npy")
     cli("run --display matrix --seed 1 --ticks 2 --tick 0.001")
-    assert os.listdir("state") == ["state.json"]
-    assert STATE.read_text() == "not ours"
+    assert "wall.db is damaged" in cli("boards")
+    assert os.listdir("state") == [FILE.name]
+    assert FILE.read_text() == "not ours"
+
+
+# ---- Damage ----
+
+
+@pytest.mark.parametrize("bytes_left", [0, 100, 9000, None])
+def test_it_goes_on_from_the_spare_when_the_file_is_cut_short_or_gone(months_old, bytes_left, cli):
+    guide = cli("sightings")
+    FILE.unlink() if bytes_left is None else os.truncate(FILE, bytes_left)
+    assert facts(wall()) == months_old
+    SPARE.unlink()
+    assert facts(wall()) == months_old
+    assert cli("sightings") == guide
+    assert FILE.with_name("wall.damaged-1.db").exists() == bool(bytes_left)
+
+
+def test_a_file_that_is_damaged_while_it_runs_is_written_anew(caplog):
+    rig = wall().send(Reseed()).wait(3)
+    os.truncate(FILE, 5000)
+    rig.tap().wait(3)
+    SPARE.unlink()
+    assert len(earlier(wall())) == 1
+    assert "The saved wall is damaged" in caplog.text
+
+
+def test_a_file_from_a_newer_release_is_set_aside(months_old):
+    sql("PRAGMA user_version = 4")
+    content = FILE.read_bytes()
+    wall().stop()
+    assert FILE.with_name("wall.newer-1.db").read_bytes() == content
+
+
+def test_the_spare_is_made_daily_also_on_a_wall_that_never_stops_cleanly():
+    wall().tap().wait(2)
+    first = SPARE.read_bytes()
+    wall(date=NOON + DAY - 100).tap().wait(2)
+    assert SPARE.read_bytes() == first
+    wall(date=NOON + DAY + 100).tap().wait(2)
+    assert SPARE.read_bytes() != first
+
+
+@pytest.mark.parametrize("table", ["boards", "layers"])
+@pytest.mark.parametrize("has_a_spare", [True, False])
+def test_a_damaged_board_or_entry_costs_only_itself_and_is_named(cli, table, has_a_spare):
+    rig = wall().wait(60).send(Reseed(), Reseed()).stop()
+    spoilt, sound = earlier(rig)
+    apgcode, *others = rig.wall.snapshot().guide
+    sql(f"UPDATE {table} SET value = zeroblob(9) WHERE key = ?", spoilt.id)
+    sql("UPDATE guide SET value = '{}' WHERE key = ?", apgcode)
+    if not has_a_spare:
+        SPARE.unlink()
+    assert f"The board {spoilt.id} is damaged" in cli("boards")
+    assert f"entry {apgcode} is damaged" in cli("sightings")
+    after = wall().stop()
+    assert board(after) == board(rig)
+    assert set(earlier(after)) == ({spoilt, sound} if has_a_spare else {sound})
+    assert set(others) <= set(after.wall.snapshot().guide)
+    assert (f"{spoilt.id} is damaged" in cli("boards")) != has_a_spare
+
+
+def test_any_damage_to_the_file_loses_no_board_that_the_spare_has():
+    rig = wall(size="9x7", paused=True).send(Reseed()).stop()
+    shutil.copytree("state", "sound")
+    content = FILE.read_bytes()
+    in_use = [at for at, byte in enumerate(content) if byte]
+
+    @given(st.sampled_from(in_use), st.integers(0, 255))
+    def check(at, byte):
+        shutil.copytree("sound", "state", dirs_exist_ok=True)
+        FILE.write_bytes(content[:at] + bytes([byte]) + content[at + 1 :])
+        after = wall(size="9x7", paused=True).stop()
+        assert (board(after), earlier(after)) == (board(rig), earlier(rig))
+
+    check()
+
+
+def test_a_date_from_a_clock_that_was_not_set_gives_way_to_a_true_one():
+    wall(pattern="block", date=0).wait(5).stop()
+    wall(pattern="block").wait(60).stop()
+    (entry,) = guide_of(wall(pattern="block", date=0).wait(60).wall.snapshot())["guide"]
+    assert (entry["first"][:4], entry["last"][:4]) == ("2027", "2027")
+
+
+def test_the_guide_counts_only_under_lifes_rule():
+    assert not wall(pattern="block", rule="highlife").wait(60).wall.snapshot().guide
+
+
+# ---- Backups ----
+
+
+def test_a_backup_moves_the_whole_wall_to_a_new_card(cli, config):
+    config('# old: hunter1\nmqtt_user = "me"\nmqtt_password = "hunter2"\nstamps = ["mine"]')
+    Path("config/patterns").mkdir()
+    Path("config/patterns/mine.rle").write_text("3o!")
+    old = wall().wait(60).send(Reseed(), Change({"rule": "highlife", "brightness": 9})).stop()
+    Path("state/token").write_text("hunter3" * 4)
+    assert "3 boards" in cli("backup my.backup")
+    assert b"hunter" not in Path("my.backup").read_bytes()
+
+    shutil.rmtree("state")
+    shutil.rmtree("config")
+    assert "patterns/mine.rle" in cli("restore my.backup")
+    new = wall().wait(1)
+    assert (new["stamps"], new["brightness"], new["rule"]) == (("mine",), 9, "highlife")
+    assert (board(new), earlier(new)) == (board(old), earlier(old))
+    assert new.wall.snapshot().guide == old.wall.snapshot().guide
+
+
+@pytest.mark.parametrize("running", [True, False])
+def test_a_restore_loses_nothing_and_can_be_undone_or_repeated(cli, config, running):
+    config("brightness = 9")
+    backed_up = board(wall().wait(30).stop())
+    cli("backup my.backup")
+    config("brightness = 8")
+    rig = wall().wait(30).send(Change({"paused": True})).wait(2)
+    own = board(rig)
+    if not running:
+        rig.stop()
+    assert "config-restored-1.toml" in cli("restore my.backup")
+    assert "Wrote" not in cli("restore my.backup")
+    rig = (rig if running else wall()).wait(2)
+    assert (board(rig), len(earlier(rig)), rig["brightness"]) == (backed_up, 1, 8)
+    assert board(rig.send(Undo())) == own
+
+
+def test_a_restore_may_take_the_list_past_its_limit(cli, monkeypatch):
+    monkeypatch.setattr("pi_life.life.history.MOST_BOARDS", 25)
+    wall(size="9x9").send(*[Reseed()] * 30).stop()
+    cli("backup my.backup")
+    shutil.rmtree("state")
+    wall(size="9x9").send(*[Reseed()] * 30).stop()
+    cli("restore my.backup")
+    assert len(earlier(wall(size="9x9").wait(2).send(Reseed()))) == 49
+
+
+@pytest.mark.parametrize("content", [b"", b"hello" * 100, None])
+def test_what_is_no_backup_is_refused(cli, content):
+    if content is not None:
+        Path("x").write_bytes(content)
+    assert "Error: x" in cli("restore x", status=2)
+    assert not Path("state").exists()
+
+
+def test_a_backup_cannot_replace_the_wall(cli, months_old):
+    assert "elsewhere" in cli(f"backup {FILE}", status=2)

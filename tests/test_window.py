@@ -123,8 +123,8 @@ def test_a_fitted_board_follows_the_window_and_keeps_its_cells():
     assert after[32:].any()
     desk.window._screen.window.size = 360, 100
     assert desk.wait(0.5).click(4).frame.shape == (10, 36, 3)  # the cursor has moved in
-    (earlier,) = desk.wall.snapshot().history.boards
-    assert np.array_equal(earlier.world.board.cells, after)
+    desk.window._screen.window.size = 900, 500
+    assert np.array_equal(desk.wait(0.5).board.cells, after)
 
 
 @given(st.integers(20, 3840), st.integers(20, 2160))

@@ -5,15 +5,22 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    rule,
+    run_state_machine_as_test,
+)
 
 from pi_life import evolve
 from pi_life.commands import (
     Change,
     Push,
     Reseed,
+    Resize,
     Restore,
     Return,
     Show,
@@ -23,13 +30,14 @@ from pi_life.commands import (
     Turn,
     Undo,
 )
-from pi_life.engine.rule import NAMED_RULES
+from pi_life.engine.rule import NAMED_RULES, parse_rule
 from pi_life.errors import InputError
-from pi_life.life.history import LATEST_KEPT
+from pi_life.life import history
 from pi_life.patterns.classics import CLASSICS
 from pi_life.settings.check import live_change
-from support import Rig
+from support import DAY, Rig, seen_layers
 
+SIZE = 'size = "24x16"\n'
 YEAR = 365 * 86_400
 GLIDER = CLASSICS["glider"].layout((16, 24), "wrap")
 requests = st.fixed_dictionaries(
@@ -56,11 +64,12 @@ class Years(RuleBasedStateMachine):
         self.folder = tempfile.TemporaryDirectory(dir=".")
         os.environ["STATE_DIRECTORY"] = self.folder.name
         os.environ["CONFIGURATION_DIRECTORY"] = self.folder.name
-        Path(self.folder.name, "config.toml").write_text('size = "24x16"')
+        self.config = Path(self.folder.name, "config.toml")
+        self.config.write_text(SIZE)
         self.start = lambda **flags: Rig(remember=True, **flags)
-        self.replaced = []
+        self.hung_a_day = set()
         self.rig = self.start()
-        self.rig.clock.seconds += age
+        self.rig.age(age)
 
     @rule(gesture=st.builds(Turn, st.integers(-3, 3)) | st.builds(Push) | st.builds(Touch))
     def use_the_controls(self, gesture):
@@ -73,7 +82,8 @@ class Years(RuleBasedStateMachine):
         except InputError:
             return
         self.rig.wall.apply(Change(values), self.rig.now)
-        assert all(self.rig[key] == value for key, value in request.items())
+        assert all(self.rig[key] == value for key, value in request.items() if key != "rule")
+        assert parse_rule(self.rig["rule"]) == parse_rule(request.get("rule", self.rig["rule"]))
 
     @rule(row=st.integers(0, 15), column=st.integers(0, 23))
     def stamp(self, row, column):
@@ -81,45 +91,50 @@ class Years(RuleBasedStateMachine):
         self.rig.wall.apply(Stamp((row, column)), self.rig.now)
         assert (self.rig.board.cells >= before).all()
 
-    @rule()
-    def reseed(self):
-        board = self.rig.wall.snapshot().own_world.board
-        self.rig.wall.apply(Reseed(), self.rig.now)
-        self.replaced.append((board, self.peoples_boards()))
+    @rule(times=st.integers(1, 9))
+    def reseed(self, times):
+        self.rig.send(*[Reseed()] * times)
 
-    def peoples_boards(self):
-        boards = self.rig.wall.snapshot().history.boards
-        return {board.id for board in boards if board.cause not in ("gardener", "other run")}
+    @rule()
+    def hang_for_a_day(self):
+        if len(self.hung_a_day) < 3:
+            self.rig.send(Push(False), Touch(False), Return())
+            self.hung_a_day.add(self.rig.wall.snapshot().history.hanging.id)
+            self.rig.age(DAY)
+
+    @rule(shape=st.sampled_from([(9, 9), (20, 30)]))
+    def resize_and_go_back(self, shape):
+        self.rig.send(Resize(shape)).wait(3).send(Resize((16, 24)))
 
     @rule(command=st.sampled_from([Undo(), Step(), Return(), Show("glider", GLIDER)]))
     def use_the_page(self, command):
         self.rig.send(command)
 
-    @rule(data=st.data())
-    def bring_back_a_replaced_board(self, data):
-        recent = [
-            board
-            for board, kept_then in self.replaced
-            if len(self.peoples_boards() - kept_then) < LATEST_KEPT
-        ]
-        if recent:
-            board = data.draw(st.sampled_from(recent))
-            earlier = next(
-                earlier
-                for earlier in self.rig.wall.snapshot().history.boards
-                if np.array_equal(earlier.world.board.cells, board.cells)
-                and earlier.world.board.generation == board.generation
-            )
-            self.rig.wall.apply(Restore(earlier), self.rig.now)
-            assert np.array_equal(self.rig.board.cells, board.cells)
+    @rule(number=st.integers(0, 7))
+    def bring_back_a_board(self, number):
+        for board in self.rig.wall.snapshot().history.earlier[number:][:1]:
+            self.rig.wall.apply(Restore(board.id), self.rig.now)
+            cells = board.world.unpacked().resized((16, 24)).board.cells
+            assert np.array_equal(self.rig.board.cells, cells)
 
-    @rule(flags=st.sampled_from([{"rule": "maze"}, {"pattern": "acorn"}, {"size": "9x9"}]))
-    def try_something_with_flags(self, flags):
-        self.restart(lambda: self.start(**flags).send(Reseed(), Change({"tick": 1})).wait(3).stop())
+    @rule(flags=st.sampled_from([{"pattern": "acorn"}, {"seeding": "uniform"}, {"size": "9x9"}]))
+    def look_at_another_board(self, flags):
+        self.restart(lambda: self.start(**flags).send(Reseed()).wait(3).stop())
+
+    @rule(flags=st.sampled_from([{"rule": "maze"}, {"edges": "dead"}, {"palette": "fate"}]))
+    def go_on_with_flags(self, flags):
+        self.rig.stop()
+        self.start(**flags).wait(3).stop()
+        self.rig = self.start()
+
+    @rule(line=st.sampled_from(["", 'rule = "seeds"', 'edges = "wrap"', 'pattern = "block"']))
+    def edit_the_config(self, line):
+        self.rig.stop()
+        self.config.write_text(SIZE + line)
+        self.rig = self.start()
 
     @rule()
     def cut_the_power(self):
-        self.rig.send(Push(False), Touch(False)).wait(2)
         self.rig = self.start()
 
     @rule(seconds=st.floats(0, 6))
@@ -151,8 +166,14 @@ class Years(RuleBasedStateMachine):
         self.rig = self.start()
         assert self.rig.settings == before.settings
         assert self.rig.board.generation == before.board.generation
-        for layer in ("cells", "ages", "shades", "hues"):
-            assert np.array_equal(getattr(self.rig.board, layer), getattr(before.board, layer))
+        assert seen_layers(self.rig.board) == seen_layers(before.board)
+
+    @invariant()
+    def a_board_that_hung_for_a_day_is_in_the_list(self):
+        boards = self.rig.wall.snapshot().history
+        ids = [boards.hanging.id, *(board.id for board in boards.earlier)]
+        assert self.hung_a_day <= set(ids)
+        assert len(set(ids)) == len(ids) <= history.MOST_BOARDS
 
     @invariant()
     def the_picture_is_whole(self):
@@ -165,5 +186,9 @@ class Years(RuleBasedStateMachine):
             self.folder.cleanup()
 
 
-TestYears = Years.TestCase
-TestYears.settings = settings(max_examples=40, stateful_step_count=40)
+def test_years(monkeypatch):
+    monkeypatch.setattr(history, "MOST_BOARDS", 8)  # so that it is reached
+    monkeypatch.setattr(history, "LATEST_KEPT", 2)
+    # Shrinking a failure would take many minutes.
+    unshrunk = settings(max_examples=30, stateful_step_count=40, phases=[Phase.generate])
+    run_state_machine_as_test(Years, settings=unshrunk)

@@ -10,26 +10,28 @@ import click
 
 from pi_life.errors import DeviceError, InputError
 
-_COMMANDS = (
-    "boards",
-    "config",
-    "doctor",
-    "patterns",
-    "record",
-    "remote",
-    "run",
-    "service",
-    "sightings",
-)
+_MODULE_OF_COMMAND = {
+    "backup": "boards",
+    "boards": "boards",
+    "config": "config",
+    "doctor": "doctor",
+    "patterns": "patterns",
+    "record": "record",
+    "remote": "remote",
+    "restore": "boards",
+    "run": "run",
+    "service": "service",
+    "sightings": "sightings",
+}
 _BAD_INPUT_STATUS = 2  # as click has it. The service is not restarted on this.
 
 
 class _Program(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_COMMANDS)
+        return list(_MODULE_OF_COMMAND)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return _command(cmd_name) if cmd_name in _COMMANDS else None
+        return _command(cmd_name) if cmd_name in _MODULE_OF_COMMAND else None
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         return super().parse_args(ctx, _command_first(args))
@@ -45,7 +47,8 @@ class _Program(click.Group):
 
 
 def _command(name: str) -> click.Command:
-    command: click.Command = getattr(importlib.import_module(f"pi_life.cli.{name}"), name)
+    module = importlib.import_module(f"pi_life.cli.{_MODULE_OF_COMMAND[name]}")
+    command: click.Command = getattr(module, name)
     return command
 
 
@@ -56,7 +59,7 @@ def _command_first(words: list[str]) -> list[str]:
     options = [option for option in _command("run").params if isinstance(option, click.Option)]
     takes_a_value = {flag for option in options if not option.is_flag for flag in option.opts}
     for at, (before, word) in enumerate(itertools.pairwise(words), 1):
-        if word in _COMMANDS and before not in takes_a_value:
+        if word in _MODULE_OF_COMMAND and before not in takes_a_value:
             return [word, *words[:at], *words[at + 1 :]]
     return ["run", *words]
 

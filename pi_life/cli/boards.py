@@ -1,58 +1,134 @@
-"""pi-life boards"""
+"""pi-life boards, backup and restore"""
 
+import contextlib
 import time
+from collections.abc import Iterator
+from pathlib import Path
 
 import click
 
-from pi_life.cli.devices import give_up_root
 from pi_life.cli.options import command_with_settings
-from pi_life.errors import DeviceError, printable
+from pi_life.cli.start import Start, wall_store
+from pi_life.errors import DeviceError, InputError, printable
 from pi_life.geometry import size_text
-from pi_life.life.history import Earlier
+from pi_life.life.history import KeptBoard, find_board
 from pi_life.life.timeline import ENDINGS
 from pi_life.settings.precedence import Sources
-from pi_life.storage.restoring import RestoreNote
-from pi_life.storage.store import Store
+from pi_life.storage import backup as backups
+from pi_life.storage.state import State
+from pi_life.system.account import as_owner_of
 from pi_life.system.files import state_folder
 
-_ROW = "{:<9} {:<17} {:>11} {:>7} {:>9}  {:<13} {}"
+_ROW = "{:<9} {:<17} {:>11} {:>7} {:>9}  {:<13} {:>10}  {}"
+_SECONDS_OF_UNIT = {"days": 86_400, "hours": 3600, "minutes": 60}
+_FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
 
 
 @command_with_settings(headings=())
 @click.option("--restore", metavar="ID", help="Put that board back on the wall.")
 def boards(sources: Sources, restore: str | None) -> None:
-    """List the earlier boards, or bring one back."""
-    give_up_root(sources.settings.panel, state_folder())
-    store = Store(sources)
-    history = store.peek().history
-    if restore is not None:
-        _restore(history.find(restore), RestoreNote(store))
-    elif history.boards:
-        click.echo(_ROW.format("ID", "Until", "Generation", "Alive", "Size", "Rule", "Ended by"))
-        for earlier in history.boards:
-            click.echo(_row(earlier))
-        click.echo("\nTo bring one back: pi-life boards --restore ID")
-    else:
-        click.echo("There are no earlier boards. One is kept whenever the board is replaced.")
-
-
-def _restore(earlier: Earlier, note: RestoreNote) -> None:
-    try:
-        note.leave(earlier.id)
-    except OSError as error:
-        raise DeviceError(f"Cannot write {note.path}: {error.strerror}.") from None
-    click.echo(f"The wall goes back to {earlier.id} now or, if it is not running, when it starts.")
+    """List the wall's boards, or bring one back."""
+    store = wall_store(sources)
+    with as_owner_of(state_folder()), _naming(store.path):
+        state = store.read()
+        if restore is None:
+            _list(state)
+            return
+        board = find_board(state.boards, restore)
+        store.save(state)
+        store.ask_to_restore(board.id)
+    click.echo(f"The wall goes back to {board.id} now or, if it is not running, when it starts.")
     click.echo("The board that it has until then is kept.")
 
 
-def _row(earlier: Earlier) -> str:
-    world = earlier.world
+@command_with_settings(headings=())
+@click.argument("file", type=_FILE)
+def backup(sources: Sources, file: Path) -> None:
+    """Write the boards, guide, settings and patterns to FILE. It holds no secrets."""
+    start, folder = Start(sources), state_folder()
+    if file.resolve().parent == folder.resolve() or file.resolve() == sources.path.resolve():
+        raise InputError(f"{file} is among the wall's own files. Put the backup elsewhere.")
+    with _naming(file):
+        with as_owner_of(folder):
+            state = wall_store(sources).read()
+            files = backups.own_files(sources, start.library.files, folder)
+        backups.write_backup(file, backups.Backup(state, files))
+    click.echo(f"{file} has {_contents(state)}, as they were last saved.")
+    _tell_of_damage(state)
+
+
+@command_with_settings(headings=())
+@click.argument("file", type=_FILE)
+def restore(sources: Sources, file: Path) -> None:
+    """Bring a backup into this wall. Nothing that is here is lost."""
+    saved, store = backups.read_backup(file), wall_store(sources)
+    with _naming(sources.path.parent):
+        written = backups.restore_settings(saved.files, sources)
+    with as_owner_of(state_folder()), _naming(store.path):
+        state, brought = backups.with_backup(store.read(), saved.state)
+        store.save(state)
+        backups.restore_mqtt_id(saved.files, state_folder())
+        if brought:
+            store.ask_to_restore(brought[0].id)
+    click.echo(f"Brought in {_contents(saved.state)}.")
+    if brought:
+        click.echo(f"The wall shows {brought[0].id} now or, if it is not running, when it starts.")
+    for path in written:
+        is_spare = path.parent == sources.path.parent and path != sources.path
+        advice = f" To use it, rename it to {sources.path.name}." if is_spare else ""
+        click.echo(f"Wrote {printable(str(path), 400)}.{advice}")
+    click.echo("Settings and patterns take effect at the wall's next start.")
+    _tell_of_damage(saved.state)
+
+
+@contextlib.contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise DeviceError(f"Cannot use {error.filename or path}: {error.strerror}.") from None
+
+
+def _list(state: State) -> None:
+    if state.boards[1:]:
+        heads = "ID", "Until", "Generation", "Alive", "Size", "Rule", "Hung for", "Ended by"
+        click.echo("\n".join([_ROW.format(*heads), *map(_row, state.boards[1:])]))
+        click.echo("\nTo bring one back: pi-life boards --restore ID")
+    else:
+        click.echo("There are no earlier boards. One is kept whenever the board is replaced.")
+    for board in state.boards[:1]:
+        click.echo(
+            f"On the wall: {board.id}, {size_text(board.world.shape)}, saved at generation "
+            f"{board.world.generation:,}. It has hung for {_duration(board.hung_seconds)}."
+        )
+    _tell_of_damage(state)
+
+
+def _row(board: KeptBoard) -> str:
     return _ROW.format(
-        earlier.id,
-        time.strftime("%Y-%m-%d %H:%M", time.localtime(earlier.date)),
-        f"{world.board.generation:,}",
-        f"{world.board.population:,}",
-        size_text(world.shape),
-        printable(world.rule),
-        ENDINGS[earlier.cause],
+        board.id,
+        time.strftime("%Y-%m-%d %H:%M", time.localtime(board.until)),
+        f"{board.world.generation:,}",
+        f"{board.world.population:,}",
+        size_text(board.world.shape),
+        printable(board.world.rule),
+        _duration(board.hung_seconds),
+        ENDINGS.get(board.cause, ""),
     )
+
+
+def _duration(seconds: float) -> str:
+    for unit, length in _SECONDS_OF_UNIT.items():
+        if seconds >= 2 * length:
+            return f"{seconds // length:.0f} {unit}"
+    return f"{seconds:.0f} s"
+
+
+def _contents(state: State) -> str:
+    boards = "1 board" if len(state.boards) == 1 else f"{len(state.boards)} boards"
+    return f"{boards} and a guide of {len(state.guide)} kinds"
+
+
+def _tell_of_damage(state: State) -> None:
+    for damage in state.damage:
+        click.echo(damage.text)

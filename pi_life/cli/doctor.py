@@ -20,7 +20,7 @@ from pi_life.loop import Clock
 from pi_life.settings.check import DEFAULTS
 from pi_life.settings.precedence import Sources
 from pi_life.storage import last_good
-from pi_life.storage.format import State
+from pi_life.storage.state import State
 from pi_life.system.files import state_folder
 from pi_life.system.machine import Machine
 

@@ -17,7 +17,7 @@ from pi_life.errors import DeviceError
 from pi_life.recording import MOST_TICKS
 from pi_life.recording.writers import generations, writer_for
 from pi_life.settings.precedence import Sources
-from pi_life.storage.format import State
+from pi_life.storage.state import State
 from pi_life.system.files import replacing
 
 _LONG_RUN_SECONDS = 0.5  # after which there is a progress bar
@@ -55,7 +55,7 @@ def record(sources: Sources, out: Path, ticks: int, skip: int, at: datetime | No
     start, date = Start(sources), at.timestamp() if at else time.time()
     write = writer_for(out, sources.settings.display, start.shape, ticks)
     start.check(start.shape)
-    lit = State(wall_choices=sources.chosen_now({"on": True}))
+    lit = State(choices=sources.chosen_now({"on": True}))
     picture = sources.settings.picture
     marks_objects = picture.all_palettes[picture.palette].style == "aurora"
     wall = start.wall(start.shape, lit, date, watched=marks_objects)

@@ -13,7 +13,7 @@ from pi_life.arrays import Shape
 from pi_life.cli import devices
 from pi_life.cli.options import command_with_settings
 from pi_life.cli.preload import preload_if_out_of_reach
-from pi_life.cli.start import Start
+from pi_life.cli.start import Start, wall_store
 from pi_life.commands import Command
 from pi_life.controls.wiring import control_pins
 from pi_life.curve import SCREEN
@@ -26,10 +26,8 @@ from pi_life.remote.link import Link
 from pi_life.remote.threads import start_remotes
 from pi_life.settings.model import Settings
 from pi_life.settings.precedence import Sources
-from pi_life.storage.format import State
-from pi_life.storage.restoring import RestoreNote
 from pi_life.storage.saver import Saver
-from pi_life.storage.store import Store
+from pi_life.storage.state import State
 from pi_life.system.files import state_folder
 from pi_life.system.machine import Machine
 from pi_life.system.watchdog import Watchdog
@@ -70,8 +68,8 @@ def assembled(
         preload_if_out_of_reach(settings.remotes, folder)
         devices.give_up_root(settings.panel, folder)
 
-        store = Store(sources, display.shape) if settings.life.seed is None else None
-        saved = store.open() if store else State()
+        store = wall_store(start.sources) if settings.life.seed is None else None
+        saved = store.read() if store else State()
         wall = start.wall(display.shape, saved, clock.date())
         size, generation = size_text(display.shape), wall.world.board.generation
         log.info(
@@ -80,9 +78,8 @@ def assembled(
 
         loop = Loop(wall, display, queue, clock)
         if store:
-            saver, note = Saver(store, sources, saved), RestoreNote(store)
-            loop.listeners.append(lambda _snapshot, now: note.act_on_any(queue.put, now))
-            loop.listeners.append(saver.save_if_due)
+            saver = Saver(store, sources, saved, wall.snapshot(), queue.put)
+            loop.listeners.append(saver.attend)
             opened.callback(lambda: saver.close(wall.snapshot()))
         if isinstance(display, Interactive):
             loop.listeners.append(display.attend)
@@ -101,8 +98,8 @@ def _likely_shape(start: Start) -> Shape:
     """A WLED that is absent at the start will most likely come back at the size that it had."""
     settings = start.sources.settings
     if settings.display.display == "wled" and not settings.life.size and settings.life.seed is None:
-        saved = Store(start.sources).peek().world
-        return saved.shape if saved else start.shape
+        boards = wall_store(start.sources).read().boards
+        return boards[0].world.shape if boards else start.shape
     return start.shape
 
 

@@ -7,12 +7,14 @@ import click
 
 from pi_life.cli.drawing import half_block_lines
 from pi_life.cli.options import command_with_settings
+from pi_life.cli.start import wall_store
 from pi_life.engine.apgcode import cells_of_apgcode
 from pi_life.engine.names import NAMES
 from pi_life.errors import printable
 from pi_life.guide.entries import Entry, rarest_first
 from pi_life.settings.precedence import Sources
-from pi_life.storage.store import Store
+from pi_life.system.account import as_owner_of
+from pi_life.system.files import state_folder
 
 _PICTURE_COLUMNS = 18
 
@@ -20,14 +22,19 @@ _PICTURE_COLUMNS = 18
 @command_with_settings(headings=())
 def sightings(sources: Sources) -> None:
     """Print the field guide: each kind of object that the wall has seen, the rarest last."""
-    guide = Store(sources).peek().guide
-    if not guide:
+    store = wall_store(sources)
+    with as_owner_of(state_folder()):
+        state = store.read()
+    if not state.guide:
         click.echo("Nothing has been seen yet. The guide is saved with the wall, every 15 minutes.")
-    for apgcode, entry in reversed(rarest_first(guide)):
+    for apgcode, entry in reversed(rarest_first(state.guide)):
         picture = half_block_lines(cells_of_apgcode(apgcode))
         for drawing, fact in itertools.zip_longest(picture, _facts(apgcode, entry), fillvalue=""):
             click.echo(f"  {drawing:<{_PICTURE_COLUMNS}} {fact}".rstrip().encode())
         click.echo()
+    for damage in state.damage:
+        if damage.table != "boards":
+            click.echo(damage.text)
 
 
 def _facts(apgcode: str, entry: Entry) -> list[str]:

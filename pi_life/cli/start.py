@@ -1,20 +1,30 @@
 """What a run and a recording share: from settings to a wall."""
 
 import contextlib
+import hashlib
 from collections.abc import Iterator, Mapping
+from functools import partial
 from pathlib import Path
 
-from pi_life.arrays import MOST_BOARD_SIDE, Cells, Shape
+import numpy as np
+
+from pi_life.arrays import MOST_BOARD_SIDE, Shape
 from pi_life.controls.stamps import Stamps
 from pi_life.controls.wiring import control_pins
 from pi_life.errors import InputError, SettingError
-from pi_life.life.board import Board
+from pi_life.life.seeding import spelt_out
 from pi_life.patterns.library import Library
+from pi_life.patterns.pattern import Pattern
 from pi_life.settings import forms
-from pi_life.settings.model import Settings
+from pi_life.settings.check import DEFAULTS
+from pi_life.settings.model import Settings, Values
 from pi_life.settings.precedence import Sources
-from pi_life.storage.format import State
-from pi_life.wall.wall import Beginning, Wall
+from pi_life.storage.migration import migrated
+from pi_life.storage.state import State
+from pi_life.storage.store import Store
+from pi_life.system.files import state_folder
+from pi_life.wall.boards import Opening
+from pi_life.wall.wall import Memory, Wall
 
 _USUAL_SHAPE = (32, 64)
 
@@ -69,19 +79,54 @@ class Start:
         return Stamps(self._pool, self.library, shape)
 
     def settings(self, stamps: Stamps, saved: State) -> Settings:
-        choices = saved.board_choices | saved.wall_choices
-        return self.sources.in_force(choices, self._pattern_laws, stamps.names)
+        return self.sources.in_force(saved.choices, self._pattern_laws, stamps.names)
 
     def wall(self, shape: Shape, saved: State, date: float, watched: bool = True) -> Wall:
         """Unless it is `watched`, it takes no census."""
         stamps = self.stamps(shape)
-        first: Board | Cells | None = None
-        if saved.world:
-            first = saved.world.board
-        elif self._pattern:
-            first = self._pattern.on_board(shape)
-        beginning = Beginning(first, saved.history, saved.guide if watched else None, date)
-        return Wall(self.settings(stamps, saved), shape, stamps, beginning)
+        settings = self.settings(stamps, saved)
+        opening = Opening(
+            shape,
+            _beginning(self.sources.file, self.sources.flags, self._pattern),
+            self._pattern.on_board(shape) if self._pattern else None,
+            saved.boards,
+            saved.undos,
+        )
+        memory = Memory(
+            saved.guide if watched else None,
+            self.sources.without_flags(saved.choices, self._pattern_laws),
+            watches_a_pattern="pattern" in self.sources.flags,
+        )
+        return Wall(settings, stamps, opening, memory, date)
+
+
+def wall_store(sources: Sources) -> Store:
+    return Store(state_folder(), partial(migrated, sources, partial(_old_beginning, sources)))
+
+
+def _beginning(file: Values, flags: Values, pattern: Pattern | None) -> str:
+    """The same text for every way to ask for the same first board, and "" for the usual one.
+
+    The config file's seeding asks for none: it is only for when a new board is needed.
+    """
+    if pattern:
+        facts = f"{pattern.cells.shape}".encode() + np.packbits(pattern.cells).tobytes()
+        return f"pattern {hashlib.blake2b(facts, digest_size=8).hexdigest()}"
+    usual, asked = (
+        spelt_out("life", values.get("seeding", DEFAULTS.life.seeding), values.get("density"))
+        for values in (file, file | flags)
+    )
+    return "" if asked == usual else "{} {}".format(*asked)
+
+
+def _old_beginning(sources: Sources, asked: Values) -> str:
+    """Earlier versions saved a pattern's name."""
+    name = asked.get("pattern")
+    try:
+        pattern = Library(sources.patterns_folder).find(name) if name else None
+    except InputError:  # its file has gone
+        return f"pattern {name}"
+    return _beginning(sources.file, asked, pattern)
 
 
 @contextlib.contextmanager

@@ -43,7 +43,7 @@ class _Followed:
 class Watcher:
     def __init__(self, world: World, guide: Guide, is_a_pattern: bool, date: float) -> None:
         self.guide = guide
-        self.keeps_the_guide = True  # not while a pattern is on show
+        self._keeps_the_guide = world.is_life
         self.latest_sighting: RareSighting | None = None
         self._world = world
         self._past = deque[Cells](maxlen=_PAST_TICKS)
@@ -69,8 +69,9 @@ class Watcher:
         if next(self._work, "done"):
             self._work = None
 
-    def follow(self, event: Event, date: float) -> None:
+    def follow(self, event: Event) -> None:
         self._world = world = event.after
+        self._keeps_the_guide, date = world.is_life and not event.is_on_show, event.when.date
         match event.cause:
             case Cause.STEP:
                 self._past.append(event.before.board.cells)
@@ -115,7 +116,7 @@ class Watcher:
                     arose = is_new and track.is_rare and not look.by_a_person
                     self._notable.append(_Followed(track, _first_generation(track, look), arose))
         self._known = tracks if look.among is None else self._known + tracks
-        if self.keeps_the_guide:
+        if self._keeps_the_guide:
             self.guide = noted(self.guide, seen, look.date)
 
     def _has_settled(self, track: Track, look: _Look) -> bool:
@@ -129,7 +130,7 @@ class Watcher:
         for one in self._notable:
             if one.awaits_a_sighting and generation - one.since >= SIGHTING_TICKS:
                 one.awaits_a_sighting = False
-                if self.keeps_the_guide:
+                if self._keeps_the_guide:
                     number = self.latest_sighting.number + 1 if self.latest_sighting else 1
                     self.latest_sighting = RareSighting(number, one.track.found)
 

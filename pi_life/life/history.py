@@ -1,108 +1,137 @@
-"""The boards that were replaced, and what an undo goes back to."""
+"""The wall's one list of boards, and what an undo goes back to."""
 
-import hashlib
-import math
-from collections.abc import Iterable
+import os
+import zlib
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple, Self
 
+import numpy as np
+from msgspec import Struct
+
+from pi_life.arrays import MOST_BOARD_CELLS, Shape
+from pi_life.engine.rule import Edges, parse_rule
 from pi_life.errors import InputError, printable
-from pi_life.life.timeline import Cause, Event
+from pi_life.life.board import OLDEST_TICKS, Board
+from pi_life.life.timeline import Cause
 from pi_life.life.world import World
 
-LATEST_KEPT = 10  # of each group, so that trying out rules cannot push out a board that is gone
+MOST_BOARDS, MOST_BYTES = 500, 100_000_000
+LATEST_KEPT = 20
 MOST_UNDOS = 10
-_BURST_SECONDS = 10  # stamps or resizes so close together count as one
-
-_GROUPS = (
-    (Cause.GARDENER, Cause.OTHER_RUN),
-    (Cause.RULE,),
-    (Cause.RESEED, Cause.RESIZE, Cause.LOAD, Cause.RESTORE, Cause.UNDO),
-)
-_CAN_BE_UNDONE = (Cause.STAMP, Cause.RESEED, Cause.RULE, Cause.LOAD, Cause.RESTORE)
-_COME_IN_BURSTS = (Cause.STAMP, Cause.RESIZE)
+STAMP_UNDO_SECONDS, UNDO_SECONDS = 120, 86_400
+_LAYERS = 4
 
 
-class Pace(NamedTuple):
-    """The settings that belong to a board, besides its rule and its edges."""
+class PackedWorld(Struct, frozen=True):
+    """A world in few bytes, to be kept."""
 
-    tick: float
-    paused: bool
-    gardener: bool | None
+    shape: Shape
+    rule: str
+    edges: Edges
+    generation: int
+    population: int
+    layers: bytes  # cells, ages, shades and hues: a byte a cell each, under zlib
+
+    @classmethod
+    def of(cls, world: World) -> Self:
+        board = world.board
+        layers = np.stack(board.layers)
+        layers[2:] *= board.cells  # a dead cell's shade and hue are never seen, and pack badly
+        packed = zlib.compress(layers.data, 1)
+        return cls(world.shape, world.rule, world.edges, board.generation, board.population, packed)
+
+    def unpacked(self) -> World:
+        """Raises ValueError or zlib.error if it is damaged."""
+        parse_rule(self.rule)
+        unzipper = zlib.decompressobj()
+        layers = np.frombuffer(
+            unzipper.decompress(self.layers, _LAYERS * MOST_BOARD_CELLS + 1), "B"
+        )
+        cells, ages, shades, hues = layers.reshape(_LAYERS, *self.shape)
+        if not unzipper.eof or min(self.shape) < 1 or ages.max() > OLDEST_TICKS:
+            raise ValueError("damaged")
+        return World(Board(cells > 0, ages, shades, hues, self.generation), self.rule, self.edges)
 
 
-@dataclass(frozen=True)
-class Earlier:
-    world: World
-    pace: Pace
-    cause: Cause  # of its end
-    date: float  # of its end, in Unix time
-    lived_ticks: int = (
-        0  # since it began. A file or a new rule hands a generation on, but not this.
-    )
+class KeptBoard(Struct, frozen=True):
+    id: str
+    world: PackedWorld
+    beginnings: tuple[str, ...]  # of the runs in which it has hung: a pattern, or seeding flags
+    hung_seconds: float
+    until: float  # Unix time
+    cause: Cause  # of its being taken down
 
-    @cached_property
-    def id(self) -> str:
-        """Made from the board, so that every process gives it the same one."""
-        world, board = self.world, self.world.board
-        facts = f"{board.shape} {board.generation} {world.rule} {world.edges}"
-        return hashlib.blake2b(facts.encode() + board.cells.tobytes(), digest_size=4).hexdigest()
+
+class Undoable(Struct, frozen=True):
+    cause: Cause
+    date: float
+    led_to: str  # the ID of the board on which it is offered
+    back_to: str | PackedWorld  # another board's ID, or this board as it was before some stamps
+
+    def is_offered(self, board_id: str, date: float) -> bool:
+        seconds = STAMP_UNDO_SECONDS if self.cause is Cause.STAMP else UNDO_SECONDS
+        return board_id == self.led_to and abs(date - self.date) < seconds
+
+
+class Hanging(NamedTuple):
+    """What is known of the board on the wall, besides its world."""
+
+    id: str
+    beginnings: tuple[str, ...]
+    hung_from: float  # on the wall's clock, as if it had never been taken down
+
+    def kept(self, world: World, cause: Cause, now: float, date: float) -> KeptBoard:
+        hung_seconds = now - self.hung_from
+        return KeptBoard(self.id, PackedWorld.of(world), self.beginnings, hung_seconds, date, cause)
 
 
 @dataclass(frozen=True)
 class History:
-    boards: tuple[Earlier, ...] = ()  # the latest first
-    undos: tuple[Earlier, ...] = ()  # the next first
-    began_at: int = 0  # the generation at which the present board took over
-    _burst: tuple[Cause, float] = (Cause.STEP, -math.inf)  # its kind, and when it will be over
+    hanging: Hanging
+    earlier: tuple[KeptBoard, ...]  # the last shown first
+    undos: tuple[Undoable, ...]  # the latest first
 
-    def after(self, event: Event, pace: Pace, date: float) -> Self:
-        cause = event.cause
-        if cause in (Cause.STEP, Cause.PLANTING, Cause.SHOW, Cause.RETURN):
-            return self
-        if cause is Cause.RESIZE and _fits_inside(event.before, event.after):
-            return self
-        history = replace(self, _burst=(cause, event.now + _BURST_SECONDS))
-        burst_cause, burst_end = self._burst
-        if cause in _COME_IN_BURSTS and cause is burst_cause and event.now <= burst_end:
-            return history
-        lived_ticks = event.before.board.generation - self.began_at
-        earlier = Earlier(event.before, pace, cause, date, lived_ticks)
-        if cause in _CAN_BE_UNDONE:
-            history = replace(history, undos=(earlier, *self.undos)[:MOST_UNDOS])
-        elif cause is Cause.UNDO:
-            history = replace(history, undos=self.undos[1:])
-        if cause is Cause.STAMP:
-            return history
-        return replace(history, began_at=event.after.board.generation).keeping([earlier])
+    def undo_at(self, date: float) -> Undoable | None:
+        for undo in self.undos:
+            if undo.is_offered(self.hanging.id, date) and (
+                isinstance(undo.back_to, PackedWorld)
+                or any(board.id == undo.back_to for board in self.earlier)
+            ):
+                return undo
+        return None
 
-    def keeping(self, more: Iterable[Earlier]) -> Self:
-        """With `more`, less those that are neither recent, nor the longest-lived, nor an undo."""
-        by_id: dict[str, Earlier] = {}
-        for board in (*more, *self.boards):  # in this order, since the clock's dates may jump
-            latest = by_id.setdefault(board.id, board)
-            if board.lived_ticks > latest.lived_ticks:
-                by_id[board.id] = replace(latest, lived_ticks=board.lived_ticks)
-        boards = list(by_id.values())
-        if not boards:
-            return self
-        kept = [
-            max(boards, key=lambda board: board.world.board.generation),
-            max(boards, key=lambda board: board.lived_ticks),
-            *self.undos,
-        ]
-        for causes in _GROUPS:
-            kept += [board for board in boards if board.cause in causes][:LATEST_KEPT]
-        kept_ids = {board.id for board in kept}
-        return replace(self, boards=tuple(board for board in boards if board.id in kept_ids))
-
-    def find(self, board_id: str) -> Earlier:
-        for board in self.boards:
-            if board.id == board_id.strip().lower():
-                return board
-        raise InputError(f"There is no earlier board '{printable(board_id)}'.")
+    def with_undo(self, undo: Undoable) -> Self:
+        """Stamps have a count of their own, so that no guest can push a day's undo out."""
+        undos = (undo, *self.undos)
+        of_stamps = [one for one in undos if one.cause is Cause.STAMP][MOST_UNDOS:]
+        of_boards = [one for one in undos if one.cause is not Cause.STAMP][MOST_UNDOS:]
+        return replace(self, undos=tuple(one for one in undos if one not in of_stamps + of_boards))
 
 
-def _fits_inside(small: World, large: World) -> bool:
-    return small.shape[0] <= large.shape[0] and small.shape[1] <= large.shape[1]
+def new_board_id() -> str:
+    return os.urandom(4).hex()
+
+
+def find_board(boards: Iterable[KeptBoard], board_id: str) -> KeptBoard:
+    for board in boards:
+        if board.id == board_id.strip().lower():
+            return board
+    raise InputError(f"There is no earlier board '{printable(board_id)}'.")
+
+
+def with_one_more(earlier: Sequence[KeptBoard], latest: KeptBoard) -> tuple[KeptBoard, ...]:
+    """Past the limits, those that hung least make room for it.
+
+    A list that a backup has taken past them stays as long as it is, so a restore loses nothing.
+    """
+    most_boards = max(MOST_BOARDS - 1, len(earlier))  # one more is on the wall
+    most_bytes = max(MOST_BYTES, _bytes_of(earlier))
+    boards = [latest, *earlier]
+    while boards[LATEST_KEPT:] and (len(boards) > most_boards or _bytes_of(boards) > most_bytes):
+        boards.remove(min(reversed(boards[LATEST_KEPT:]), key=lambda board: board.hung_seconds))
+    return tuple(boards)
+
+
+def _bytes_of(boards: Iterable[KeptBoard]) -> int:
+    return sum(len(board.world.layers) for board in boards)

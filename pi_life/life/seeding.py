@@ -17,8 +17,14 @@ def seeded(
     shape: Shape, rule: str, seeding: Seeding, density: float | None, rng: np.random.Generator
 ) -> Cells:
     """A random board. `density` is the share of live cells over the whole of it."""
-    if density is None and care_for(rule).density is not None:
-        seeding, density = "uniform", care_for(rule).density
-    mean = _USUAL_DENSITY[seeding] if density is None else density
+    seeding, mean = spelt_out(rule, seeding, density)
     spread = 0.9 * min(mean, 1 - mean) if seeding == "gradient" else 0
     return rng.random(shape) < np.linspace(mean - spread, mean + spread, shape[1])
+
+
+def spelt_out(rule: str, seeding: Seeding, density: float | None) -> tuple[Seeding, float]:
+    if density is not None:
+        return seeding, float(density)
+    if rules_own := care_for(rule).density:
+        return "uniform", rules_own
+    return seeding, _USUAL_DENSITY[seeding]

@@ -25,64 +25,64 @@ class Cause(StrEnum):
     UNDO = "undo"
     SHOW = "show"
     RETURN = "return"
-    OTHER_RUN = "other run"  # which started afresh, or saved over it
+    OTHER_RUN = "other run"  # which asked for another board
 
 
 ENDINGS = {  # of an earlier board, in words that follow "ended by"
     Cause.GARDENER: "the gardener's new seeding",
     Cause.RESEED: "a new seeding",
     Cause.RULE: "a change of rule or edges",
-    Cause.RESIZE: "a smaller size",
+    Cause.RESIZE: "another size",
     Cause.LOAD: "a loaded board",
     Cause.RESTORE: "a restored board",
     Cause.UNDO: "an undo",
-    Cause.OTHER_RUN: "another run",
+    Cause.OTHER_RUN: "a start with other settings",
 }
+
+
+class Moment(NamedTuple):
+    now: float  # seconds from the wall's start
+    date: float  # Unix time, which may jump
 
 
 class Event(NamedTuple):
     cause: Cause
     before: World
     after: World
-    now: float
+    when: Moment
+    is_on_show: bool  # `after` is a pattern that is watched alone
 
 
 class Timeline:
     def __init__(self, world: World, colouring: np.random.Generator) -> None:
         self.followers: list[Callable[[Event], None]] = []
-        self._world, self._colouring = world, colouring
-        self._set_aside: World | None = None
+        self.world = self.own_world = world  # the wall's own waits while a pattern is on show
+        self.showing: str | None = None  # that pattern's name
+        self._colouring = colouring
 
-    @property
-    def world(self) -> World:
-        return self._world
+    def step(self, when: Moment) -> None:
+        self.replace(self.world.stepped(self._colouring), Cause.STEP, when)
 
-    @property
-    def own_world(self) -> World:
-        """The wall's own, also while it waits behind one that is on show."""
-        return self._set_aside or self._world
+    def plant(self, cells: Cells, when: Moment) -> None:
+        board = self.world.board.stamped(cells, self._colouring)
+        self.replace(self.world.with_board(board), Cause.PLANTING, when)
 
-    def step(self, now: float) -> None:
-        self.replace(self._world.stepped(self._colouring), Cause.STEP, now)
+    def stamp(self, cells: Cells, when: Moment) -> None:
+        board = self.world.board.stamped(cells, self._colouring).marked_fresh(cells)
+        self.replace(self.world.with_board(board), Cause.STAMP, when)
 
-    def plant(self, cells: Cells, now: float) -> None:
-        board = self._world.board.stamped(cells, self._colouring)
-        self.replace(self._world.with_board(board), Cause.PLANTING, now)
+    def show(self, name: str, world: World, when: Moment) -> None:
+        self.showing = name or "a pattern"
+        self.replace(world, Cause.SHOW, when)
 
-    def stamp(self, cells: Cells, now: float) -> None:
-        board = self._world.board.stamped(cells, self._colouring).marked_fresh(cells)
-        self.replace(self._world.with_board(board), Cause.STAMP, now)
+    def end_show(self, when: Moment) -> None:
+        self.showing = None
+        self.replace(self.own_world, Cause.RETURN, when)
 
-    def show(self, world: World, now: float) -> None:
-        self._set_aside = self.own_world
-        self.replace(world, Cause.SHOW, now)
-
-    def end_show(self, now: float) -> None:
-        world, self._set_aside = self.own_world, None
-        self.replace(world, Cause.RETURN, now)
-
-    def replace(self, world: World, cause: Cause, now: float) -> None:
-        event = Event(cause, self._world, world, now)
-        self._world = world
+    def replace(self, world: World, cause: Cause, when: Moment) -> None:
+        event = Event(cause, self.world, world, when, is_on_show=bool(self.showing))
+        self.world = world
+        if not self.showing:
+            self.own_world = world
         for follow in self.followers:
             follow(event)

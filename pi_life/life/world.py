@@ -1,15 +1,23 @@
 """A board and the laws that it lives under."""
 
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from pi_life.arrays import Cells, Place, Shape
 from pi_life.engine.evolve import evolve
-from pi_life.engine.rule import Edges
+from pi_life.engine.rule import Edges, parse_rule
 from pi_life.geometry import placed
 from pi_life.life.board import Board
+
+
+class Laws(NamedTuple):
+    rule: str
+    edges: Edges
+
+    def mean_the_same_as(self, other: "Laws") -> bool:
+        return parse_rule(self.rule) == parse_rule(other.rule) and self.edges == other.edges
 
 
 @dataclass(frozen=True)
@@ -27,9 +35,13 @@ class World:
         return self.edges == "wrap"
 
     @property
-    def laws(self) -> dict[str, Any]:
-        """By the names of their settings."""
-        return {"rule": self.rule, "edges": self.edges}
+    def laws(self) -> Laws:
+        return Laws(self.rule, self.edges)
+
+    @property
+    def is_life(self) -> bool:
+        """Under another rule, the same cells may be another object."""
+        return parse_rule(self.rule) == parse_rule("life")
 
     def next_cells(self) -> Cells:
         return evolve(self.board.cells, rule=self.rule, edges=self.edges)
@@ -40,6 +52,12 @@ class World:
 
     def with_board(self, board: Board) -> Self:
         return replace(self, board=board)
+
+    def resized(self, shape: Shape) -> Self:
+        """With the cells that fit, from the top left corner."""
+        if shape == self.shape:
+            return self
+        return self.with_board(self.board.laid_over(self.board, shape))
 
     def placed(self, pattern: Cells, centre: Place) -> Cells:
         """Where `pattern` would land, as a whole board's worth of cells."""

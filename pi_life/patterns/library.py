@@ -51,6 +51,10 @@ class Library:
             except PatternError as error:
                 log.warning("Skipped %s. %s", printable(path.name), error)
 
+    @property
+    def files(self) -> list[Path]:
+        return [card.path for card in self.cards.values() if card.path]
+
     def find(self, wanted: str) -> Pattern:
         """By name or apgcode, or from a file, which then joins the library."""
         if spelt(wanted, self.cards) or is_apgcode(wanted):

@@ -68,22 +68,24 @@ class Picture:
     def follow(self, event: Event, scene: Scene, tick_seconds: float) -> None:
         match event.cause:
             case Cause.STEP:
-                since_last = event.now - self._fade.start
+                since_last = event.when.now - self._fade.start
                 if min(tick_seconds, since_last) >= SLOWEST_FLASHING_TICK_SECONDS:
                     self._steadier = None
                 elif self._steadier is None:
-                    self._steadier = Steadier(self._generations(event.now), event.now)
+                    self._steadier = Steadier(self._generations(event.when.now), event.when.now)
                 seconds = min(_FADE_SHARE_OF_TICK * tick_seconds, _LONGEST_FADE_SECONDS)
-                self._fade = _Span(event.now, seconds if seconds >= _SHORTEST_FADE_SECONDS else 0)
+                self._fade = _Span(
+                    event.when.now, seconds if seconds >= _SHORTEST_FADE_SECONDS else 0
+                )
                 self._before = self._after
             case Cause.STAMP | Cause.PLANTING:
                 pass
             case _ if event.after.shape != event.before.shape:
                 self.settle()
             case Cause.RULE:
-                self._start_dissolve(event.now, _QUICK_DISSOLVE_SECONDS)
+                self._start_dissolve(event.when.now, _QUICK_DISSOLVE_SECONDS)
             case _:
-                self._start_dissolve(event.now, _SLOW_DISSOLVE_SECONDS)
+                self._start_dissolve(event.when.now, _SLOW_DISSOLVE_SECONDS)
         self._after, self._changed = _Still(scene, self.painter), True
 
     def paint_with(self, painter: Painter, now: float) -> None:

@@ -15,6 +15,7 @@ from pi_life import commands
 from pi_life.arrays import Place, Shape
 from pi_life.errors import InputError, SettingError, printable
 from pi_life.geometry import centre_of
+from pi_life.life.history import find_board
 from pi_life.patterns.pattern import Pattern
 from pi_life.patterns.reader import name_of_file, parse_pattern
 from pi_life.patterns.writer import rle_of
@@ -77,7 +78,7 @@ class Api:
         return await self._done(commands.Stamp(place))
 
     async def _undo(self, _request: Request) -> Response:
-        if not self._link.wall.history.undos and not self._link.wall.showing:
+        if not self._link.wall.undo and not self._link.wall.showing:
             return refusal(HTTPStatus.CONFLICT, "There is nothing to undo.")
         return await self._done(commands.Undo())
 
@@ -113,8 +114,8 @@ class Api:
         return as_json(views.boards_of(self._link.wall))
 
     async def _restore(self, request: Request) -> Response:
-        earlier = self._link.wall.history.find(request.query.get("id", ""))
-        return await self._done(commands.Restore(earlier))
+        board = find_board(self._link.wall.history.earlier, request.query.get("id", ""))
+        return await self._done(commands.Restore(board.id))
 
     async def _objects_near(self, request: Request) -> Response:
         given = {key: int(text) for key, text in request.query.items() if _DIGITS.fullmatch(text)}

@@ -47,8 +47,8 @@ def state_of(wall: Snapshot) -> View:
         if wall.awake_seconds
         else None,
         "showing": wall.showing,
-        "undo": wall.history.undos[0].cause if wall.history.undos else None,
-        "latest_earlier": wall.history.boards[0].id if wall.history.boards else None,
+        "undo": wall.undo.cause if wall.undo else None,
+        "latest_earlier": wall.history.earlier[0].id if wall.history.earlier else None,
         "forecast": forecast_of(wall),
         "rules": list(NAMED_RULES),
         "palettes": list(wall.settings.picture.all_palettes),
@@ -148,16 +148,18 @@ def boards_of(wall: Snapshot) -> View:
     boards = [
         {
             "id": earlier.id,
-            "until": _iso(earlier.date),
+            "until": _iso(earlier.until),
             "cause": earlier.cause,
             "ended_by": ENDINGS[earlier.cause],
-            "generation": earlier.world.board.generation,
-            "population": earlier.world.board.population,
+            "generation": earlier.world.generation,
+            "population": earlier.world.population,
             "width": earlier.world.shape[1],
             "height": earlier.world.shape[0],
-            **earlier.world.laws,
+            "rule": earlier.world.rule,
+            "edges": earlier.world.edges,
+            "hung_seconds": round(earlier.hung_seconds),
         }
-        for earlier in wall.history.boards
+        for earlier in wall.history.earlier
     ]
     return {"boards": boards}
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from pi_life.arrays import MOST_BOARD_CELLS
 from pi_life.errors import InputError, SettingError
 from pi_life.remote.answers import refusal
 from pi_life.remote.api import Api
@@ -25,7 +26,9 @@ from pi_life.remote.token import Token
 from pi_life.settings import forms
 
 MOST_BODY_BYTES = 256 * 1024
+_MOST_BYTES_A_CELL = 2  # so that the RLE of any board can be sent back
 _RETRY_SECONDS = 5
+_LINK = web.AppKey("link", Link)
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -65,7 +68,9 @@ async def _serve(link: Link, token: Token) -> None:
 
 
 def _application(link: Link, token: Token) -> web.Application:
-    app = web.Application(middlewares=[_within_limits], client_max_size=MOST_BODY_BYTES + 1)
+    most_bytes = _MOST_BYTES_A_CELL * MOST_BOARD_CELLS
+    app = web.Application(middlewares=[_within_limits], client_max_size=most_bytes + 1)
+    app[_LINK] = link
     app.on_response_prepare.append(_add_headers)
     for name in _PAGE:
         app.router.add_get("/" if name == "index.html" else f"/{name}", _page_file(name))
@@ -99,8 +104,10 @@ def _past_a_limit(request: web.Request, connection: Connection) -> web.StreamRes
         return refusal(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, HEAD_TOO_LONG)
     if "Transfer-Encoding" in request.headers:
         return refusal(HTTPStatus.LENGTH_REQUIRED, "Send a Content-Length.")
-    if (request.content_length or 0) > MOST_BODY_BYTES:
-        cause = f"Too large: the limit is {MOST_BODY_BYTES // 1024} KB."
+    cells = request.app[_LINK].wall.world.board.cells.size
+    most_bytes = max(MOST_BODY_BYTES, _MOST_BYTES_A_CELL * cells)
+    if (request.content_length or 0) > most_bytes:
+        cause = f"Too large: the limit is {most_bytes // 1024} KB."
         return refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, cause)
     return None
 

@@ -125,7 +125,6 @@ SETTINGS = {
     for name, hint in group.__annotations__.items()
 }
 LIVE = [name for name, setting in SETTINGS.items() if setting.about.live]
-OF_THE_BOARD = [name for name, setting in SETTINGS.items() if setting.about.of_board]
 
 
 def checked(given: Mapping[str, object], *, from_flags: bool = False) -> Values:

@@ -31,14 +31,14 @@ class LifeSettings(Group, frozen=True):
         form=forms.size,
         example="64x32")] = None
     edges: Is[Edges, About(
-        "Whether the edges join, or lie on a dead border.", live=True, of_board=True)] = "wrap"
+        "Whether the edges join, or lie on a dead border.", live=True)] = "wrap"
     rule: Is[str, About(
         "A Life-like rule: B36/S23, 23/36, life, highlife, daynight, seeds or maze.",
-        form=parse_rule, live=True, of_board=True)] = "B3/S23"
+        form=parse_rule, live=True)] = "B3/S23"
     tick: Is[float, About(
         "Seconds from one generation to the next.", TICK_RANGE_SECONDS,
-        live=True, of_board=True)] = 2.4
-    paused: Is[bool, About("Hold the board still.", live=True, of_board=True)] = False
+        live=True)] = 2.4
+    paused: Is[bool, About("Hold the board still.", live=True)] = False
     seeding: Is[Seeding, About("A new board is denser to the right, or even.")] = "gradient"
     density: Is[float | None, About(
         "The share of live cells in a new board. Unset, it suits the seeding and the rule.",
@@ -48,7 +48,7 @@ class LifeSettings(Group, frozen=True):
         (0, 2**63 - 1))] = None
     gardener: Is[bool | None, About(
         "Keep the board lively with a rare small stamp. Unset: on, unless a pattern is given.",
-        live=True, of_board=True)] = None
+        live=True)] = None
 
 
 class PatternSettings(Group, frozen=True):

@@ -16,12 +16,8 @@ from typing import Any
 
 import msgspec
 
-from pi_life.arrays import Shape
-from pi_life.engine.rule import parse_rule
-from pi_life.errors import InputError, SettingError, plain_spelling
-from pi_life.geometry import size_text
-from pi_life.settings import forms
-from pi_life.settings.check import DEFAULTS, OF_THE_BOARD, SETTINGS, checked, combined, live_change
+from pi_life.errors import InputError, SettingError
+from pi_life.settings.check import DEFAULTS, LIVE, SETTINGS, checked, combined, live_change
 from pi_life.settings.file import read_config
 from pi_life.settings.model import GROUP_OF, Settings, Values
 from pi_life.system.files import config_folder
@@ -32,39 +28,19 @@ class Choice(msgspec.Struct, frozen=True):
 
     value: Any
     over: Any
+    config: str | None = None  # the file that said so, unless it is the usual one
+    pattern: str | None = None  # that it named
 
 
 Choices = dict[str, Choice]
 
-_GROUPS_OF_THE_ART = ("life", "patterns", "picture", "night")
-_SIZING_FLAGS = ("fit", "led_rows", "led_cols", "led_chain", "led_parallel", "led_pixel_mapper")
-MAKE_ANOTHER_BOARD = ("pattern", "rule", "edges")
+BROUGHT_BY_A_PATTERN = ("rule", "edges", "gardener")
 _RULED_OUT_BY = {  # flags that would have no effect beside these settings
     "seeding": "pattern",
     "density": "pattern",
     "led_drop_priv_user": "led_no_drop_privs",
     "led_drop_priv_group": "led_no_drop_privs",
 }
-
-
-def split_by_owner(choices: Choices) -> tuple[Choices, Choices]:
-    """Those that belong to the board, and those that belong to the wall."""
-    of_board = {key: choice for key, choice in choices.items() if key in OF_THE_BOARD}
-    return of_board, {key: choice for key, choice in choices.items() if key not in of_board}
-
-
-def in_one_spelling(values: Values) -> Values:
-    """So that two ways to ask for the same board compare equal."""
-    values = dict(values)
-    if pattern := values.get("pattern"):
-        path = os.path.expanduser(pattern)
-        is_file = os.sep in path or os.path.isfile(path)
-        values["pattern"] = os.path.realpath(path) if is_file else plain_spelling(pattern)
-    if rule := values.get("rule"):
-        values["rule"] = str(parse_rule(rule))
-    if size := values.get("size"):
-        values["size"] = size_text(forms.size(size))
-    return values
 
 
 class Sources:
@@ -116,58 +92,48 @@ class Sources:
         return None if path == os.path.realpath(_usual_config()) else path
 
     @property
-    def trial_flags(self) -> Values:
-        """All but those that only say where the wall shows and who may control it."""
-        return in_one_spelling(
-            {
-                key: value
-                for key, value in self.flags.items()
-                if GROUP_OF[key] in _GROUPS_OF_THE_ART or key in _SIZING_FLAGS
-            }
-        )
-
-    def asked_of_the_board(self, shape: Shape | None) -> Values:
-        """What makes a board another board, if it is edited in the file."""
-        asked = in_one_spelling({k: v for k, v in self.file.items() if k in MAKE_ANOTHER_BOARD})
-        if self.settings.display.fit:
-            asked["size"] = "fit"
-        elif shape:
-            asked["size"] = size_text(shape)
-        return asked
-
-    @property
-    def origin(self) -> Values:
-        """What asks for a board of its own. The file's seeding is only for when one is needed."""
-        given = {"pattern": self.settings.patterns.pattern} | self.flags
-        keys = [key for key in ("pattern", "seeding", "density") if given.get(key) is not None]
-        return in_one_spelling({key: given[key] for key in keys})
-
-    @property
     def patterns_folder(self) -> Path:
         folder = self.settings.patterns.patterns_folder or "patterns"
         return Path(folder) if "patterns_folder" in self.flags else self.path.parent / folder
 
     def chosen_now(self, values: Values) -> Choices:
         file = self._file_now()
-        return {key: Choice(value, over=file.get(key)) for key, value in values.items()}
+        return {
+            key: Choice(value, file.get(key), self.other_config, file.get("pattern"))
+            for key, value in values.items()
+        }
 
-    def standing_now(self, choices: Choices) -> Choices:
-        return self.standing(choices, self._file_now())
-
-    def standing(self, choices: Choices, file: Values | None = None) -> Choices:
+    def standing(self, choices: Choices) -> Choices:
         """Those whose key has not been edited in the file since they were made."""
-        file = self.file if file is None else file
-        standing = {key: choice for key, choice in choices.items() if choice.over == file.get(key)}
+        standing = {
+            key: choice
+            for key, choice in choices.items()
+            if choice.over == self.file.get(key)
+            and (key not in BROUGHT_BY_A_PATTERN or choice.pattern == self.file.get("pattern"))
+        }
         if "tick" in choices and "tick" not in standing:
             standing.pop("paused", None)  # the pause was a speed too
         return standing
+
+    def worth_keeping(self, choices: Choices) -> Choices:
+        """An edit ends a choice for good. A run with another config file only passes over it."""
+        elsewhere = {key: c for key, c in choices.items() if c.config != self.other_config}
+        return elsewhere | self.standing(choices)
+
+    def without_flags(self, choices: Choices, of_pattern: Values) -> Values:
+        """Each live setting as it would be with no flags."""
+        chosen = {key: choice.value for key, choice in self.standing(choices).items()}
+        values = of_pattern | self.file | chosen
+        return {key: values.get(key, self._defaults.value(key)) for key in LIVE}
 
     def in_force(
         self, choices: Choices, of_pattern: Values, stamps: Collection[str] | None
     ) -> Settings:
         """A choice that no longer makes sense, such as a palette since removed, is passed over."""
         values = {key: value for key, value in of_pattern.items() if key not in self.file}
-        values |= {key: choice.value for key, choice in self.standing(choices).items()}
+        for key, choice in self.standing(choices).items():
+            if "pattern" not in self.flags or key not in BROUGHT_BY_A_PATTERN:
+                values[key] = choice.value
         values = {key: value for key, value in values.items() if key not in self._overrides}
         while True:
             try:

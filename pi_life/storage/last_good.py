@@ -36,6 +36,7 @@ def _fault_path() -> Path:
 def keep(sources: Sources, pattern_files: Mapping[str, Path]) -> None:
     """Writes only when something has changed."""
     try:
+        state_folder().mkdir(parents=True, exist_ok=True)
         _fault_path().unlink(missing_ok=True)
         patterns = {wanted: path.read_bytes() for wanted, path in pattern_files.items()}
         content = msgspec.json.encode(LastGood(_harmless(sources.file), patterns))

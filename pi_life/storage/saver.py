@@ -1,89 +1,98 @@
 """When to save: soon after a person's change, and otherwise seldom, to spare the SD card."""
 
+import contextlib
 import logging
 import math
-import threading
-from collections.abc import Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 
-from pi_life.settings.precedence import Choices, Sources, split_by_owner
-from pi_life.storage.format import State
+from pi_life.commands import Send
+from pi_life.life.timeline import Cause
+from pi_life.settings.precedence import Sources
+from pi_life.storage.state import State, UnusableError
 from pi_life.storage.store import Store
-from pi_life.wall.snapshot import Chosen, Snapshot
+from pi_life.wall.snapshot import Snapshot
 
 _ROUTINE_SECONDS = 900.0  # 96 saves a day
 _AFTER_THE_LAST_CHANGE_SECONDS = 1.5
 _AFTER_THE_FIRST_CHANGE_SECONDS = 10.0  # for a person who does not stop
+_LOOK_SECONDS = 1.0  # for what other programs have put in the file
+_SPARE_SECONDS = 86_400
 
 log = logging.getLogger(__name__)
 
 
 class Saver:
-    def __init__(self, store: Store, sources: Sources, opened: State) -> None:
-        self._store, self._sources = store, sources
-        self._state = replace(opened, board_choices=sources.standing(opened.board_choices))
-        self._saved_chosen: Mapping[str, Chosen] = {}
-        self._saved: Snapshot | None = None
-        self._changes = 0
-        self._due = self._deadline = math.inf
-        self._writer: threading.Thread | None = None
-        self._failing = False
-        choices = opened.board_choices | opened.wall_choices
-        if sources.standing(choices) != choices:
-            self._deadline = -math.inf  # or undoing an edit of the file would bring a choice back
+    """The file is touched only in a thread of its own."""
 
-    def save_if_due(self, wall: Snapshot, now: float) -> float:
+    def __init__(
+        self, store: Store, sources: Sources, opened: State, wall: Snapshot, send: Send
+    ) -> None:
+        self._store, self._sources, self._send = store, sources, send
+        self._state = replace(opened, choices=sources.worth_keeping(opened.choices))
+        self._remembered, self._changes = wall.remembered, wall.changes
+        self._due, self._deadline, self._next_look = _ROUTINE_SECONDS, math.inf, 0.0
+        self._thread = ThreadPoolExecutor(1, "save")
+        self.work: Future[None] | None = None
+        self._failing = False
+        for damage in opened.damage if not store.is_whole else ():
+            log.warning("%s", damage.text)
+        # A choice that an edit has ended must go now, or taking the edit out would bring it back.
+        if self._state.choices != opened.choices or (opened.boards and not store.is_whole):
+            self._deadline = -math.inf
+
+    def attend(self, wall: Snapshot, now: float) -> float:
+        """A listener for the loop, which turns at least once a second."""
         if wall.changes != self._changes:
             self._changes = wall.changes
             self._due = now + _AFTER_THE_LAST_CHANGE_SECONDS
             self._deadline = min(self._deadline, now + _AFTER_THE_FIRST_CHANGE_SECONDS)
-        if self._due == math.inf:
-            self._due = now + _ROUTINE_SECONDS
+        if self.work and not self.work.done():
+            return max(now + _LOOK_SECONDS / 10, min(self._due, self._deadline))
+        if self.work:
+            self.work.result()
         if now >= min(self._due, self._deadline):
             self._due, self._deadline = now + _ROUTINE_SECONDS, math.inf
-            if self._writer and self._writer.is_alive():
-                self._due = now + _AFTER_THE_LAST_CHANGE_SECONDS
-            else:
-                self._writer = threading.Thread(target=self._save, args=(wall,), name="save")
-                self._writer.start()
+            self.work = self._thread.submit(self._save, wall, is_the_last=False)
+        elif now >= self._next_look:
+            self._next_look = now + _LOOK_SECONDS
+            self.work = self._thread.submit(self._look)
         return min(self._due, self._deadline)
 
     def close(self, wall: Snapshot) -> None:
-        if self._writer:
-            self._writer.join()
-        self._save(wall)
+        self._thread.shutdown()
+        self._save(wall, is_the_last=True)
 
-    def _save(self, wall: Snapshot) -> None:
-        if self._has_nothing_new(wall):
-            return
-        board_choices, wall_choices = split_by_owner(self._new_choices(wall))
-        state = replace(
+    def _look(self) -> None:
+        with contextlib.suppress(OSError, UnusableError):  # the next save will tell, or mend it
+            for command in self._store.news():
+                self._send(command)
+
+    def _save(self, wall: Snapshot, is_the_last: bool) -> None:
+        history = wall.history
+        hanging = history.hanging.kept(wall.own_world, Cause.OTHER_RUN, wall.now, wall.date)
+        new = {k: value for k, value in wall.remembered.items() if value != self._remembered[k]}
+        self._remembered = wall.remembered
+        self._state = replace(
             self._state,
-            world=wall.own_world,
-            history=wall.history,
+            boards=(hanging, *history.earlier),
+            undos=history.undos,
             guide=wall.guide,
-            board_choices=self._state.board_choices | board_choices,
-            wall_choices=wall_choices,
+            choices=self._state.choices | (self._sources.chosen_now(new) if new else {}),
         )
         try:
-            self._store.save(state, wall.date)
-        except OSError as error:
+            if is_the_last or self._spare_is_old(wall.date):
+                self._store.copy_to_the_spare(self._state, wall.date)
+            else:
+                self._store.save(self._state)
+        except (OSError, UnusableError) as error:
             if not self._failing:
-                path = self._store.path
-                log.warning("Cannot save to %s: %s. The wall goes on.", path, error.strerror)
+                cause = getattr(error, "strerror", error)
+                log.warning("Cannot save to %s: %s. The wall goes on.", self._store.path, cause)
             self._failing = True
         else:
-            self._state, self._saved, self._saved_chosen = state, wall, wall.chosen
             self._failing = False
 
-    def _has_nothing_new(self, wall: Snapshot) -> bool:
-        if self._saved:
-            return (wall.own_world, wall.changes) == (self._saved.own_world, self._saved.changes)
-        # A look at the wall with other flags, in which nothing happened, leaves no copy behind.
-        opened = self._state.world
-        only_looked = opened is not None and opened.board is wall.own_world.board
-        return bool(self._sources.trial_flags) and only_looked and wall.changes == 0
-
-    def _new_choices(self, wall: Snapshot) -> Choices:
-        new = {k: c.value for k, c in wall.chosen.items() if self._saved_chosen.get(k) != c}
-        return self._sources.chosen_now(new) if new else {}
+    def _spare_is_old(self, date: float) -> bool:
+        spare = self._store.spare
+        return not spare.exists() or abs(date - spare.stat().st_mtime) >= _SPARE_SECONDS

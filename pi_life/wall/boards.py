@@ -1,26 +1,180 @@
-"""New boards for the wall, and old ones at a new size."""
+"""Which board is on the wall: taking one up, beginning one, and going back."""
+
+import math
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
+from msgspec import structs
 
-from pi_life.arrays import Shape
+from pi_life.arrays import Cells, Shape
 from pi_life.life.board import Board
+from pi_life.life.history import (
+    Hanging,
+    History,
+    KeptBoard,
+    PackedWorld,
+    Undoable,
+    find_board,
+    new_board_id,
+    with_one_more,
+)
 from pi_life.life.seeding import seeded
-from pi_life.life.world import World
-from pi_life.settings.model import LifeSettings
+from pi_life.life.timeline import Cause, Moment, Timeline
+from pi_life.life.world import Laws, World
+from pi_life.settings.model import Settings
+
+_BURST_SECONDS = 10  # stamps so close together are undone as one
+_BY_A_PERSON = (Cause.RESEED, Cause.RULE, Cause.LOAD, Cause.RESTORE)
 
 
-class BoardMaker:
+class Opening(NamedTuple):
+    """What a run asks for, and what it has to choose from."""
+
+    shape: Shape
+    beginning: str = ""
+    pattern: Cells | None = None  # a whole board's worth
+    boards: tuple[KeptBoard, ...] = ()
+    undos: tuple[Undoable, ...] = ()
+
+
+class Boards:
     def __init__(
-        self, settings: LifeSettings, seeding: np.random.Generator, colouring: np.random.Generator
+        self,
+        settings: Settings,
+        opening: Opening,
+        seeding: np.random.Generator,
+        colouring: np.random.Generator,
     ) -> None:
-        self._settings, self._seeding, self._colouring = settings, seeding, colouring
+        self._seeding, self._colouring, self._beginning = seeding, colouring, opening.beginning
+        self._style, self._density = settings.life.seeding, settings.life.density
+        self._fills_a_window = settings.display.fit and opening.pattern is None
+        self._burst_until = -math.inf
 
-    def seeded(self, shape: Shape, rule: str) -> Board:
-        cells = seeded(shape, rule, self._settings.seeding, self._settings.density, self._seeding)
+        shape, laws = opening.shape, Laws(settings.life.rule, settings.life.edges)
+        alike = [board for board in opening.boards if self._beginning in board.beginnings]
+        taken_up = self._last_shown(opening.boards, shape, laws)
+        if source := taken_up or next(iter(alike), None):
+            world = self._resized(World(source.world.unpacked().board, *laws), shape)
+        elif opening.pattern is not None:
+            world = World(Board.of(opening.pattern, colouring), *laws)
+        else:
+            world = World(self._seeded(shape, laws.rule), *laws)
+        earlier = tuple(board for board in opening.boards if board is not taken_up)
+        if earlier and not taken_up:
+            earlier = with_one_more(earlier[1:], earlier[0])
+        self.history = History(self._hanging(taken_up, now=0), earlier, opening.undos)
+        self.timeline = Timeline(world, colouring)
+
+    def stamp(self, cells: Cells, when: Moment) -> None:
+        history = self.history
+        if not self.timeline.showing:
+            undo = history.undo_at(when.date)
+            if undo and undo.cause is Cause.STAMP and when.now <= self._burst_until:
+                history, undo = _without(history, undo), structs.replace(undo, date=when.date)
+            else:
+                before = PackedWorld.of(self.timeline.world)
+                undo = Undoable(Cause.STAMP, when.date, history.hanging.id, before)
+            self.history, self._burst_until = history.with_undo(undo), when.now + _BURST_SECONDS
+        self.timeline.stamp(cells, when)
+
+    def reseed(self, cause: Cause, when: Moment) -> None:
+        world = self.timeline.world
+        self.begin(world.with_board(self._seeded(world.shape, world.rule)), cause, when)
+
+    def begin(self, world: World, cause: Cause, when: Moment) -> None:
+        self._hang(self._resized(world, self.timeline.world.shape), None, cause, when)
+
+    def restore(self, board_id: str, when: Moment) -> None:
+        """One of another size stays in the list, and what fits of it begins a new board."""
+        board = next((board for board in self.history.earlier if board.id == board_id), None)
+        if board and board.world.shape == self.timeline.world.shape:
+            self._hang(board.world.unpacked(), board, Cause.RESTORE, when)
+        elif board:
+            self.begin(board.world.unpacked(), Cause.RESTORE, when)
+
+    def undo(self, when: Moment) -> None:
+        undo = self.history.undo_at(when.date)
+        if undo is None:
+            return
+        self.history, self._burst_until = _without(self.history, undo), -math.inf
+        if isinstance(undo.back_to, PackedWorld):
+            self.timeline.replace(undo.back_to.unpacked(), Cause.UNDO, when)
+        else:
+            board = find_board(self.history.earlier, undo.back_to)
+            self._hang(board.world.unpacked(), board, Cause.UNDO, when)
+
+    def resize(self, shape: Shape, when: Moment) -> None:
+        world = self.timeline.world
+        if shape == world.shape:
+            return
+        board = self._last_shown(self.history.earlier, shape, world.laws)
+        if self.timeline.showing:
+            self.timeline.replace(world.resized(shape), Cause.RESIZE, when)
+        elif board:
+            self._hang(world.with_board(board.world.unpacked().board), board, Cause.RESIZE, when)
+        else:
+            self._hang(self._resized(world, shape), None, Cause.RESIZE, when)
+
+    def show(self, name: str, world: World, when: Moment) -> None:
+        shape = self.timeline.world.shape
+        self.timeline.show(name, world.resized(shape), when)
+
+    def end_show(self, when: Moment) -> None:
+        shape = self.timeline.world.shape
+        self.timeline.end_show(when)
+        self.resize(shape, when)
+
+    def adopt(self, boards: tuple[KeptBoard, ...]) -> None:
+        """Those that another program has put in the file."""
+        self.history = replace(self.history, earlier=boards + self.history.earlier)
+
+    def _hang(self, world: World, kept: KeptBoard | None, cause: Cause, when: Moment) -> None:
+        """`world` is that of a `kept` board, or else begins a new one."""
+        if not self.timeline.showing:  # whatever happens to a pattern on show is dropped with it
+            old, new = self.history.hanging, self._hanging(kept, when.now)
+            taken_down = old.kept(self.timeline.world, cause, *when)
+            if kept:
+                earlier = (taken_down, *(b for b in self.history.earlier if b.id != kept.id))
+            else:
+                earlier = with_one_more(self.history.earlier, taken_down)
+            undos = self.history.undos
+            if cause is Cause.GARDENER:  # which must not stand between a person and their undo
+                undos = tuple(
+                    structs.replace(undo, led_to=new.id) if undo.led_to == old.id else undo
+                    for undo in undos
+                    if undo.cause is not Cause.STAMP
+                )
+            self.history = History(new, earlier, undos)
+            if cause in _BY_A_PERSON:
+                self.history = self.history.with_undo(Undoable(cause, when.date, new.id, old.id))
+        self.timeline.replace(world, cause, when)
+
+    def _hanging(self, kept: KeptBoard | None, now: float) -> Hanging:
+        if kept is None:
+            return Hanging(new_board_id(), (self._beginning,), now)
+        beginnings = tuple(dict.fromkeys([*kept.beginnings, self._beginning]))
+        return Hanging(kept.id, beginnings, now - kept.hung_seconds)
+
+    def _last_shown(
+        self, boards: tuple[KeptBoard, ...], shape: Shape, laws: Laws
+    ) -> KeptBoard | None:
+        for board in boards:
+            is_alike = self._beginning in board.beginnings and board.world.shape == shape
+            if is_alike and laws.mean_the_same_as(Laws(board.world.rule, board.world.edges)):
+                return board
+        return None
+
+    def _seeded(self, shape: Shape, rule: str) -> Board:
+        cells = seeded(shape, rule, self._style, self._density, self._seeding)
         return Board.of(cells, self._colouring)
 
-    def resized(self, world: World, shape: Shape, seed_new_room: bool) -> World:
-        if world.shape == shape:
-            return world
-        under = self.seeded(shape, world.rule) if seed_new_room else world.board
-        return world.with_board(world.board.laid_over(under, shape))
+    def _resized(self, world: World, shape: Shape) -> World:
+        """New room is seeded where the board is to fill a window. Elsewhere it starts empty."""
+        if world.shape != shape and self._fills_a_window:
+            return world.with_board(world.board.laid_over(self._seeded(shape, world.rule), shape))
+        return world.resized(shape)
+
+
+def _without(history: History, undo: Undoable) -> History:
+    return replace(history, undos=tuple(other for other in history.undos if other is not undo))

@@ -1,19 +1,13 @@
 """The wall at one moment, safe for any thread to read."""
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pi_life.garden.scout import Sighting
 from pi_life.guide.entries import Guide
 from pi_life.guide.watcher import RareSighting
-from pi_life.life.history import History
+from pi_life.life.history import History, Undoable
 from pi_life.life.world import World
-from pi_life.settings.model import Settings
-
-
-class Chosen(NamedTuple):
-    value: Any
-    change: int  # its number, which tells choosing a value again from not choosing
+from pi_life.settings.model import Settings, Values
 
 
 class Snapshot(NamedTuple):
@@ -30,6 +24,11 @@ class Snapshot(NamedTuple):
     light_level: float  # 0 to 1, after the night has had its say
     darkness: float
     awake_seconds: float  # left, where it has been woken at night
+    now: float
     date: float
-    changes: int  # how many people have made
-    chosen: Mapping[str, Chosen]  # the settings among them that are to be remembered
+    changes: int  # that people have made, and that are worth a save
+    remembered: Values  # each live setting, as a start with no flags is to have it
+
+    @property
+    def undo(self) -> Undoable | None:
+        return self.history.undo_at(self.date)

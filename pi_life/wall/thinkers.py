@@ -45,12 +45,11 @@ class Thinkers:
             if time_is_up():
                 return
 
-    def follow(self, event: Event, date: float, is_on_show: bool) -> None:
+    def follow(self, event: Event) -> None:
         if self.gardener:
             self.gardener.follow(event)
         if self.watcher:
-            self.watcher.keeps_the_guide = not is_on_show
-            self.watcher.follow(event, date)
+            self.watcher.follow(event)
 
     def _with_work(self) -> list[Gardener | Watcher]:
         return [one for one in (self.gardener, self.watcher) if one and one.has_work]

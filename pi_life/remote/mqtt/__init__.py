@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pi_life.remote.link import Link
 from pi_life.remote.mqtt.device import Device
-from pi_life.system.wall_id import wall_id
+from pi_life.remote.mqtt.wall_id import wall_id
 
 
 def serve(link: Link, state_folder: Path) -> None:

@@ -21,7 +21,7 @@ class States:
         """Each payload, by the last level of its topic."""
         if now >= self._counted_at + _POPULATION_SECONDS:
             self._population, self._counted_at = wall.world.board.population, now
-        life, undos = wall.settings.life, wall.history.undos
+        life, undo = wall.settings.life, wall.undo
         next_rare = wall.forecast.track.found.name if wall.forecast else None
         return {
             "light": _light(wall),
@@ -32,7 +32,7 @@ class States:
             "night": _on_or_off(wall.darkness >= ASLEEP_FROM_DARKNESS),
             "forecast": next_rare or _UNKNOWN,
             "forecast_due": self._due(wall),
-            "undo": json.dumps({"takes_back": undos[0].cause if undos else None}),
+            "undo": json.dumps({"takes_back": undo.cause if undo else None}),
         }
 
     def _due(self, wall: Snapshot) -> str:

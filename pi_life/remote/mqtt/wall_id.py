@@ -7,8 +7,7 @@ import re
 import socket
 from pathlib import Path
 
-import msgspec
-
+from pi_life.storage.migration import ran_version_1
 from pi_life.system.files import replacing
 
 _ID_FILE = "mqtt-id"
@@ -17,25 +16,13 @@ _MACHINE_FILES = (Path("/proc/device-tree/serial-number"), Path("/etc/machine-id
 _MOST_HOST_LETTERS = 33  # so that the whole is short enough to be given as mqtt_id
 
 
-class _Versioned(msgspec.Struct):
-    version: int
-
-
 def wall_id(folder: Path) -> str:
     """Kept in the state folder, so that it outlasts a new host name or a new Pi."""
-    # In this order: a save in another thread keeps the ID before it replaces the old state.
-    is_old = _has_version_1_state(folder)
     if stored := _stored(folder):
         return stored
-    made = _host_name() if is_old else _new_id(folder)
+    made = _host_name() if ran_version_1(folder) else _new_id(folder)  # as 0.1.0 had it
     _store(folder, made)
     return made
-
-
-def keep_an_old_walls_id(folder: Path) -> None:
-    """Version 0.1.0 went by the host name, and only its state file shows that it ran here."""
-    if not _stored(folder) and _has_version_1_state(folder):
-        _store(folder, _host_name())
 
 
 def _new_id(folder: Path) -> str:
@@ -47,13 +34,6 @@ def _new_id(folder: Path) -> str:
 
 def _host_name() -> str:
     return re.sub(r"[^A-Za-z0-9_-]", "-", socket.gethostname())
-
-
-def _has_version_1_state(folder: Path) -> bool:
-    try:
-        return msgspec.json.decode(_content(folder / "state.json"), type=_Versioned).version == 1
-    except (msgspec.MsgspecError, ValueError, RecursionError):
-        return False
 
 
 def _stored(folder: Path) -> str | None:
