@@ -16,7 +16,8 @@ _CLEARING_CELLS = SIDE_CELLS + 2 * _GAP_CELLS
 
 def _every_way(*pictures: str) -> Cells:
     ways = [turned(drawn(picture), heading) for picture in pictures for heading in range(HEADINGS)]
-    return np.unique(ways, axis=0)
+    by_bytes = {way.tobytes(): way for way in ways}  # np.unique would load numpy.ma: 1 MB
+    return np.array([by_bytes[key] for key in sorted(by_bytes)])
 
 
 _GLIDERS = _every_way(".O. ..O OOO", "O.O .OO .O.")
