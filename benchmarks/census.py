@@ -7,7 +7,7 @@ import numpy as np
 
 from benchmarks.tools import best, soup, table
 from pi_life import census, evolve
-from pi_life.engine.census import search
+from pi_life.objects.census import search
 from pi_life.patterns.classics import CLASSICS
 
 BOARDS = [  # size, rule, generations after a soup, how many

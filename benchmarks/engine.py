@@ -13,7 +13,7 @@ from benchmarks.tools import best, soup, table
 from pi_life import evolve
 from pi_life.engine.formula import formula_of
 from pi_life.engine.rule import NAMED_RULES, Rule
-from pi_life.patterns.writer import rle_of
+from pi_life.patterns.rle import rle_of
 
 SIZES = ["64x32", "64x64", "128x64", "256x128", "960x540"]
 

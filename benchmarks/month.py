@@ -8,12 +8,13 @@ import sys
 import psutil
 
 from benchmarks.tools import table
-from pi_life import commands
-from pi_life.commands import Change, Push, Touch, Turn
+from pi_life.controls.intents import Push, Touch, Turn
 from pi_life.patterns.classics import CLASSICS
 from pi_life.settings.check import live_change
 from pi_life.settings.palettes import BUILT_IN
 from pi_life.storage.store import Store
+from pi_life.wall import commands
+from pi_life.wall.commands import Change
 from support import KeptFrames, Rig
 
 DAY, YEAR, VISITS = 86_400, 365 * 86_400, 12
@@ -39,7 +40,7 @@ def remote_command(rig):
     ])  # fmt: skip
     change = Change(live_change(request, rig.settings, ()))
     name, wall = random.choice(list(CLASSICS)), rig.wall.snapshot()
-    layout = CLASSICS[name].layout(wall.world.shape, "wrap")
+    layout = CLASSICS[name].bare_world(wall.world.shape, "wrap")
     return random.choice([
         change, change, change, commands.Stamp(), commands.Reseed(), commands.Step(),
         commands.Undo(), commands.Show(name, layout), commands.Return(), commands.Load(layout),

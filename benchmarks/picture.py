@@ -6,7 +6,7 @@ from functools import partial
 
 from benchmarks.tools import table
 from pi_life.life.timeline import Cause, Event
-from pi_life.picture.style import Scene
+from pi_life.picture.styles import Scene
 from pi_life.settings.palettes import BUILT_IN
 from support import Rig
 

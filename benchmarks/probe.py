@@ -7,7 +7,7 @@ import threading
 import time
 
 from pi_life.cli import main
-from pi_life.loop import Loop
+from pi_life.wall.loop import Loop
 
 frames, ticks, shown = collections.deque(maxlen=10_000), collections.deque(maxlen=10_000), {}
 drawn = threading.Event()

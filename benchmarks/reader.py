@@ -9,7 +9,7 @@ import numpy as np
 from benchmarks.tools import best, soup, table
 from pi_life import PatternError, read_pattern
 from pi_life.patterns.reader import MOST_BYTES
-from pi_life.patterns.writer import rle_of
+from pi_life.patterns.rle import rle_of
 
 
 def read(text):

@@ -6,13 +6,12 @@ import numpy as np
 from PIL import Image
 
 from benchmarks import TESTS
-from pi_life.curve import SCREEN
+from pi_life.cli.record import generations
+from pi_life.displays.curve import SCREEN, driver_curve, duty
 from pi_life.displays.leds import Leds
-from pi_life.hub75.luminance import driver_curve, duty
 from pi_life.picture.light import Light
 from pi_life.picture.painter import Painter
-from pi_life.picture.style import Scene
-from pi_life.recording.writers import generations
+from pi_life.picture.styles import Scene
 from pi_life.settings.palettes import BUILT_IN
 from support import Rig
 
@@ -25,7 +24,7 @@ DAY, NIGHT = Light(1, 0), Light(0.3, 1)
 def scenes(size):
     wall = Rig(size=size, seed=3).wall
     return [
-        Scene(wall.world, wall.thinkers.watcher.notable)
+        Scene(wall.world, wall.watcher.notable)
         for tick, _ in enumerate(generations(wall, 4000, 0))
         if tick % 97 == 96
     ]

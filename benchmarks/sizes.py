@@ -11,8 +11,8 @@ from benchmarks.remote import Served
 from benchmarks.tools import Probed, best, command, soup, table, virtual_screen
 from benchmarks.window import frame_rate
 from pi_life import census, evolve, read_pattern
-from pi_life.displays.wled.ddp import PORT
-from pi_life.patterns.writer import rle_of
+from pi_life.displays.wled import PORT
+from pi_life.patterns.rle import rle_of
 
 PANELS = {
     "32x16": "--led-cols 32 --led-rows 16",

@@ -4,8 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from pi_life.engine.census import census
     from pi_life.engine.evolve import evolve
+    from pi_life.objects.census import census
     from pi_life.patterns.pattern import Pattern, PatternError
     from pi_life.patterns.reader import read_pattern
 
@@ -16,5 +16,9 @@ def __getattr__(name: str) -> object:
     """Imports on first use, because the command has things to do before numpy loads."""
     if name not in __all__:
         raise AttributeError(f"module 'pi_life' has no attribute '{name}'")
-    module = f"pi_life.engine.{name}" if name in ("census", "evolve") else "pi_life.patterns.reader"
-    return globals().setdefault(name, getattr(import_module(module), name))
+    module = {"census": "objects.census", "evolve": "engine.evolve"}.get(name, "patterns.reader")
+    return globals().setdefault(name, getattr(import_module(f"pi_life.{module}"), name))
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -12,11 +12,12 @@ import numpy as np
 from pi_life.cli import devices
 from pi_life.cli.run import assembled
 from pi_life.cli.start import Start
-from pi_life.commands import Push, Quit, Touch
-from pi_life.curve import SCREEN
+from pi_life.controls.intents import Push, Touch
+from pi_life.displays.curve import SCREEN
 from pi_life.settings.check import DEFAULTS
 from pi_life.settings.precedence import Sources
 from pi_life.storage.saver import Saver
+from pi_life.wall.commands import Quit
 
 PI_LIFE = [sys.executable, "-m", "pi_life"]
 DAY = 86_400
@@ -128,7 +129,7 @@ class Rig:
             self.display.count = 1
         self.wait(0)
 
-    settings = property(lambda self: self.wall.settings)
+    settings = property(lambda self: self.wall.settings.changed(self.wall.world.laws._asdict()))
     board = property(lambda self: self.wall.world.board)
     frame = property(lambda self: self.loop.frame)
     frames = property(lambda self: self.display.count)

@@ -13,15 +13,15 @@ from pi_life.errors import DeviceError, InputError
 _MODULE_OF_COMMAND = {
     "backup": "boards",
     "boards": "boards",
-    "config": "config",
+    "config": "listings",
     "doctor": "doctor",
-    "patterns": "patterns",
+    "patterns": "listings",
     "record": "record",
-    "remote": "remote",
+    "remote": "listings",
     "restore": "boards",
     "run": "run",
     "service": "service",
-    "sightings": "sightings",
+    "sightings": "listings",
 }
 _BAD_INPUT_STATUS = 2  # as click has it. The service is not restarted on this.
 

@@ -10,14 +10,14 @@ import click
 from pi_life.cli.options import command_with_settings
 from pi_life.cli.start import Start, wall_store
 from pi_life.errors import DeviceError, InputError, printable
-from pi_life.geometry import size_text
-from pi_life.life.history import KeptBoard, find_board
+from pi_life.grid import size_text
 from pi_life.life.timeline import ENDINGS
 from pi_life.settings.precedence import Sources
 from pi_life.storage import backup as backups
 from pi_life.storage.state import State
 from pi_life.system.account import as_owner_of
 from pi_life.system.files import state_folder
+from pi_life.wall.history import KeptBoard, find_board
 
 _ROW = "{:<9} {:<17} {:>11} {:>7} {:>9}  {:<13} {:>10}  {}"
 _SECONDS_OF_UNIT = {"days": 86_400, "hours": 3600, "minutes": 60}

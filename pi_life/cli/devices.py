@@ -10,18 +10,28 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from queue import SimpleQueue
 from types import ModuleType
+from typing import Protocol, runtime_checkable
 
-from pi_life.arrays import Shape
-from pi_life.commands import Command, Quit, Send
-from pi_life.controls.wiring import Wiring
+from pi_life.controls.free_pins import Wiring
 from pi_life.displays import Display
 from pi_life.errors import DeviceError, InputError
-from pi_life.hub75.settings import PanelSettings
-from pi_life.settings.model import ControlSettings, Settings
+from pi_life.grid import Shape
+from pi_life.settings.model import ControlSettings, PanelSettings, Settings
 from pi_life.system.account import drop_root
 from pi_life.system.machine import Machine
+from pi_life.wall.commands import Command, Quit, Resize, Send
+from pi_life.wall.wall import Snapshot
 
 log = logging.getLogger(__name__)
+
+
+@runtime_checkable
+class Interactive(Protocol):
+    """A display with events of its own, which it must see to on the loop's thread."""
+
+    has_knob: bool
+
+    def attend(self, wall: Snapshot, now: float) -> float: ...
 
 
 def command_queue() -> SimpleQueue[Command]:
@@ -45,14 +55,14 @@ def check_display(settings: Settings, machine: Machine) -> None:
     """Raises what opening it would, as far as that can be told while it is in use."""
     match chosen_display(settings, machine):
         case "matrix":
-            from pi_life.hub75.matrix import options_for
-            from pi_life.hub75.preflight import cleared_driver
+            from pi_life.displays.hub75.matrix import options_for
+            from pi_life.displays.hub75.preflight import checked_driver
 
-            options_for(cleared_driver(settings.panel, machine), settings.panel)
+            options_for(checked_driver(settings.panel, machine), settings.panel)
         case "piomatter":
-            from pi_life.hub75.piomatter import cleared_piomatter
+            from pi_life.displays.hub75.piomatter import checked_piomatter
 
-            cleared_piomatter(settings.panel, machine)
+            checked_piomatter(settings.panel, machine)
 
 
 def display(
@@ -66,10 +76,11 @@ def display(
             )
         return _panel(chosen, settings.panel, machine)
     if chosen == "wled":
-        from pi_life.displays.wled.display import Wled
+        from pi_life.displays.wled import Wled
 
         given_shape = shape if settings.life.size else None
-        return contextlib.closing(Wled(settings.display.wled_host or "", given_shape, shape, send))
+        host = settings.display.wled_host or ""
+        return contextlib.closing(Wled(host, given_shape, shape, lambda new: send(Resize(new))))
     if chosen == "window" or (chosen == "auto" and _has_screen()):
         try:
             from pi_life_simulator.window import Window
@@ -86,17 +97,17 @@ def display(
 
 @contextlib.contextmanager
 def _panel(driver_name: str, panel: PanelSettings, machine: Machine) -> Iterator[Display]:
-    from pi_life.hub75.preflight import claim_panel, cleared_driver
+    from pi_life.displays.hub75.preflight import checked_driver, claim_panel
 
     opener: Callable[[ModuleType, PanelSettings], Display]
     if driver_name == "piomatter":
-        from pi_life.hub75.piomatter import Piomatter, cleared_piomatter
+        from pi_life.displays.hub75.piomatter import Piomatter, checked_piomatter
 
-        opener, driver = Piomatter, cleared_piomatter(panel, machine)
+        opener, driver = Piomatter, checked_piomatter(panel, machine)
     else:
-        from pi_life.hub75.matrix import Matrix
+        from pi_life.displays.hub75.matrix import Matrix
 
-        opener, driver = Matrix, cleared_driver(panel, machine)
+        opener, driver = Matrix, checked_driver(panel, machine)
     with (
         claim_panel() if machine.is_pi else contextlib.nullcontext(),
         contextlib.closing(opener(driver, panel)) as opened,

@@ -6,23 +6,22 @@ import textwrap
 import click
 
 from pi_life.cli import devices
+from pi_life.cli.checks import Finding, examine, examine_state, examine_wled, has_panel
+from pi_life.cli.devices import Interactive
 from pi_life.cli.options import command_with_settings
 from pi_life.cli.start import Start
-from pi_life.commands import Command, Push, Quit, Resize, Touch, Turn
-from pi_life.controls.wiring import control_pins
-from pi_life.displays import Interactive
-from pi_life.doctor import testcard
-from pi_life.doctor.checks import Finding, examine, examine_state, has_panel
-from pi_life.doctor.wiring import wiring_table
-from pi_life.doctor.wled import examine_wled
+from pi_life.controls.free_pins import control_pins, wiring_table
+from pi_life.controls.intents import Push, Touch, Turn
+from pi_life.displays import testcard
 from pi_life.errors import DeviceError, InputError, printable
-from pi_life.loop import Clock
 from pi_life.settings.check import DEFAULTS
 from pi_life.settings.precedence import Sources
 from pi_life.storage import last_good
 from pi_life.storage.state import State
 from pi_life.system.files import state_folder
 from pi_life.system.machine import Machine
+from pi_life.wall.commands import Command, Quit, Resize
+from pi_life.wall.loop import Clock
 
 _COLOURS = {"ok": "green", "note": "yellow", "fault": "red"}
 _POLL_SECONDS = 0.05

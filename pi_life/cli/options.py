@@ -11,8 +11,8 @@ import click
 from click.core import ParameterSource
 
 from pi_life.errors import InputError, printable
-from pi_life.hub75.forms import LACKED_BY_THE_BINDING
 from pi_life.settings.check import SETTINGS, Setting
+from pi_life.settings.forms import LACKED_BY_THE_BINDING
 from pi_life.settings.precedence import Sources
 from pi_life.system import account, journal
 
@@ -33,16 +33,16 @@ class _SettingOption(click.Option):
             details.update(metavar="A,B,...", multiple=True)
         else:
             details["metavar"] = "NAME" if setting.choices else _METAVARS[setting.kind]
-        short_flags = [setting.about.short_flag] if setting.about.short_flag else []
+        short_flags = [setting.info.short_flag] if setting.info.short_flag else []
         super().__init__([*short_flags, flag, setting.name], help=_help(setting), **details)
 
 
 def _help(setting: Setting) -> str:
-    text, default = setting.about.help, setting.default
+    text, default = setting.info.help, setting.default
     if setting.choices:
         text += f" [{'|'.join(setting.choices)}]"
-    elif setting.about.between:
-        text += " [{} to {}]".format(*setting.about.between)
+    elif setting.info.between:
+        text += " [{} to {}]".format(*setting.info.between)
     if default is None or default is False:
         return text
     if default is True:
@@ -118,7 +118,7 @@ def command_with_settings(
         command.params.append(click.Option(["--config"], type=path, metavar="FILE", help=about))
         own_flags = {flag for option in command.params for flag in option.opts}
         for setting in SETTINGS.values():
-            if setting.about.flag is not None and setting.flag not in own_flags:
+            if setting.info.flag is not None and setting.flag not in own_flags:
                 command.params.append(_SettingOption(setting))
         return command
 

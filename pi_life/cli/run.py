@@ -1,36 +1,39 @@
 """pi-life run: puts the parts together, in the order that privileges demand."""
 
 import contextlib
+import importlib
 import logging
 import math
 import os
 from collections.abc import Iterator
+from pathlib import Path
 from queue import SimpleQueue
 
 import click
+import numpy as np
+from PIL import Image
 
-from pi_life.arrays import Shape
 from pi_life.cli import devices
+from pi_life.cli.devices import Interactive
 from pi_life.cli.options import command_with_settings
-from pi_life.cli.preload import preload_if_out_of_reach
 from pi_life.cli.start import Start, wall_store
-from pi_life.commands import Command
-from pi_life.controls.wiring import control_pins
-from pi_life.curve import SCREEN
-from pi_life.displays import Interactive
+from pi_life.controls.free_pins import control_pins
+from pi_life.displays.curve import SCREEN
 from pi_life.errors import DeviceError
-from pi_life.geometry import size_text
-from pi_life.loop import Clock, Loop
-from pi_life.recording import MOST_TICKS
-from pi_life.remote.link import Link
-from pi_life.remote.threads import start_remotes
-from pi_life.settings.model import Settings
+from pi_life.grid import MOST_TICKS, Shape, size_text
+from pi_life.remote.link import Link, start_remotes
+from pi_life.settings.model import RemoteSettings, Settings
 from pi_life.settings.precedence import Sources
 from pi_life.storage.saver import Saver
 from pi_life.storage.state import State
+from pi_life.system.account import as_owner_of
 from pi_life.system.files import state_folder
+from pi_life.system.journal import Watchdog
 from pi_life.system.machine import Machine
-from pi_life.system.watchdog import Watchdog
+from pi_life.wall.commands import Command
+from pi_life.wall.loop import Clock, Loop
+
+_ALWAYS = ("astral.sun", "encodings.idna", "encodings.utf_8_sig", "numpy.ma", "traceback")
 
 log = logging.getLogger(__name__)
 
@@ -107,3 +110,19 @@ def _why_still(settings: Settings) -> str:
     if not settings.picture.on:
         return " The wall is off: a click of the knob, or --on, turns it on."
     return " It is paused: turn the knob, or give --tick." if settings.life.paused else ""
+
+
+def preload_if_out_of_reach(remotes: RemoteSettings, state_folder: Path) -> None:
+    """Only then, since it holds the first frame up."""
+    with as_owner_of(state_folder):
+        files = (os.__file__, np.__file__, __file__)
+        if all(os.access(file, os.R_OK, effective_ids=True) for file in files):
+            return
+    modules = list(_ALWAYS)
+    if remotes.web:
+        modules += ["pi_life.remote.web", "concurrent.futures.thread"]
+        Image.preinit()
+    if remotes.mqtt_host:
+        modules.append("pi_life.remote.mqtt")
+    for module in modules:
+        importlib.import_module(module)

@@ -13,12 +13,12 @@ from pi_life.cli import devices
 from pi_life.cli.options import command_with_settings
 from pi_life.cli.run import assembled
 from pi_life.cli.start import Start
-from pi_life.commands import Quit
 from pi_life.errors import InputError
-from pi_life.loop import Clock
 from pi_life.settings.precedence import Sources
 from pi_life.storage import last_good
 from pi_life.system.machine import Machine
+from pi_life.wall.commands import Quit
+from pi_life.wall.loop import Clock
 
 _FAULT_VARIABLE = "PI_LIFE_CONFIG_FAULT"
 _START_AGAIN_STATUS = 75  # the unit's RestartForceExitStatus

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
-from pi_life.arrays import MOST_BOARD_SIDE, Shape
-from pi_life.controls.stamps import Stamps
-from pi_life.controls.wiring import control_pins
+from pi_life.controls.free_pins import control_pins
+from pi_life.controls.stamping import Stamps, stamp_names
 from pi_life.errors import InputError, SettingError
+from pi_life.grid import MOST_BOARD_SIDE, Shape
 from pi_life.life.seeding import spelt_out
 from pi_life.patterns.library import Library
 from pi_life.patterns.pattern import Pattern
@@ -24,9 +24,10 @@ from pi_life.storage.state import State
 from pi_life.storage.store import Store
 from pi_life.system.files import state_folder
 from pi_life.wall.boards import Opening
-from pi_life.wall.wall import Memory, Wall
+from pi_life.wall.live_settings import LiveSettings
+from pi_life.wall.wall import Wall
 
-_USUAL_SHAPE = (32, 64)
+_USUAL_SHAPE, _LARGEST_SHAPE = (32, 64), (MOST_BOARD_SIDE, MOST_BOARD_SIDE)
 
 
 class Start:
@@ -64,27 +65,28 @@ class Start:
         settings = self.sources.settings
         if settings.controls.controls:
             control_pins(settings.controls, settings.panel)
-        self.settings(self.stamps(shape) if shape else self.stamps(), State())
+        if "stamps" in self.sources.file | self.sources.flags:  # the usual ones suit any board
+            with _concerning("stamps"):
+                for pattern in self._pool:
+                    pattern.as_stamp(shape or _LARGEST_SHAPE)
+        self.settings(State(), shape or _LARGEST_SHAPE)
         if shape:
             forms.check_shape(shape)
             if self._pattern:
                 with _concerning("pattern"):
                     self._pattern.on_board(shape)
 
-    def stamps(self, shape: Shape = (MOST_BOARD_SIDE, MOST_BOARD_SIDE)) -> Stamps:
-        if "stamps" in self.sources.file | self.sources.flags:  # the usual ones suit any board
-            with _concerning("stamps"):
-                for pattern in self._pool:
-                    pattern.as_stamp(shape)
-        return Stamps(self._pool, self.library, shape)
-
-    def settings(self, stamps: Stamps, saved: State) -> Settings:
-        return self.sources.in_force(saved.choices, self._pattern_laws, stamps.names)
+    def settings(self, saved: State, shape: Shape = _LARGEST_SHAPE) -> Settings:
+        stamps = stamp_names(self.library, shape)
+        return self.sources.in_force(saved.choices, self._pattern_laws, stamps)
 
     def wall(self, shape: Shape, saved: State, date: float, watched: bool = True) -> Wall:
         """Unless it is `watched`, it takes no census."""
-        stamps = self.stamps(shape)
-        settings = self.settings(stamps, saved)
+        live = LiveSettings(
+            self.settings(saved, shape),
+            self.sources.without_flags(saved.choices, self._pattern_laws),
+            watches_a_pattern="pattern" in self.sources.flags,
+        )
         opening = Opening(
             shape,
             _beginning(self.sources.file, self.sources.flags, self._pattern),
@@ -92,12 +94,8 @@ class Start:
             saved.boards,
             saved.undos,
         )
-        memory = Memory(
-            saved.guide if watched else None,
-            self.sources.without_flags(saved.choices, self._pattern_laws),
-            watches_a_pattern="pattern" in self.sources.flags,
-        )
-        return Wall(settings, stamps, opening, memory, date)
+        stamps = Stamps(self._pool, self.library, shape)
+        return Wall(live, stamps, opening, saved.guide if watched else None, date)
 
 
 def wall_store(sources: Sources) -> Store:

@@ -9,15 +9,16 @@ from typing import Any
 
 from gpiozero import Device, DigitalInputDevice
 
-from pi_life.commands import Gesture, Push, Touch, Turn
-from pi_life.controls.quadrature import Quadrature
-from pi_life.controls.wiring import Wiring
+from pi_life.controls.free_pins import Wiring
+from pi_life.controls.intents import Gesture, Push, Touch, Turn
 from pi_life.errors import DeviceError
 from pi_life.settings.model import ControlSettings
 
 _BOUNCE_SECONDS = 0.01  # lgpio reports an edge only after this long, so it is all lag
 
 SendGesture = Callable[[Gesture], None]
+
+_PHASES_CLOCKWISE = [(False, False), (True, False), (True, True), (False, True)]  # A, B closed
 
 
 class Controls:
@@ -86,3 +87,29 @@ def _pin_factory() -> Any:
             if label == "pinctrl-rp1":
                 return LGPIOFactory(chip=chip)
     return LGPIOFactory()
+
+
+class Quadrature:
+    def __init__(self, edges_a_detent: int, a_closed: bool, b_closed: bool) -> None:
+        self._edges_a_detent = edges_a_detent
+        self._closed = {"a": a_closed, "b": b_closed}
+        self._edges_clockwise = 0  # since it last came to rest
+
+    def detents(self, contact: str, closed: bool) -> int:
+        """+1 or -1 on coming to rest in a new detent, else 0. Chatter cancels itself out."""
+        before = self._phase()
+        self._closed[contact] = closed
+        phase = self._phase()
+        if phase == (before + 1) % 4:
+            self._edges_clockwise += 1
+        elif phase == (before - 1) % 4:
+            self._edges_clockwise -= 1
+        if phase % self._edges_a_detent != 0:
+            return 0
+        edges, self._edges_clockwise = self._edges_clockwise, 0
+        if edges == 0:
+            return 0
+        return 1 if edges > 0 else -1
+
+    def _phase(self) -> int:
+        return _PHASES_CLOCKWISE.index((self._closed["a"], self._closed["b"]))

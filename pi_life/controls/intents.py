@@ -5,14 +5,34 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import TypeAlias
 
-from pi_life.commands import Gesture, Push, Touch, Turn
-
 _LONG_PRESS_SECONDS = 1.0
 _SLIP_SECONDS = 0.15  # a lone detent so near a press is the finger slipping
 _SAME_TURN_SECONDS = 1.0  # detents so close together are one turn
 _PHANTOM_TOUCH_SECONDS = 0.06  # a pad's stray pulses are shorter, and a finger stays longer
 _REPEAT_SECONDS = 0.5  # between the stamps of a held pad
 _STUCK_SECONDS = 60.0  # a pad held for longer is a fault, or has something leaning on it
+
+
+@dataclass(frozen=True)
+class Turn:
+    detents: int  # clockwise
+
+
+@dataclass(frozen=True)
+class Push:
+    """The knob's switch."""
+
+    down: bool
+
+
+@dataclass(frozen=True)
+class Touch:
+    """The pad or button."""
+
+    down: bool
+
+
+Gesture: TypeAlias = Turn | Push | Touch
 
 
 class Act(Enum):

@@ -1,11 +1,12 @@
-"""Where frames go."""
+"""Where frames go: what every display is, and the handover to one that may be slow."""
 
-from typing import Protocol, runtime_checkable
+import threading
+from collections.abc import Iterator
+from typing import Protocol
 
-from pi_life.arrays import Frame, Shape
-from pi_life.curve import Curve
+from pi_life.displays.curve import Curve
+from pi_life.grid import Frame, Shape
 from pi_life.settings.forms import Colour
-from pi_life.wall.snapshot import Snapshot
 
 
 class Display(Protocol):
@@ -19,10 +20,34 @@ class Display(Protocol):
     def close(self) -> None: ...
 
 
-@runtime_checkable
-class Interactive(Protocol):
-    """A display with events of its own, which it must see to on the loop's thread."""
+class Handover:
+    def __init__(self) -> None:
+        self._news = threading.Condition()
+        self._frame: Frame | None = None
+        self._is_new = self._closed = False
 
-    has_knob: bool
+    def put(self, frame: Frame) -> None:
+        with self._news:
+            self._frame = frame
+            self.repeat()
 
-    def attend(self, wall: Snapshot, now: float) -> float: ...
+    def repeat(self) -> None:
+        with self._news:
+            self._is_new = True
+            self._news.notify()
+
+    def close(self) -> None:
+        with self._news:
+            self._closed = True
+            self._news.notify()
+
+    def latest(self, again_after_seconds: float | None = None) -> Iterator[Frame]:
+        """Each frame that there is time for, up to the last one before the close."""
+        while True:
+            with self._news:
+                self._news.wait_for(lambda: self._is_new or self._closed, again_after_seconds)
+                if self._closed and not self._is_new:
+                    return
+                frame, self._is_new = self._frame, False
+            if frame is not None:
+                yield frame

@@ -5,8 +5,8 @@ import sys
 
 import numpy as np
 
-from pi_life.arrays import Bytes, Frame, Shape
 from pi_life.errors import InputError
+from pi_life.grid import Bytes, Frame, Shape
 from pi_life.settings.forms import Colour
 from pi_life.settings.model import Look
 

@@ -11,13 +11,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pi_life.arrays import Frame, Shape
-from pi_life.curve import SCREEN
-from pi_life.displays.handover import Handover
+from pi_life.displays import Handover
+from pi_life.displays.curve import SCREEN
 from pi_life.errors import DeviceError
+from pi_life.grid import Frame, Shape
 from pi_life.settings.forms import Colour
 from pi_life.system import journal
-from pi_life.wall.snapshot import Snapshot
 
 _ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l"  # the other screen, no cursor, no wrapping
 _LEAVE = "\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l"
@@ -49,7 +48,7 @@ class Terminal:
         self._size_shown = self._size()
         self._frames.put(frame)
 
-    def attend(self, _wall: Snapshot, _now: float) -> float:
+    def attend(self, _wall: object, _now: float) -> float:
         if self._fault:
             raise DeviceError(f"The terminal has gone: {self._fault.strerror}.")
         if self._size() != self._size_shown:
@@ -69,7 +68,7 @@ class Terminal:
         return shutil.get_terminal_size((width, height))
 
     def _write_frames(self) -> None:
-        screen = _Screen()
+        screen = _Characters()
         try:
             with journal.held_back():
                 _write(_ENTER)
@@ -80,7 +79,7 @@ class Terminal:
             self._fault = error
 
 
-class _Screen:
+class _Characters:
     def __init__(self) -> None:
         self._size: tuple[int, int] | None = None
         self._shown = np.zeros((0, 0, 6), np.int16)

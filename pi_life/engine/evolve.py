@@ -8,12 +8,12 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pi_life.arrays import Cells, Shape
 from pi_life.engine.packed import PackedStepper
 from pi_life.engine.rule import Edges, Rule, parse_rule
 from pi_life.engine.stack import Stack, boards_at_once
 from pi_life.engine.strips import LEAST_HEIGHT, LEAST_WIDTH, StripStepper
 from pi_life.errors import InputError
+from pi_life.grid import Cells, Shape
 
 _STRIPS_FROM_CELLS = 12_000  # below this, numpy's cost per call outweighs its speed
 _STACK_FROM_BOARDS = 5

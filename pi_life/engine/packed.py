@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from pi_life.arrays import Cells, Place, Shape
 from pi_life.engine.circuit import next_generation
 from pi_life.engine.formula import verdict_of
 from pi_life.engine.rule import Edges, Rule
+from pi_life.grid import Cells, Place, Shape
 
 
 class PackedStepper:

@@ -11,9 +11,9 @@ from functools import cache, partial
 
 import numpy as np
 
-from pi_life.arrays import Bytes, Cells, Shape
+from pi_life.engine.gates import BOARD, INSIDE, buffer_numbers, gates_of
 from pi_life.engine.rule import Rule
-from pi_life.engine.wiring import BOARD, INSIDE, buffer_numbers, gates_of
+from pi_life.grid import Bytes, Cells, Shape
 
 Call = Callable[[], object]
 

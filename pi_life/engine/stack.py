@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from pi_life.arrays import Cells, Shape
 from pi_life.engine.rule import Edges, Rule
 from pi_life.engine.sliced import (
     SLICES_A_BYTE,
@@ -14,6 +13,7 @@ from pi_life.engine.sliced import (
     sliced_apart,
     sliced_together,
 )
+from pi_life.grid import Cells, Shape
 
 # The circuit works on six such planes, which leaves room in a Zero 2 W's 512 KB of cache.
 _PLANE_BYTES = 36 * 1024

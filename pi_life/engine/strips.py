@@ -6,10 +6,10 @@ from itertools import accumulate
 
 import numpy as np
 
-from pi_life.arrays import Bytes, Cells, Shape
 from pi_life.engine.rule import Edges, Rule
 from pi_life.engine.sliced import SLICES_A_BYTE as _STRIPS
 from pi_life.engine.sliced import Call, SlicedPlane, make, sliced_apart, sliced_together
+from pi_life.grid import Bytes, Cells, Shape
 
 _MARGIN_CELLS = 4
 # The least that can fill a margin, even where the last strip is short.

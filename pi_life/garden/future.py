@@ -4,9 +4,9 @@ import copy
 from collections import deque
 from collections.abc import Callable
 
-from pi_life.arrays import Cells
 from pi_life.engine.packed import PackedStepper
 from pi_life.engine.rule import parse_rule
+from pi_life.grid import Cells
 from pi_life.life.world import World
 
 LEAST_LIVELY_CELLS = 24  # three gliders make about this much
@@ -40,6 +40,10 @@ class Future:
 
     def cells(self, ticks_ago: int = 0) -> Cells:
         return self._stepper.unpack(self._past[-1 - ticks_ago])
+
+    def cells_at(self, generation: int) -> Cells | None:
+        ticks_ago = self.generation - generation
+        return self.cells(ticks_ago) if ticks_ago < PAST_TICKS else None
 
     def fork(self) -> "Future":
         twin = copy.copy(self)

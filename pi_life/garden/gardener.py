@@ -5,15 +5,15 @@ from typing import Literal
 
 import numpy as np
 
-from pi_life.arrays import Cells
 from pi_life.garden.future import Future
 from pi_life.garden.planner import Plan
-from pi_life.garden.scout import Sighting, has_rare_objects
 from pi_life.garden.stamps import any_spark
-from pi_life.garden.values import Values
-from pi_life.life.rule_care import care_for
+from pi_life.garden.worth import Worth
+from pi_life.grid import Cells
+from pi_life.life.seeding import care_for
 from pi_life.life.timeline import Cause, Event
 from pi_life.life.world import World
+from pi_life.objects.sightings import Sighting
 
 # The least time to think, from the start of a plan to its stamp. One stamp cannot wake a large
 # board, so there they follow more closely.
@@ -103,8 +103,8 @@ class Gardener:
     def _start_on(self, world: World) -> None:
         self._world, self._present, self._care = world, Future(world), care_for(world.rule)
         plants = self.tends and self._care.takes_stamps
-        self._values = Values(world.board.generation, self._is_lit_at) if plants else None
-        self._has_a_use = plants or has_rare_objects(world.rule)
+        self._values = Worth(world.board.generation, self._is_lit_at) if plants else None
+        self._has_a_use = plants or world.is_life
         notice = _NOTICE_TICKS_TIMES_CELLS // world.board.cells.size
         self._notice_ticks = min(max(notice, _LEAST_NOTICE_TICKS), _MOST_NOTICE_TICKS)
         self._failed_tries = self._ailing_ticks = 0
@@ -127,7 +127,7 @@ class Gardener:
             return max(_SCOUTING_EFFORT * generations, _LEAST_URGENT_GENERATIONS_A_TICK)
         if self._plan.planting is None:
             return max(_URGENT_EFFORT * generations, _LEAST_URGENT_GENERATIONS_A_TICK)
-        if has_rare_objects(self._world.rule):
+        if self._world.is_life:
             return generations
         return _EFFORT_WITH_NOTHING_RARE_TO_FIND * generations
 

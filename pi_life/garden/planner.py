@@ -11,12 +11,13 @@ from typing import NamedTuple
 import numpy as np
 
 from pi_life.garden.future import LEAST_LIVELY_CELLS, Future
-from pi_life.garden.scout import Scout, Sighting, has_rare_objects
+from pi_life.garden.scout import Scout
 from pi_life.garden.stamps import Planting, Plantings
 from pi_life.garden.suspects import ROUND_TICKS
 from pi_life.garden.trials import Outcome, Trials
-from pi_life.garden.values import Values
+from pi_life.garden.worth import Worth
 from pi_life.life.world import World
+from pi_life.objects.sightings import Sighting
 
 _LEAD_TICKS = 40  # from stamp to lull: time for a glider to fly ten cells
 _HORIZON_TICKS = 6000  # no future is followed further
@@ -55,7 +56,7 @@ class Plan:
             self._before_planting + self._best.sightings if self.is_done else self._before_planting
         )
 
-    def work(self, start: Future, soonest: int, values: Values | None) -> Iterator[int]:
+    def work(self, start: Future, soonest: int, values: Worth | None) -> Iterator[int]:
         """Yields the cost of each slice, in generations of one board in a stack.
 
         `start` is the world with its recent past. With no `values` it only forecasts.
@@ -69,7 +70,7 @@ class Plan:
         end = scout.future.generation
         if values and scout.future.lulled:
             due = end - _LEAD_TICKS
-            if has_rare_objects(self._world.rule):
+            if self._world.is_life:
                 due = min(due, values.next_stamp_to_spare(start.generation, scout.sightings(due)))
             self.due = max(due, soonest)
             self._before_planting = scout.sightings(until=self.due)
@@ -80,7 +81,7 @@ class Plan:
             self._before_planting = scout.sightings(until=end - _LEAD_TICKS)
         self.is_done = True
 
-    def _try_plantings(self, start: Future, values: Values) -> Iterator[int]:
+    def _try_plantings(self, start: Future, values: Worth) -> Iterator[int]:
         start.allow_time_to_wake()
         left_alone = Scout(start.fork(), self._world)
         yield from left_alone.run(start.generation + _HORIZON_TICKS, watch=False)
@@ -100,7 +101,7 @@ class Plan:
                 yield from self._look_closely(start, outcome, values)
                 trials.raise_the_bar(min(int(self._best.worth[0]), _HORIZON_TICKS))
 
-    def _look_closely(self, start: Future, outcome: Outcome, values: Values) -> Iterator[int]:
+    def _look_closely(self, start: Future, outcome: Outcome, values: Worth) -> Iterator[int]:
         scout = Scout(start.fork(), self._world)
         scout.future.add(outcome.planting.on(self._world))
         nothing_rare_for_ticks = (outcome.suspect_after_ticks or outcome.ticks) - 2 * ROUND_TICKS

@@ -1,32 +1,19 @@
 """Follows one future exactly, and notes the rare things that arise in it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
-from pi_life.arrays import Bytes
-from pi_life.engine.census import search
-from pi_life.engine.rule import parse_rule
-from pi_life.garden.future import PAST_TICKS, Future
+from pi_life.garden.future import Future
 from pi_life.garden.suspects import ROUND_TICKS, suspects
-from pi_life.life.track import SIGHTING_TICKS, Track
+from pi_life.grid import Bytes
 from pi_life.life.world import World
+from pi_life.objects.census import search
+from pi_life.objects.sightings import SIGHTING_TICKS, Follower, Sighting, Track
 
 # Work is counted in generations of one board in a stack. One of these takes as long as so many.
 _COST_OF_A_TICK = 40
 _CELLS_A_SLICE = 200_000
-
-
-@dataclass
-class Sighting:
-    track: Track
-    first: int  # generations
-    last: int
-
-
-def has_rare_objects(rule: str) -> bool:
-    return parse_rule(rule) == parse_rule("life")
 
 
 class Scout:
@@ -34,8 +21,7 @@ class Scout:
         """`world` gives the board's shape and laws."""
         self.future, self._world = future, world
         self._start = future.generation
-        self._seen: list[Sighting] = []
-        self._going: list[Sighting] = []
+        self._follower, self._ended = Follower(future.cells_at), list[Sighting]()
         self._pulsars_before: Bytes | None = None
         self._slice_ticks = min(max(_CELLS_A_SLICE // world.board.cells.size, 1), ROUND_TICKS)
 
@@ -43,31 +29,23 @@ class Scout:
         """Those that arose since the start, and have lasted long enough by generation `until`."""
         return [
             sighting
-            for sighting in self._seen
+            for sighting in self._ended + self._follower.going
             if sighting.first > self._start
-            and min(sighting.last, until) - sighting.first >= SIGHTING_TICKS
+            and sighting.counts
+            and sighting.first + SIGHTING_TICKS <= until
         ]
 
     def run(self, until: int, *, stop_at_lull: bool = True, watch: bool = True) -> Iterator[int]:
         """Yields the cost of each slice of the work."""
-        future, watch = self.future, watch and has_rare_objects(self._world.rule)
+        future, watch = self.future, watch and self._world.is_life
         while future.generation < until and not (stop_at_lull and future.lulled):
             before = future.generation
             round_end = before + ROUND_TICKS - before % ROUND_TICKS
             future.advance(min(self._slice_ticks, round_end - before, until - before), stop_at_lull)
             if watch and future.generation == round_end:
-                self._going = [sighting for sighting in self._going if self._goes_on(sighting)]
+                self._ended += self._follower.follow_to(round_end)
                 yield from self._look_for_new_ones()
             yield _COST_OF_A_TICK * (future.generation - before)
-
-    def _goes_on(self, sighting: Sighting) -> bool:
-        now = self.future.generation
-        counts_already = sighting.last - sighting.first >= SIGHTING_TICKS
-        for generation in [now] if counts_already else range(sighting.last + 1, now + 1):
-            if not self._holds(sighting.track, generation):
-                return False
-            sighting.last = generation
-        return True
 
     def _look_for_new_ones(self) -> Iterator[int]:
         now = self.future.generation
@@ -75,7 +53,7 @@ class Scout:
         ships, pulsars = suspects(*(board.view(np.uint8)[..., np.newaxis] for board in boards))
         lines = ships if self._pulsars_before is None else ships | pulsars & self._pulsars_before
         self._pulsars_before, among = pulsars, lines[..., 0].view(bool)
-        for sighting in self._going:
+        for sighting in self._follower.going:
             among.put(sighting.track.cells_at(now), False)
         if not np.count_nonzero(among):
             return
@@ -83,11 +61,4 @@ class Scout:
             if found is None:
                 yield _COST_OF_A_TICK
             elif (track := Track(found, now, self._world)).is_rare:
-                first = now
-                while now - first < PAST_TICKS - 1 and self._holds(track, first - 1):
-                    first -= 1
-                self._going.append(Sighting(track, first, now))
-                self._seen.append(self._going[-1])
-
-    def _holds(self, track: Track, generation: int) -> bool:
-        return track.holds(self.future.cells(self.future.generation - generation), generation)
+                self._follower.take_up(track, now)

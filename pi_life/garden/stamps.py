@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pi_life.arrays import Cells, drawn
-from pi_life.geometry import HEADINGS, turned
+from pi_life.grid import HEADINGS, Cells, drawn, turned
 from pi_life.life.world import World
 
 SIDE_CELLS = 3  # of every stamp, so none has more than 9 cells

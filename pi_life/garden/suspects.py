@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pi_life.arrays import Bytes
+from pi_life.grid import Bytes
 
 ROUND_TICKS = 12
 _FLIGHT_CELLS = ROUND_TICKS // 2

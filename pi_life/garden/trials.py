@@ -10,13 +10,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pi_life.arrays import Bytes, Cells
 from pi_life.engine.rule import parse_rule
 from pi_life.engine.stack import Stack, boards_at_once
 from pi_life.garden.future import WAKING_TICKS
-from pi_life.garden.scout import has_rare_objects
 from pi_life.garden.stamps import SIDE_CELLS, STAMPS, Planting, Plantings
 from pi_life.garden.suspects import ROUND_TICKS, suspects
+from pi_life.grid import Bytes, Cells
 from pi_life.life.world import World
 
 # A lane's measure of change comes out lower than the one that defines "lively", by about this.
@@ -44,7 +43,7 @@ class Trials:
         laws = parse_rule(world.rule), world.edges
         self._stack = Stack(boards_at_once(world.shape), world.shape, *laws)
         self._plantings, self._quiet_below = plantings, _QUIET_SHARE * lively_cells
-        self._watches = has_rare_objects(world.rule)
+        self._watches = world.is_life
         self._start = np.zeros_like(self._stack.cells)
         self._start[start] = 0xFF
         lanes = self._stack.boards

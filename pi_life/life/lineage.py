@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from pi_life.arrays import Bytes, Cells, Shape, bordered
+from pi_life.grid import Bytes, Cells, Shape, bordered
 
 _HUES, _FAMILIES = 256, 16
 _HUES_A_FAMILY = _HUES // _FAMILIES

@@ -1,16 +1,36 @@
-"""A random first board."""
+"""A random first board, and how each named rule is best seeded and tended."""
 
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from pi_life.arrays import Cells, Shape
-from pi_life.life.rule_care import care_for
+from pi_life.engine.rule import parse_rule
+from pi_life.grid import Cells, Shape
 
 Seeding: TypeAlias = Literal["gradient", "uniform"]
 
 # A soup above about 0.45 dies of crowding at once, which would leave the dense side the emptier.
 _USUAL_DENSITY = {"gradient": 0.22, "uniform": 0.5}
+
+
+class RuleCare(NamedTuple):
+    density: float | None = None  # of a new board, spread evenly, unless the owner says otherwise
+    takes_stamps: bool = True  # else only a new seeding helps
+    healthy_share: tuple[float, float] = (0, 1)  # of live cells
+
+
+_CARE = {
+    # Live and dead are alike here, so only an even half lasts. In the end one swallows the other.
+    parse_rule("daynight"): RuleCare(0.5, takes_stamps=False, healthy_share=(0.15, 0.85)),
+    # A maze is only worth watching while it grows, and from a few seeds that takes longest.
+    parse_rule("maze"): RuleCare(0.035),
+    # It fills the board from anything. A thin start shows it doing so.
+    parse_rule("seeds"): RuleCare(0.05),
+}
+
+
+def care_for(rule: str) -> RuleCare:
+    return _CARE.get(parse_rule(rule), RuleCare())
 
 
 def seeded(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pi_life.arrays import Cells
+from pi_life.grid import Cells
 from pi_life.life.world import World
 
 

@@ -1,15 +1,84 @@
-"""A board and the laws that it lives under."""
+"""A board, and the laws that it lives under. Neither is ever changed, only replaced."""
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from pi_life.arrays import Cells, Place, Shape
 from pi_life.engine.evolve import evolve
 from pi_life.engine.rule import Edges, parse_rule
-from pi_life.geometry import placed
-from pi_life.life.board import Board
+from pi_life.grid import Bytes, Cells, Place, Shape, placed
+from pi_life.life.lineage import founding_hues, fresh_hue, inherited_hues
+
+OLDEST_TICKS = 127
+_SHADES = 256
+
+
+@dataclass(frozen=True, eq=False)
+class Board:
+    cells: Cells
+    ages: Bytes  # ticks since each cell was born or died, up to OLDEST_TICKS
+    shades: Bytes  # drawn by lot at birth
+    hues: Bytes  # handed down by the parents
+    generation: int = 0
+    fresh: Cells | None = None  # stamped by a person since the last tick
+
+    @classmethod
+    def of(cls, cells: Cells, rng: np.random.Generator) -> Self:
+        ages = np.where(cells, 0, OLDEST_TICKS).astype(np.uint8)
+        shades = rng.integers(_SHADES, size=cells.shape, dtype=np.uint8)
+        return cls(cells, ages, shades, founding_hues(cells.shape, rng))
+
+    @property
+    def shape(self) -> Shape:
+        return self.cells.shape
+
+    @property
+    def layers(self) -> tuple[NDArray[Any], ...]:
+        return self.cells, self.ages, self.shades, self.hues
+
+    @property
+    def population(self) -> int:
+        return int(np.count_nonzero(self.cells))
+
+    def followed_by(self, cells: Cells, wraps: bool, rng: np.random.Generator) -> "Board":
+        """The next generation, given its cells."""
+        ages = np.minimum(self.ages, OLDEST_TICKS - 1) + np.uint8(1)
+        np.putmask(ages, cells != self.cells, 0)
+        births = np.flatnonzero(cells & ~self.cells)
+        shade_lots, hue_lots = rng.random((2, births.size))
+        shades, hues = self.shades.copy(), self.hues.copy()
+        shades.put(births, shade_lots * _SHADES)
+        hues.put(births, inherited_hues(self.cells, self.hues, births, wraps, hue_lots))
+        return Board(cells, ages, shades, hues, self.generation + 1)
+
+    def stamped(self, stamp: Cells, rng: np.random.Generator) -> Self:
+        """With the cells of `stamp`, a whole board's worth, born as one new family."""
+        born = stamp & ~self.cells
+        ages, shades, hues = self.ages.copy(), self.shades.copy(), self.hues.copy()
+        ages[born] = 0
+        shades[born] = rng.integers(_SHADES, size=np.count_nonzero(born))
+        hues[born] = fresh_hue(self.cells, self.hues, rng)
+        return replace(self, cells=self.cells | stamp, ages=ages, shades=shades, hues=hues)
+
+    def marked_fresh(self, stamp: Cells) -> Self:
+        return replace(self, fresh=stamp if self.fresh is None else stamp | self.fresh)
+
+    def laid_over(self, under: "Board", shape: Shape) -> "Board":
+        """This board on top of another, top left corners together, cut or padded to `shape`."""
+        height, width = shape
+        result = Board(
+            cells=np.zeros(shape, bool),
+            ages=np.full(shape, OLDEST_TICKS, np.uint8),
+            shades=np.zeros(shape, np.uint8),
+            hues=np.zeros(shape, np.uint8),
+            generation=self.generation,
+        )
+        for board in (under, self):
+            for layer, part in zip(result.layers, board.layers, strict=True):
+                layer[: part.shape[0], : part.shape[1]] = part[:height, :width]
+        return result
 
 
 class Laws(NamedTuple):
@@ -64,7 +133,7 @@ class World:
         return placed(pattern, centre, self.shape, self.wraps)
 
 
-class Layout(NamedTuple):
+class BareWorld(NamedTuple):
     """A world as a file gives it: with no colours yet."""
 
     cells: Cells
@@ -72,6 +141,6 @@ class Layout(NamedTuple):
     edges: Edges
     generation: int = 0
 
-    def world(self, rng: np.random.Generator) -> World:
+    def coloured(self, rng: np.random.Generator) -> World:
         board = replace(Board.of(self.cells, rng), generation=self.generation)
         return World(board, self.rule, self.edges)

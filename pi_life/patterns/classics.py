@@ -1,6 +1,6 @@
 """The built-in patterns, by kind. In each picture, a space ends a row."""
 
-from pi_life.arrays import drawn
+from pi_life.grid import drawn
 from pi_life.patterns.pattern import Pattern
 
 _PICTURES = {

@@ -8,9 +8,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from pi_life.arrays import MOST_BOARD_CELLS, Shape
-from pi_life.engine.apgcode import cells_of_apgcode, is_apgcode
 from pi_life.errors import InputError, printable, spelt, suggestion
+from pi_life.grid import MOST_BOARD_CELLS, Shape
+from pi_life.objects.apgcode import cells_of_apgcode, is_apgcode
 from pi_life.patterns.classics import CLASSICS, KINDS
 from pi_life.patterns.pattern import Pattern, PatternError
 from pi_life.patterns.reader import name_of_file, parse_pattern, read_pattern

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pi_life.arrays import Cells, Place, Shape
 from pi_life.engine.rule import Edges, Rule, parse_rule
 from pi_life.errors import InputError, printable
-from pi_life.geometry import centre_of, size_text, turned_to_fit
-from pi_life.life.world import Layout
+from pi_life.grid import Cells, Place, Shape, centre_of, size_text, turned_to_fit
+from pi_life.life.world import BareWorld
 
 
 class PatternError(InputError):
@@ -83,11 +82,11 @@ class Pattern:
         _, grid = self.laws()
         return grid.edges if grid else self.edges
 
-    def layout(self, shape: Shape, usual_edges: Edges) -> Layout:
+    def bare_world(self, shape: Shape, usual_edges: Edges) -> BareWorld:
         """Alone on a board, under its own rule."""
         rule, _ = self.laws()
         edges = self.own_edges() or usual_edges
-        return Layout(self.on_board(shape), str(rule), edges, self.generation)
+        return BareWorld(self.on_board(shape), str(rule), edges, self.generation)
 
     def _error(self, cause: str) -> PatternError:
         return PatternError(f"Pattern '{printable(self.name)}': {cause}")

@@ -1,14 +1,22 @@
-"""Reads RLE: a header such as `x = 3, y = 3, rule = B3/S23`, then runs such as `bo$2bo$3o!`."""
+"""Reads and writes RLE: a header such as `x = 3, y = 3`, then runs such as `bo$2bo$3o!`."""
 
 import re
 
 import numpy as np
 
-from pi_life.arrays import Place
+from pi_life.engine.rule import Edges, parse_rule
 from pi_life.errors import printable
+from pi_life.grid import Cells, Place
 from pi_life.patterns.pattern import Pattern
-from pi_life.patterns.pattern_file import LINE_START, NUMBER, PatternFile, blank_hash_comments
-from pi_life.patterns.rule_text import rule_at_start_of, rule_in_comments, standard_spelling
+from pi_life.patterns.pattern_file import (
+    LINE_START,
+    NUMBER,
+    PatternFile,
+    blank_hash_comments,
+    rule_at_start_of,
+    rule_in_comments,
+    standard_spelling,
+)
 from pi_life.patterns.runs import cells_of, coded_runs, translation_to_code
 
 _ANY_CASE = re.VERBOSE | re.IGNORECASE
@@ -83,6 +91,18 @@ _DEAD_AND_LIVE_STATES = {  # as Golly turns each into the plain rule
     "investigator": ("BCDEFGHIJKLMNOPQRST", "A"),
 }
 _SPACES = b" \t\n\f\v"
+
+_LONGEST_LINE_CHARACTERS = 70
+_GRID_LETTERS = {"wrap": "T", "dead": "P"}  # torus and plane
+
+_REPEATED_SIGN = re.compile(r"(?P<sign> . ) (?P=sign)+", re.VERBOSE)
+_LINE = re.compile(
+    rf"""
+    .{{0,{_LONGEST_LINE_CHARACTERS - 1}}}   # as much as fits
+    \D                                      # up to a sign, so that it stays with its count
+    """,
+    re.VERBOSE,
+)
 
 
 def has_header(file: PatternFile) -> bool:
@@ -192,3 +212,27 @@ def _from_centre(file: PatternFile, header: str, corner: Place) -> Place | None:
         return None
     row, column = corner
     return top + row, left + column
+
+
+def rle_of(cells: Cells, rule: str, edges: Edges, generation: int) -> str:
+    height, width = cells.shape
+    grid = f"{_GRID_LETTERS[edges]}{width},{height}"
+    lines = [
+        f"#C Generation {generation} of a pi-life wall.",
+        f"x = {width}, y = {height}, rule = {parse_rule(rule)}:{grid}",
+        *_LINE.findall(_code_of(cells)),
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _code_of(cells: Cells) -> str:
+    """Such as `bo$2bo$3o!`. Dead cells at the end of a row, and empty last rows, are left out."""
+    letters = np.where(cells, ord("o"), ord("b")).astype(np.uint8)
+    rows = [row.tobytes().decode().rstrip("b") for row in letters]
+    signs = "$".join(rows).rstrip("$")
+    return _REPEATED_SIGN.sub(_count_and_sign, signs) + "!"
+
+
+def _count_and_sign(run: re.Match[str]) -> str:
+    signs = run[0]
+    return f"{len(signs)}{signs[0]}"

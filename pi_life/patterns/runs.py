@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pi_life.arrays import Cells, Place
+from pi_life.grid import Cells, Place
 
 MOST_CELLS = 16_000_000
 _PIECE_BYTES = 128 * 1024  # `_fill` counts overlaps in 8 bits, so a file may be 127 pieces at most

@@ -11,12 +11,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pi_life.arrays import Shape
-from pi_life.curve import Curve
+from pi_life.displays.curve import Curve
+from pi_life.engine.evolve import evolve
+from pi_life.grid import Shape, block_sums
+from pi_life.life.world import OLDEST_TICKS, World
 from pi_life.picture.light import Light
 from pi_life.picture.oklab import Colours, lab_from, lab_of, rgb_of
-from pi_life.picture.stir import blurred, stir_of
-from pi_life.picture.style import Numbers, Scene, Style
+from pi_life.picture.styles import Numbers, Scene, Style
 
 _CURTAINS = 12  # tints across the board, from one side of the hour's hue to the other
 _CURTAIN_DEGREES = 24
@@ -38,6 +39,15 @@ _GLOWS = 24
 _GRAINS = 8  # thresholds, by which neighbours share out a level that lies between two steps
 _RARE_HALO = 1.6
 _GLOW_NEEDS_STEPS = 4  # of the display's light, below a resting cell's
+_MOST_VIVID_CHROMA = 0.12
+
+Field = NDArray[np.float32]  # 0 to 1 for each cell
+
+_AGES = np.arange(OLDEST_TICKS + 1, dtype=np.float32)
+_SETTLING_TICKS = 7  # in which a cell that has come to rest loses most of its brightness
+_YOUTH_OF_AGE = np.exp(-_AGES / _SETTLING_TICKS)
+_WARMTH_OF_AGE = 0.65 * (1 - _AGES / OLDEST_TICKS) ** 1.5 + 0.35 * np.exp(-_AGES / 12)
+_FULL_STIR_SHARE = 0.22  # of the cells around, changing
 
 
 class _Tones(NamedTuple):
@@ -52,7 +62,6 @@ class _Tones(NamedTuple):
 
 _ON_BLACK = _Tones((0.27, 0.075), (0.52, 0.16), (0.82, 0.16), (0.97, 0.03), (0.91, 0.15))
 _ON_PAPER = _Tones((0.93, 0.045), (0.76, 0.11), (0.48, 0.17), (0.25, 0.06), (0.68, 0.18))
-_MOST_VIVID_CHROMA = 0.12
 
 
 class Aurora(Style):
@@ -174,3 +183,25 @@ def _on_a_step(values: Colours, threshold: float, curve: Curve) -> Colours:
     steps = np.array(curve.steps)
     position = np.interp(values, steps, np.arange(len(steps)))
     return np.asarray(steps[(position + threshold).astype(int)], float)
+
+
+class Stir(NamedTuple):
+    now: Field
+    lately: Field
+
+
+def stir_of(world: World) -> Stir:
+    board, next_cells = world.board, world.next_cells()
+    changing = board.cells ^ evolve(next_cells, rule=world.rule, edges=world.edges)
+    blinking = (board.cells ^ next_cells) & ~changing
+    ages = np.where(blinking, OLDEST_TICKS, board.ages)  # for ever young, but nothing is happening
+    around = blurred(changing.astype(np.float32), world.wraps, passes=1) / _FULL_STIR_SHARE
+    now = np.maximum(np.minimum(around, 1), 0.7 * _YOUTH_OF_AGE.take(ages))
+    return Stir(now, blurred(_WARMTH_OF_AGE.take(ages).astype(np.float32), world.wraps, passes=3))
+
+
+def blurred(field: Field, wraps: bool, passes: int) -> Field:
+    """Each pass is the mean of a 3x3 block."""
+    for _ in range(passes):
+        field = block_sums(field, wraps)
+    return field * np.float32(1 / 9**passes)

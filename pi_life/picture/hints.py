@@ -1,12 +1,12 @@
-"""What the knob is set to, shown without words: an icon for its mode, and a gauge or a cursor."""
+"""What is drawn over the art, without words: what the knob is set to, and where a touch landed."""
 
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
-from pi_life.arrays import Cells, Frame, Place, drawn
-from pi_life.curve import Curve
+from pi_life.displays.curve import Curve
+from pi_life.grid import Cells, Frame, Place, drawn
 from pi_life.picture.light import Light, as_bytes
 from pi_life.settings.model import KnobMode
 
@@ -25,6 +25,12 @@ _ICONS = {
     "down": drawn("..O.. .OOO. O.O.O ..O.. O.O.O .OOO. ..O.."),
 }
 _BOARD_SIDE_CELLS_FOR_EACH_ICON_PIXEL = 64
+
+RIPPLE_SECONDS = 1.1
+_FIRST_RADIUS_CELLS, _LAST_RADIUS_CELLS = 2.0, 11.0
+_HALF_WIDTH_CELLS = 1.6
+_INK = np.array([120.0, 165, 220])
+_OPACITY = 0.55
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,3 +84,19 @@ def _draw_icon(frame: Frame, hint: Hint, light: Light, curve: Curve) -> None:
     pixels = pixels.repeat(scale, axis=0).repeat(scale, axis=1)
     corner = frame[: pixels.shape[0], : pixels.shape[1]]
     corner[:] = pixels[: corner.shape[0], : corner.shape[1]]
+
+
+def with_ripple(art: Frame, centre: Place, progress: float, light: Light, curve: Curve) -> Frame:
+    spread = 1 - (1 - progress) ** 2
+    radius = _FIRST_RADIUS_CELLS + (_LAST_RADIUS_CELLS - _FIRST_RADIUS_CELLS) * spread
+    opacity = _OPACITY * min(1, 8 * progress) * (1 - progress)
+    reach = int(radius + _HALF_WIDTH_CELLS) + 1
+    row, column = centre
+    top, left = max(0, row - reach), max(0, column - reach)
+    frame = art.copy()
+    area = frame[top : row + reach + 1, left : column + reach + 1]
+    rows, columns = np.ogrid[top : top + area.shape[0], left : left + area.shape[1]]
+    off_the_ring = np.abs(np.hypot(rows - row, columns - column) - radius)
+    cover = opacity * np.clip(1 - off_the_ring / _HALF_WIDTH_CELLS, 0, 1)
+    area[:] = np.rint(area + (light.dimmed(_INK, curve) - area) * cover[..., np.newaxis])
+    return frame

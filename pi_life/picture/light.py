@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pi_life.arrays import Bytes
-from pi_life.curve import Curve
+from pi_life.displays.curve import Curve
+from pi_life.grid import Bytes
 from pi_life.picture.oklab import Colours
 from pi_life.settings.model import NightSettings, PictureSettings
 

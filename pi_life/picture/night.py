@@ -3,8 +3,8 @@
 import time
 from datetime import UTC, datetime
 
+from pi_life.settings.forms import minutes_after_midnight
 from pi_life.settings.model import NightSettings
-from pi_life.settings.times import minutes_after_midnight
 
 _DUSK_MINUTES = 20  # before the night's start, and after its end
 _DUSK_DEGREES = 6  # of the sun below the horizon: civil twilight

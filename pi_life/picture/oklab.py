@@ -46,7 +46,8 @@ def rgb_of(lab: Colours) -> Colours:
         too_vivid = ((linear < -0.001) | (linear > 1.001)).any(axis=-1, keepdims=True)
         lab = np.where(too_vivid, lab * [1, 0.93, 0.93], lab)
     linear = np.clip(linear, 0, 1)
-    return 255 * np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
+    share = np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
+    return np.asarray(255 * share)
 
 
 def lab_from(lightness: ArrayLike, chroma: ArrayLike, hue_degrees: ArrayLike) -> Colours:

@@ -6,14 +6,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pi_life.arrays import Bytes, Cells, Frame, bordered
-from pi_life.curve import Curve
+from pi_life.displays.curve import Curve
+from pi_life.grid import Bytes, Cells, Frame, block_sums
+from pi_life.picture.aurora import Aurora
 from pi_life.picture.light import Light, as_bytes
 from pi_life.picture.oklab import Colours
-from pi_life.picture.palettes import STYLES
-from pi_life.picture.style import Scene, Style
+from pi_life.picture.styles import Age, Fate, Lineage, Scene, Shades, Style
 from pi_life.settings.palettes import Palette
 
+STYLES: dict[str, type[Style]] = {
+    "shades": Shades,
+    "fate": Fate,
+    "age": Age,
+    "lineage": Lineage,
+    "aurora": Aurora,
+}
 _FRESH_STRENGTH = 0.6  # of the way to white or, on paper, to black
 _HALO_SHARE = 1 / 16  # of a fresh cell's light, that it lends to each around it
 
@@ -44,9 +51,7 @@ class Painter:
         if board.fresh is None:
             return Painting(frame, None)
         fresh_colours = self._fresh_colours[numbers[board.fresh]]
-        near = bordered(board.fresh.view(np.uint8), scene.world.wraps)
-        near = near[:-2] + near[1:-1] + near[2:]
-        near = near[:, :-2] + near[:, 1:-1] + near[:, 2:]
+        near = block_sums(board.fresh.view(np.uint8), scene.world.wraps)
         halo = (near > 0) & ~board.cells
         shares = _HALO_SHARE * near[halo][:, np.newaxis]
         frame[halo] = as_bytes(frame[halo] + shares * (self._fresh_colours.mean(0) - frame[halo]))

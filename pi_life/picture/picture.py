@@ -6,14 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from pi_life.arrays import Frame, Place
+from pi_life.grid import Frame, Place
 from pi_life.life.timeline import Cause, Event
-from pi_life.picture.hints import Hint, with_hint
+from pi_life.picture.flash_limiter import SLOWEST_FLASHING_TICK_SECONDS, FlashLimiter, mixed
+from pi_life.picture.hints import RIPPLE_SECONDS, Hint, with_hint, with_ripple
 from pi_life.picture.oklab import Colours
 from pi_life.picture.painter import Painter, Painting
-from pi_life.picture.ripple import RIPPLE_SECONDS, with_ripple
-from pi_life.picture.steadier import SLOWEST_FLASHING_TICK_SECONDS, Steadier, mixed
-from pi_life.picture.style import Scene
+from pi_life.picture.styles import Scene
 from pi_life.settings.forms import Colour
 
 _FADE_SHARE_OF_TICK = 0.4
@@ -61,7 +60,7 @@ class Picture:
         self._fade = self._hint_fade = self._ripple = _Span()
         self._hint: Hint | None = None
         self._ripple_centre = (0, 0)
-        self._steadier: Steadier | None = None
+        self._flash_limiter: FlashLimiter | None = None
         self._changed = True
         self._drawn_at = -math.inf
 
@@ -70,9 +69,11 @@ class Picture:
             case Cause.STEP:
                 since_last = event.when.now - self._fade.start
                 if min(tick_seconds, since_last) >= SLOWEST_FLASHING_TICK_SECONDS:
-                    self._steadier = None
-                elif self._steadier is None:
-                    self._steadier = Steadier(self._generations(event.when.now), event.when.now)
+                    self._flash_limiter = None
+                elif self._flash_limiter is None:
+                    self._flash_limiter = FlashLimiter(
+                        self._generations(event.when.now), event.when.now
+                    )
                 seconds = min(_FADE_SHARE_OF_TICK * tick_seconds, _LONGEST_FADE_SECONDS)
                 self._fade = _Span(
                     event.when.now, seconds if seconds >= _SHORTEST_FADE_SECONDS else 0
@@ -110,14 +111,14 @@ class Picture:
     def settle(self) -> None:
         """Ends all motion at once."""
         self._dissolve = self._hint_fade = self._fade = self._ripple = _Span()
-        self._steadier, self._changed = None, True
+        self._flash_limiter, self._changed = None, True
 
     def next_change(self, frame_seconds: float) -> float:
         """When the picture will next differ from the frame that was last drawn."""
         if self._changed:
             return -math.inf
         next_frame = self._drawn_at + frame_seconds
-        soonest = next_frame if self._steadier and self._steadier.is_behind else math.inf
+        soonest = next_frame if self._flash_limiter and self._flash_limiter.is_behind else math.inf
         for span in (self._fade, self._dissolve, self._hint_fade, self._ripple):
             if span.end > self._drawn_at:
                 soonest = min(soonest, span.end, max(span.start, next_frame))
@@ -147,7 +148,7 @@ class Picture:
 
     def _start_dissolve(self, now: float, seconds: float) -> None:
         self._afterimage, self._old_background = self._art(now), self._background(now)
-        self._dissolve, self._steadier = _Span(now, seconds), None
+        self._dissolve, self._flash_limiter = _Span(now, seconds), None
 
     def _dissolved(self, now: float) -> float:
         """Quick at first: each detent of a turning knob starts a dissolve afresh."""
@@ -155,8 +156,8 @@ class Picture:
 
     def _art(self, now: float) -> Frame:
         frame = self._generations(now)
-        if self._steadier:
-            frame = self._steadier.steadied(frame, now)
+        if self._flash_limiter:
+            frame = self._flash_limiter.limited(frame, now)
         if now < self._dissolve.end:
             frame = mixed(self._afterimage, frame, self._dissolved(now))
         return self._with_stamp(frame)

@@ -1,7 +1,10 @@
-"""The JSON API's calls."""
+"""The JSON API's calls, and its stream of frames."""
 
 import asyncio
+import base64
+import io
 import re
+import time
 from collections.abc import Callable, Mapping
 from functools import partial
 from http import HTTPStatus
@@ -10,27 +13,30 @@ import msgspec
 from aiohttp import web
 from aiohttp.typedefs import Handler
 from aiohttp.web import Request, Response
+from PIL import Image
 
-from pi_life import commands
-from pi_life.arrays import Place, Shape
 from pi_life.errors import InputError, SettingError, printable
-from pi_life.geometry import centre_of
-from pi_life.life.history import find_board
+from pi_life.grid import Place, Shape, centre_of
 from pi_life.patterns.pattern import Pattern
 from pi_life.patterns.reader import name_of_file, parse_pattern
-from pi_life.patterns.writer import rle_of
+from pi_life.patterns.rle import rle_of
 from pi_life.remote import views
-from pi_life.remote.answers import as_json, refusal
-from pi_life.remote.link import Link
-from pi_life.remote.stream import Stream
+from pi_life.remote.link import Link, Shot
 from pi_life.remote.token import Token
-from pi_life.remote.waiting import caught_up
+from pi_life.remote.views import state_of
 from pi_life.settings.check import checked
-from pi_life.wall.snapshot import Snapshot
+from pi_life.wall import commands
+from pi_life.wall.commands import Acknowledge
+from pi_life.wall.history import find_board
+from pi_life.wall.wall import Snapshot
 
 _COMMANDS_A_FILE = 40  # what one counts as, against the limit on their rate
 _MOST_JSON_BYTES = 4096
 _DIGITS = re.compile("[0-9]{1,9}")
+
+MOST_VIEWERS = 32
+_HEARTBEAT_SECONDS = 5.0
+_STALL_SECONDS = 30
 
 
 class Api:
@@ -92,10 +98,10 @@ class Api:
 
     async def _show(self, request: Request) -> Response:
         (name, pattern), wall = await self._pattern_in(request), self._link.wall
-        layout = pattern.layout(wall.world.shape, wall.own_world.edges)
+        world = pattern.bare_world(wall.world.shape, wall.own_world.edges)
         if "edges" in request.query:
-            layout = layout._replace(**checked({"edges": request.query["edges"]}))
-        return await self._done(commands.Show(name, layout))
+            world = world._replace(**checked({"edges": request.query["edges"]}))
+        return await self._done(commands.Show(name, world))
 
     async def _download(self, _request: Request) -> Response:
         self._link.spend(_COMMANDS_A_FILE)
@@ -107,7 +113,7 @@ class Api:
     async def _load(self, request: Request) -> Response:
         (_, pattern), wall = await self._pattern_in(request), self._link.wall
         return await self._done(
-            commands.Load(pattern.layout(wall.world.shape, wall.own_world.edges))
+            commands.Load(pattern.bare_world(wall.world.shape, wall.own_world.edges))
         )
 
     async def _earlier_boards(self, _request: Request) -> Response:
@@ -164,3 +170,83 @@ def _coordinate(given: Mapping[str, object], key: str, side: int) -> int:
     if type(value) is not int or not 0 <= value < side:
         raise SettingError(key, f"give a whole number from 0 to {side - 1}.")
     return value
+
+
+class Stream:
+    def __init__(self, link: Link, token: Token) -> None:
+        self._link, self._token = link, token
+        self._shot: Shot | None = None
+        self._frame_events = self._state_event = b""
+        self._fresh_until = 0.0
+
+    async def watch(self, request: web.Request) -> web.StreamResponse:
+        if self._link.viewers >= MOST_VIEWERS:
+            cause = f"Too many viewers: the limit is {MOST_VIEWERS}."
+            return refusal(HTTPStatus.SERVICE_UNAVAILABLE, cause)
+        response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
+        response.force_close()
+        self._link.viewers += 1
+        try:
+            await response.prepare(request)
+            await self._first_shot()
+            await self._send_events(response, request.headers["Authorization"])
+        except (TimeoutError, ConnectionError):
+            if request.transport:
+                request.transport.abort()
+        finally:
+            self._link.viewers -= 1
+        return response
+
+    async def _first_shot(self) -> None:
+        """The loop draws for the page only while it has a viewer."""
+        if self._link.shot is None:
+            await caught_up(self._link)
+            self._fresh_until = 0
+
+    async def _send_events(self, response: web.StreamResponse, authorization: str) -> None:
+        sent, heartbeat = (b"", b""), 0.0
+        while self._token.admits(authorization):
+            latest, now = self._latest(), time.monotonic()
+            news = b"".join(new for new, old in zip(latest, sent, strict=True) if new != old)
+            if news or now >= heartbeat:
+                sent, heartbeat = latest, now + _HEARTBEAT_SECONDS
+                async with asyncio.timeout(_STALL_SECONDS):
+                    await response.write(news or b":\n\n")
+            await asyncio.sleep(self._fresh_until - time.monotonic())
+
+    def _latest(self) -> tuple[bytes, bytes]:
+        """Encoded once for all viewers."""
+        wall, shot, now = self._link.wall, self._link.shot, time.monotonic()
+        if now >= self._fresh_until:
+            self._fresh_until = now + self._link.frame_seconds
+            self._state_event = _event(b"state", msgspec.json.encode(state_of(wall)))
+            if shot is not self._shot:
+                self._shot, self._frame_events = shot, _events_of(shot) if shot else b""
+        return self._state_event, self._frame_events
+
+
+def _events_of(shot: Shot) -> bytes:
+    png = io.BytesIO()
+    Image.fromarray(shot.frame).save(png, "PNG", compress_level=1)
+    background = _event(b"background", b"#" + bytes(shot.background).hex().encode())
+    return background + _event(b"frame", base64.b64encode(png.getvalue()))
+
+
+def _event(name: bytes, data: bytes) -> bytes:
+    return b"event: %s\ndata: %s\n\n" % (name, data)
+
+
+def as_json(body: object, status: HTTPStatus = HTTPStatus.OK) -> web.Response:
+    content = msgspec.json.encode(body)
+    return web.Response(body=content, status=status.value, content_type="application/json")
+
+
+def refusal(status: HTTPStatus, message: str, field: str | None = None) -> web.Response:
+    return as_json({"error": message, "field": field} if field else {"error": message}, status)
+
+
+async def caught_up(link: Link) -> None:
+    """Until the loop has applied all that was sent, and has brought `link` up to date."""
+    done = asyncio.Event()
+    link.send(Acknowledge(partial(asyncio.get_running_loop().call_soon_threadsafe, done.set)))
+    await done.wait()

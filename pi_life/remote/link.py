@@ -1,23 +1,35 @@
-"""What both remotes have of the wall: its latest snapshot to read, and commands to send."""
+"""What both remotes have of the wall, and their start. No fault in one reaches the loop."""
 
+import contextlib
+import importlib
+import logging
 import math
+import socket
+import sys
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from types import ModuleType
 from typing import NamedTuple
 
-from pi_life.arrays import Frame
-from pi_life.commands import Change, Send
 from pi_life.errors import InputError
+from pi_life.grid import Frame
 from pi_life.patterns.library import Library
 from pi_life.picture.picture import Picture
+from pi_life.settings import forms
 from pi_life.settings.check import live_change
 from pi_life.settings.forms import Colour
-from pi_life.wall.snapshot import Snapshot
+from pi_life.settings.model import RemoteSettings
+from pi_life.wall.commands import Change, Send
+from pi_life.wall.wall import Snapshot
 
 COMMANDS_A_SECOND = 400
 _SHORTEST_FRAME_SECONDS = 1 / 15
 _CELLS_A_SECOND = 500_000  # a very large board gets fewer frames
+
+
+log = logging.getLogger(__name__)
 
 
 class Shot(NamedTuple):
@@ -82,3 +94,38 @@ def _news_of(wall: Snapshot) -> tuple[object, ...]:
         wall.latest_sighting,
         wall.history,
     )
+
+
+def start_remotes(link: Link, settings: RemoteSettings, state_folder: Path) -> None:
+    def serve(name: str, remote: ModuleType) -> None:
+        with _contained(name):
+            remote.serve(link, state_folder)
+
+    def start_in_turn() -> None:
+        """The page first, so that it is there when Home Assistant links to it."""
+        for name, wanted in (("web", settings.web), ("mqtt", settings.mqtt_host)):
+            if wanted:
+                with _contained(name):
+                    remote = importlib.import_module(f"pi_life.remote.{name}")
+                    threading.Thread(target=serve, args=(name, remote), daemon=True).start()
+
+    sys.setswitchinterval(0.001)  # how long a busy remote may keep the loop waiting
+    threading.Thread(target=start_in_turn, daemon=True).start()
+
+
+@contextlib.contextmanager
+def _contained(name: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        log.error("The %s remote has stopped, and the wall goes on: %s", name, error)
+
+
+def page_url(web: str) -> str:
+    """For the `web` setting. It has no token."""
+    host, port = forms.address(web)
+    if host in ("0.0.0.0", "::"):
+        host = f"{socket.gethostname().partition('.')[0]}.local"
+    if ":" in host:
+        host = f"[{host}]"
+    return f"http://{host}:{port}/"

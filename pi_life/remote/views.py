@@ -8,21 +8,20 @@ from functools import lru_cache
 
 import numpy as np
 
-from pi_life.arrays import Cells, Place
 from pi_life.controls.speed import TICKS
-from pi_life.engine.apgcode import cells_of_apgcode
-from pi_life.engine.census import search
-from pi_life.engine.names import NAMES
 from pi_life.engine.rule import NAMED_RULES, parse_rule
-from pi_life.geometry import placed
-from pi_life.guide.entries import rarest_first
+from pi_life.grid import Cells, Place, placed
 from pi_life.life.timeline import ENDINGS
-from pi_life.life.track import RARE_APGCODES
+from pi_life.objects.apgcode import cells_of_apgcode
+from pi_life.objects.census import search
+from pi_life.objects.guide import rarest_first
+from pi_life.objects.names import NAMES
+from pi_life.objects.sightings import RARE_APGCODES
 from pi_life.patterns.library import Library
 from pi_life.patterns.pattern import PatternError
 from pi_life.picture.night import next_turn
 from pi_life.settings.check import LIVE
-from pi_life.wall.snapshot import Snapshot
+from pi_life.wall.wall import Snapshot
 
 View = dict[str, object]
 
@@ -33,7 +32,7 @@ _REACH_SHARE = 1 / 32  # of the board's width: a fingertip, on a phone
 
 def state_of(wall: Snapshot) -> View:
     height, width = wall.world.shape
-    return {key: wall.settings.value(key) for key in LIVE} | {
+    return {key: wall.setting(key) for key in LIVE} | {
         "gardener": wall.settings.gardening,
         "width": width,
         "height": height,

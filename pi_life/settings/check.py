@@ -9,12 +9,11 @@ from typing import Any, Literal, get_args, get_origin
 
 import msgspec
 
-from pi_life.about import About
-from pi_life.engine.apgcode import cells_of_apgcode, is_apgcode
 from pi_life.errors import InputError, SettingError, printable, spelt, suggestion
-from pi_life.hub75.forms import LACKED_BY_THE_BINDING
-from pi_life.settings.model import GROUP_OF, GROUPS, Settings, Values
-from pi_life.settings.palettes import Palette, Style, check_palette
+from pi_life.objects.apgcode import cells_of_apgcode, is_apgcode
+from pi_life.settings.forms import LACKED_BY_THE_BINDING
+from pi_life.settings.model import GROUP_OF, GROUPS, SettingInfo, Settings, Values
+from pi_life.settings.palettes import Palette, StyleName, check_palette
 
 DEFAULTS = Settings()
 
@@ -26,7 +25,7 @@ _LONGEST_PALETTE_NAME = 40
 class Setting:
     name: str
     annotation: Any
-    about: About
+    info: SettingInfo
 
     @property
     def kind(self) -> Any:
@@ -44,11 +43,11 @@ class Setting:
 
     @property
     def flag(self) -> str:
-        return self.about.flag or "--" + self.name.replace("_", "-")
+        return self.info.flag or "--" + self.name.replace("_", "-")
 
     @property
     def choices(self) -> tuple[str, ...]:
-        return get_args(self.kind) if get_origin(self.kind) is Literal else self.about.choices
+        return get_args(self.kind) if get_origin(self.kind) is Literal else self.info.choices
 
     @property
     def item_choices(self) -> tuple[str, ...]:
@@ -60,20 +59,20 @@ class Setting:
         """What may be given, in words that follow "Give"."""
         if self.choices:
             return f"one of {', '.join(self.choices)}"
-        if self.about.between:
+        if self.info.between:
             number = "a whole number" if self.kind is int else "a number"
-            return "{} from {} to {}".format(number, *self.about.between)
+            return "{} from {} to {}".format(number, *self.info.between)
         if self.kind is bool:
             return "true or false"
         if self.item_choices:
             return f"a list of any of {', '.join(self.item_choices)}, or none"
-        example = json.dumps(self.default or self.about.example)
+        example = json.dumps(self.default or self.info.example)
         return f"{'text in quotes' if self.kind is str else 'a list of names'}, as in {example}"
 
     def checked(self, given: object, from_flag: bool) -> Any:
         if isinstance(given, datetime.time):  # TOML's own way to write 22:00:00
             given = given.isoformat()
-        if isinstance(given, str) and not self.about.secret:
+        if isinstance(given, str) and not self.info.secret:
             given = spelt(given.strip(), self.choices) or given.strip()
         if self.item_choices and given in ("none", ["none"]):
             given = []
@@ -82,8 +81,8 @@ class Setting:
         try:
             is_number_as_text = from_flag and self.kind in (int, float)
             value = self.kind(given) if is_number_as_text else given
-            if self.about.tidy and value is not None:
-                value = self.about.tidy(value)
+            if self.info.tidy and value is not None:
+                value = self.info.tidy(value)
             value = msgspec.convert(value, self.annotation)
             if value is not None:
                 self._check_limits(value)
@@ -94,7 +93,7 @@ class Setting:
         return value
 
     def _check_limits(self, value: Any) -> None:
-        between = self.about.between
+        between = self.info.between
         if between and not between[0] <= value <= between[1]:
             raise InputError(f"Give {self.allowed}.")
         if self.choices and value not in self.choices:
@@ -102,8 +101,8 @@ class Setting:
         for item in value if isinstance(value, tuple) else [value]:
             if isinstance(item, str) and _CONTROL_CHARACTER_OR_BAD_UTF_8.search(item):
                 raise InputError("It holds a control character, or is not UTF-8.")
-        if self.about.form:
-            self.about.form(value)
+        if self.info.form:
+            self.info.form(value)
 
     def _advice(self, given: object, from_flag: bool) -> str:
         if not isinstance(given, str):
@@ -113,7 +112,7 @@ class Setting:
         return f"Give {self.allowed}.{suggestion(given, self.choices)}"
 
     def _refusal(self, given: object, advice: str) -> SettingError:
-        shown = "that" if self.about.secret else printable(repr(given))
+        shown = "that" if self.info.secret else printable(repr(given))
         if advice.startswith(shown):
             return SettingError(self.name, advice)
         return SettingError(self.name, f"{shown} is not allowed. {advice}")
@@ -124,7 +123,7 @@ SETTINGS = {
     for group in GROUPS.values()
     for name, hint in group.__annotations__.items()
 }
-LIVE = [name for name, setting in SETTINGS.items() if setting.about.live]
+LIVE = [name for name, setting in SETTINGS.items() if setting.info.live]
 
 
 def checked(given: Mapping[str, object], *, from_flags: bool = False) -> Values:
@@ -216,7 +215,7 @@ def _palettes(given: object) -> dict[str, Palette]:
         try:
             palettes[name] = _palette(name, table)
         except (msgspec.ValidationError, InputError) as error:
-            styles = ", ".join(get_args(Style))
+            styles = ", ".join(get_args(StyleName))
             advice = f"A palette has colours, a style ({styles}) and maybe a trail."
             cause = f"{printable(str(error), 200)} {advice}"
             raise SettingError(f"palettes.{name}", cause) from None

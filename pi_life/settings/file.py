@@ -36,7 +36,7 @@ def read_config(path: Path) -> Values:
     except (RecursionError, ValueError):
         raise InputError(f"{path}: a number is too long, or brackets nested too deeply.") from None
     for key, value in values.items():
-        if SETTINGS[key].about.path:
+        if SETTINGS[key].info.path:
             values[key] = _beside(path, value)
     return values
 
@@ -67,7 +67,7 @@ def config_text(settings: Settings) -> str:
             if name != "palettes":
                 lines += ["", *_entry(SETTINGS[name], settings.value(name))]
     lines += ["", "", "# ---- Palettes: keep these last ----", ""]
-    lines += [f"# {SETTINGS['palettes'].about.help}"]
+    lines += [f"# {SETTINGS['palettes'].info.help}"]
     for name, palette in settings.picture.palettes.items():
         entries = msgspec.structs.asdict(palette).items()
         lines += [f"[palettes.{_toml(name)}]", *(f"{k} = {_toml(v)}" for k, v in entries if v), ""]
@@ -77,11 +77,11 @@ def config_text(settings: Settings) -> str:
 
 
 def _entry(setting: Setting, value: object) -> list[str]:
-    limits = f" Give {setting.allowed}." if setting.choices or setting.about.between else ""
-    comment = [f"# {line}" for line in textwrap.wrap(setting.about.help + limits, 98)]
+    limits = f" Give {setting.allowed}." if setting.choices or setting.info.between else ""
+    comment = [f"# {line}" for line in textwrap.wrap(setting.info.help + limits, 98)]
     if value is None:
         return [*comment, f"# {setting.name} ="]
-    if setting.about.secret:
+    if setting.info.secret:
         return [*comment, f"# {setting.name} = (set, but never printed)"]
     line = f"{setting.name} = {_toml(value)}"
     return [*comment, f"# {line}" if value == setting.default else line]

@@ -1,17 +1,51 @@
 """Settings that are text of a special form. Each function reads one, or says what is allowed."""
 
 import re
+import unicodedata
 from typing import TypeAlias
 
 from PIL import ImageColor
 
-from pi_life.arrays import MOST_BOARD_CELLS, MOST_BOARD_SIDE, Shape
 from pi_life.errors import InputError
+from pi_life.grid import MOST_BOARD_CELLS, MOST_BOARD_SIDE, Shape
 
 Colour: TypeAlias = tuple[int, int, int]
 
 _HOST_NAME = r"(?:[\w-]{1,63}\.)*[\w-]{1,63}\.?"  # words joined by dots; IPv4 fits too
 _IPV6_ADDRESS = r"[0-9A-Fa-f]*:[0-9A-Fa-f]*:[\w:.%]*"  # two colons at least
+
+LACKED_BY_THE_BINDING = ("led_no_busy_waiting", "led_daemon")  # flags of the driver's C++ demos
+
+_NUMBER = r"[-+]?[0-9]{1,6}"
+_MAPPERS = {
+    "rotate": rf"(:{_NUMBER})?",
+    "mirror": r"(:[hv])?",
+    "u-mapper": r"",
+    "v-mapper": r"(:z)?",
+    "stacktorow": r"(:[zf, ]*)?",
+    "remap": rf":{_NUMBER},{_NUMBER}(\|{_NUMBER},{_NUMBER}[neswx])+\|?",
+}
+_MAPPER_EXAMPLES = (
+    "Give the driver's mappers, joined by semicolons: Rotate:90 (or 180, 270), Mirror:H (or V), "
+    "U-mapper, V-mapper (or V-mapper:Z), StackToRow, or Remap:128,32|0,0n|64,0s, which is the "
+    "wall's size and then each panel's place and way up (n, e, s, w, or x for unused)."
+)
+
+_WORDS = {"midnight": "00:00", "noon": "12:00", "midday": "12:00"}
+_TIME = re.compile(
+    r"""
+    (?P<hour> [0-9]{1,2}? )
+    (?:
+        (?: [ ]?[:.,;h][ ]? | [ ]? ) (?P<minute> [0-5][0-9] )   # 22:30, 22.30, 22h30, 2230
+        (?: :[0-5][0-9] )?                                      # seconds, which are dropped
+    )?
+    [ ]?
+    (?: (?P<half> [ap] ) \.?[ ]?m?\.? | h | hrs | uhr )?        # 10pm, 10 p.m., 22h
+    """,
+    re.VERBOSE,
+)
+_TIME_EXAMPLES = 'Give a time such as "22:00" or "10pm".'
+_COULD_BE_EVENING_HOURS = range(6, 13)
 
 
 def size(text: str) -> Shape:
@@ -73,3 +107,73 @@ def topic_prefix(text: str) -> None:
 def topic_level(text: str) -> None:
     if not re.fullmatch(r"[A-Za-z0-9_-]{1,40}", text):
         raise InputError("Give up to 40 letters, digits, hyphens and underscores.")
+
+
+def rgb_sequence(text: str) -> None:
+    if sorted(text.upper()) != sorted("RGB"):
+        raise InputError("Give R, G and B once each, as in RBG.")
+
+
+def tidy_pixel_mappers(given: object) -> str:
+    """Without the spaces that would make the driver pass a mapper over."""
+    mappers = ["".join(mapper.split()).removesuffix(":") for mapper in str(given).split(";")]
+    for mapper in filter(None, mappers):
+        name, colon, argument = mapper.lower().partition(":")
+        if name not in _MAPPERS or not re.fullmatch(_MAPPERS[name], colon + argument):
+            raise InputError(_MAPPER_EXAMPLES)
+        if name == "rotate" and int(argument or 0) not in range(-360, 721, 90):
+            raise InputError(_MAPPER_EXAMPLES)
+    return ";".join(filter(None, mappers))
+
+
+def remapped_panels(mappers: str) -> list[int]:
+    """How many panels each Remap places."""
+    remaps = [mapper for mapper in mappers.lower().split(";") if mapper.startswith("remap")]
+    return [remap.removesuffix("|").count("|") for remap in remaps]
+
+
+def tidy_panel_type(given: object) -> str | None:
+    """The driver's samples write "" for none."""
+    name = str(given).upper()
+    if name in ("FM6126A", "FM6127", ""):
+        return name or None
+    if name == "FM6126":
+        raise InputError("Did you mean 'FM6126A'?")
+    raise InputError("Only FM6126A and FM6127 chips need it. For any other, leave it unset.")
+
+
+def tidy_time(given: object) -> str:
+    """As "22:00"."""
+    if isinstance(given, float):
+        raise InputError(f"It could mean minutes or a share of an hour. {_TIME_EXAMPLES}")
+    text = " ".join(unicodedata.normalize("NFKC", str(given)).lower().split())
+    if text.removeprefix("12 ") in _WORDS:
+        return _WORDS[text.removeprefix("12 ")]
+    match = _TIME.fullmatch(text)
+    if not match:
+        raise InputError(_TIME_EXAMPLES)
+    hour, minute = int(match["hour"]), int(match["minute"] or 0)
+    if hour * 60 + minute > 24 * 60:
+        raise InputError(f"The day ends at 24:00. {_TIME_EXAMPLES}")
+    if match["half"] == "a" and hour > 12:
+        raise InputError(f"{hour} o'clock is not in the morning. {_TIME_EXAMPLES}")
+    if match["half"] == "p" and hour in (0, 24):
+        raise InputError(f"{hour} o'clock is not in the afternoon. {_TIME_EXAMPLES}")
+    if match["half"] == "a":
+        hour %= 12
+    elif match["half"] == "p" and hour < 12:
+        hour += 12
+    return f"{hour % 24:02}:{minute:02}"
+
+
+def tidy_evening_time(given: object) -> str:
+    """As `tidy_time`, for a time that someone who writes "10" may well mean in the evening."""
+    text = str(given).strip()
+    if text in map(str, _COULD_BE_EVENING_HOURS):
+        raise InputError(f'It could be morning or evening. Give "{text}am" or "{text}pm".')
+    return tidy_time(given)
+
+
+def minutes_after_midnight(tidy: str) -> int:
+    hour, minute = tidy.split(":")
+    return 60 * int(hour) + int(minute)

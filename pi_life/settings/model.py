@@ -1,18 +1,90 @@
 """Every setting, with its default, its limits and what it is for, in the group that needs it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import Annotated as Is
-from typing import Any, Literal, Self, TypeAlias, get_args
+from typing import Any, ClassVar, Literal, Self, TypeAlias, get_args
 
 from msgspec import Struct, field, structs
 
-from pi_life.about import About, Group
 from pi_life.engine.rule import Edges, parse_rule
-from pi_life.hub75.settings import PanelSettings
 from pi_life.life.seeding import Seeding
 from pi_life.settings import forms
+from pi_life.settings.forms import tidy_evening_time, tidy_time
 from pi_life.settings.palettes import BUILT_IN, Palette
-from pi_life.settings.times import tidy_evening_time, tidy_time
+
+
+class SettingGroup(Struct, frozen=True):
+    """Settings that belong together. Each field is `Annotated` with its `SettingInfo`."""
+
+    heading: ClassVar[str]
+
+
+@dataclass(frozen=True)
+class SettingInfo:
+    help: str
+    between: tuple[float, float] | None = None
+    form: Callable[[str], object] | None = None  # reads text of a special form, or refuses it
+    tidy: Callable[[object], object] | None = None  # takes its many spellings, and gives the one
+    choices: tuple[str, ...] = ()  # where its type does not list them
+    example: str = ""  # for messages, where there is no default to show
+    live: bool = False  # the knob or a remote can change it, and the change is remembered
+    flag: str | None = ""  # where it is not the setting's own name; None for no flag
+    short_flag: str | None = None
+    path: bool = False  # in the config file, relative to that file
+    secret: bool = False
+
+
+# fmt: off
+class PanelSettings(SettingGroup, frozen=True):
+    heading = "Panel"
+
+    led_rows: Is[int, SettingInfo(
+        "Rows of one panel: an even number.", (8, 64), short_flag="-r")] = 32
+    led_cols: Is[int, SettingInfo("Columns of one panel.", (16, 1024))] = 64
+    led_chain: Is[int, SettingInfo("Panels in a chain.", (1, 64), short_flag="-c")] = 1
+    led_parallel: Is[int, SettingInfo("Chains side by side.", (1, 3), short_flag="-P")] = 1
+    led_gpio_mapping: Is[str, SettingInfo(
+        "How the panel is wired to the Pi.", short_flag="-m", choices=(
+            "regular", "adafruit-hat", "adafruit-hat-pwm", "regular-pi1", "classic", "classic-pi1"),
+        )] = "regular"
+    led_pixel_mapper: Is[str | None, SettingInfo(
+        "How the panels hang, as in 'U-mapper;Rotate:90'.", tidy=forms.tidy_pixel_mappers,
+        example="Rotate:90")] = None
+    led_brightness: Is[int, SettingInfo(
+        "A ceiling on the panel's light, in percent.", (1, 100), short_flag="-b")] = 100
+    led_pwm_bits: Is[int, SettingInfo(
+        "Fewer bits flicker less and show fewer shades.", (1, 11), short_flag="-p")] = 11
+    led_pwm_lsb_nanoseconds: Is[int | None, SettingInfo("The shortest pulse.", (50, 3000))] = None
+    led_pwm_dither_bits: Is[int | None, SettingInfo("Low bits shown by dithering.", (0, 2))] = None
+    led_slowdown_gpio: Is[int | None, SettingInfo(
+        "Raise it if the picture garbles. Older drivers stop at 10.", (0, 60))] = None
+    led_scan_mode: Is[int | None, SettingInfo("0 is progressive, 1 interlaced.", (0, 1))] = None
+    led_multiplexing: Is[int | None, SettingInfo(
+        "For outdoor panels; 0 is direct.", (0, 22))] = None
+    led_row_addr_type: Is[int | None, SettingInfo("How the panel picks a row.", (0, 5))] = None
+    led_rgb_sequence: Is[str | None, SettingInfo(
+        "For a panel with swapped colours, as in RBG.", form=forms.rgb_sequence,
+        example="RBG")] = None
+    led_panel_type: Is[Literal["FM6126A", "FM6127"] | None, SettingInfo(
+        "For panels whose chips need waking.", tidy=forms.tidy_panel_type)] = None
+    led_limit_refresh: Is[int | None, SettingInfo(
+        "A steady refresh rate in Hz.", (0, 10_000))] = None
+    led_rp1_rio: Is[int | None, SettingInfo(
+        "Pi 5, drivers until June 2026: 1 for RIO.", (0, 1))] = None
+    led_rp1_pio: Is[int | None, SettingInfo("Pi 5, later drivers: 1 for PIO.", (0, 1))] = None
+    led_inverse: Is[bool, SettingInfo("For a panel that shows a negative.")] = False
+    led_show_refresh: Is[bool, SettingInfo("Print the refresh rate, without end.")] = False
+    led_no_hardware_pulse: Is[bool, SettingInfo(
+        "Leave the Pi's sound alone, and flicker more.")] = False
+    led_no_drop_privs: Is[bool, SettingInfo("Stay root once the panel is set up.")] = False
+    led_drop_priv_user: Is[str | None, SettingInfo(
+        "The user to become. Unset, it is the owner of the state folder.",
+        example="pi-life")] = None
+    led_drop_priv_group: Is[str | None, SettingInfo("The group to join. Unset, it is the user's.",
+        example="pi-life")] = None
+# fmt: on
+
 
 Values: TypeAlias = dict[str, Any]  # by the key that the config file has
 Look: TypeAlias = Literal["leds", "squares"]
@@ -23,123 +95,131 @@ _GPIO_RANGE = (0, 27)
 
 
 # fmt: off
-class LifeSettings(Group, frozen=True):
+class LifeSettings(SettingGroup, frozen=True):
     heading = "Life"
 
-    size: Is[str | None, About(
+    size: Is[str | None, SettingInfo(
         "The board, as WIDTHxHEIGHT. Unset, it is 64x32; panels have their own size.",
         form=forms.size,
         example="64x32")] = None
-    edges: Is[Edges, About(
+    edges: Is[Edges, SettingInfo(
         "Whether the edges join, or lie on a dead border.", live=True)] = "wrap"
-    rule: Is[str, About(
+    rule: Is[str, SettingInfo(
         "A Life-like rule: B36/S23, 23/36, life, highlife, daynight, seeds or maze.",
         form=parse_rule, live=True)] = "B3/S23"
-    tick: Is[float, About(
+    tick: Is[float, SettingInfo(
         "Seconds from one generation to the next.", TICK_RANGE_SECONDS,
         live=True)] = 2.4
-    paused: Is[bool, About("Hold the board still.", live=True)] = False
-    seeding: Is[Seeding, About("A new board is denser to the right, or even.")] = "gradient"
-    density: Is[float | None, About(
+    paused: Is[bool, SettingInfo("Hold the board still.", live=True)] = False
+    seeding: Is[Seeding, SettingInfo("A new board is denser to the right, or even.")] = "gradient"
+    density: Is[float | None, SettingInfo(
         "The share of live cells in a new board. Unset, it suits the seeding and the rule.",
         (0, 1))] = None
-    seed: Is[int | None, About(
+    seed: Is[int | None, SettingInfo(
         "Makes the run repeatable. The saved state is neither read nor written.",
         (0, 2**63 - 1))] = None
-    gardener: Is[bool | None, About(
+    gardener: Is[bool | None, SettingInfo(
         "Keep the board lively with a rare small stamp. Unset: on, unless a pattern is given.",
         live=True)] = None
 
 
-class PatternSettings(Group, frozen=True):
+class PatternSettings(SettingGroup, frozen=True):
     heading = "Patterns"
 
-    pattern: Is[str | None, About(
+    pattern: Is[str | None, SettingInfo(
         "Start from this pattern, a name or a file, under its own rule.", path=True,
         example="acorn")] = None
-    stamps: Is[tuple[str, ...], About(
+    stamps: Is[tuple[str, ...], SettingInfo(
         "The names or files that a touch picks from.", path=True)] = ("glider", "block", "blinker")
-    stamp: Is[str, About(
+    stamp: Is[str, SettingInfo(
         "What a touch stamps: 'random' for one of the stamps, or a pattern's name.",
         live=True)] = "random"
-    patterns_folder: Is[str | None, About(
+    patterns_folder: Is[str | None, SettingInfo(
         "Files here join the library. Unset, it is 'patterns' beside the config file.",
         path=True,
         example="patterns")] = None
 
 
-class PictureSettings(Group, frozen=True):
+class PictureSettings(SettingGroup, frozen=True):
     heading = "Picture"
 
-    on: Is[bool, About(
+    on: Is[bool, SettingInfo(
         "Whether the wall is lit.", live=True, flag="--on/--off")] = True
-    brightness: Is[int, About("In percent.", (0, 100), live=True)] = 100
-    palette: Is[str, About(
+    brightness: Is[int, SettingInfo("In percent.", (0, 100), live=True)] = 100
+    palette: Is[str, SettingInfo(
         "mist, fate, ember, lineage, aurora or one of your own.", live=True)] = "mist"
-    background: Is[str, About("The colour of dead cells.", form=forms.colour)] = "#000000"
-    palettes: Is[dict[str, Palette], About(
+    background: Is[str, SettingInfo("The colour of dead cells.", form=forms.colour)] = "#000000"
+    palettes: Is[dict[str, Palette], SettingInfo(
         "Your own, by name. Each has colours, and a style: shades, fate, age, lineage or aurora.",
         flag=None)] = field(default_factory=dict)
+
+    @property
+    def is_lit(self) -> bool:
+        return self.on and self.brightness > 0
 
     @property
     def all_palettes(self) -> dict[str, Palette]:
         return BUILT_IN | self.palettes
 
 
-class NightSettings(Group, frozen=True):
+class NightSettings(SettingGroup, frozen=True):
     heading = "Night"
 
-    night: Is[Literal["off", "clock", "sun", "always"], About(
+    night: Is[Literal["off", "clock", "sun", "always"], SettingInfo(
         "When the wall dims.", live=True)] = "off"
-    night_start: Is[str, About(
+    night_start: Is[str, SettingInfo(
         "By the clock, it is night from this time, as in 22:00 or 10pm.",
         tidy=tidy_evening_time, live=True)] = "22:00"
-    night_end: Is[str, About(
+    night_end: Is[str, SettingInfo(
         "By the clock, night ends at this time.", tidy=tidy_time, live=True)] = "07:00"
-    night_brightness: Is[int, About(
+    night_brightness: Is[int, SettingInfo(
         "In percent, with a warm tint. 0 is fully black.", (0, 100), live=True)] = 30
-    night_wake: Is[float, About("Seconds that a touch wakes the wall for.", (0, 86400))] = 120
-    latitude: Is[float | None, About("For the sun: degrees north.", (-90, 90), live=True)] = None
-    longitude: Is[float | None, About("For the sun: degrees east.", (-180, 180), live=True)] = None
+    night_wake: Is[float, SettingInfo("Seconds that a touch wakes the wall for.", (0, 86400))] = 120
+    latitude: Is[float | None, SettingInfo(
+        "For the sun: degrees north.", (-90, 90), live=True)] = None
+    longitude: Is[float | None, SettingInfo(
+        "For the sun: degrees east.", (-180, 180), live=True)] = None
 
 
-class DisplaySettings(Group, frozen=True):
+class DisplaySettings(SettingGroup, frozen=True):
     heading = "Display"
 
-    display: Is[Literal["auto", "matrix", "piomatter", "wled", "window", "terminal"], About(
+    display: Is[Literal["auto", "matrix", "piomatter", "wled", "window", "terminal"], SettingInfo(
         "auto is the matrix on a Pi with its driver, else a window, else the terminal. "
         "For the service it is the matrix.")] = "auto"
-    wled_host: Is[str | None, About(
+    wled_host: Is[str | None, SettingInfo(
         "For the display wled: the device, as HOST or HOST:HTTP_PORT.", form=forms.host_and_port,
         example="wled.local")] = None
-    look: Is[Look, About("Cells in the window and in recordings.")] = "leds"
-    cell_size: Is[int | None, About(
+    look: Is[Look, SettingInfo("Cells in the window and in recordings.")] = "leds"
+    cell_size: Is[int | None, SettingInfo(
         "Pixels a cell in the window and in recordings. Unset, it suits the board.",
         (1, 64))] = None
-    fit: Is[bool, About("Make the board fill the window, and follow its size.")] = False
-    fullscreen: Is[bool, About("Open the window on the whole screen.")] = False
+    fit: Is[bool, SettingInfo("Make the board fill the window, and follow its size.")] = False
+    fullscreen: Is[bool, SettingInfo("Open the window on the whole screen.")] = False
 
 
-class ControlSettings(Group, frozen=True):
+class ControlSettings(SettingGroup, frozen=True):
     heading = "Knob and pad"
 
-    controls: Is[bool, About("Read the knob and the touch pad.")] = True
-    knob_modes: Is[tuple[KnobMode, ...], About(
+    controls: Is[bool, SettingInfo("Read the knob and the touch pad.")] = True
+    knob_modes: Is[tuple[KnobMode, ...], SettingInfo(
         "What a click steps through. The knob rests in the first. With none, it changes nothing."
         )] = get_args(KnobMode)
-    home_after: Is[float, About(
+    home_after: Is[float, SettingInfo(
         "Seconds without input until a pause or a wild speed from the knob eases back. 0 is never.",
         (0, 31_536_000))] = 1800
-    pin_a: Is[int | None, About(
+    pin_a: Is[int | None, SettingInfo(
         "The knob's A (CLK), as a GPIO number. Unset pins suit the panel's mapping.",
         _GPIO_RANGE)] = None
-    pin_b: Is[int | None, About("The knob's B (DT).", _GPIO_RANGE)] = None
-    pin_push: Is[int | None, About("The knob's switch (SW).", _GPIO_RANGE)] = None
-    pin_touch: Is[int | None, About("The touch pad or button.", _GPIO_RANGE)] = None
-    half_step: Is[bool, About("For a knob that otherwise counts every second detent.")] = False
-    quarter_step: Is[bool, About("For a knob that otherwise counts every fourth detent.")] = False
-    reverse_knob: Is[bool, About("For a knob that otherwise slows down clockwise.")] = False
-    touch_active_high: Is[bool, About("Turn off for a button wired to ground.")] = True
+    pin_b: Is[int | None, SettingInfo("The knob's B (DT).", _GPIO_RANGE)] = None
+    pin_push: Is[int | None, SettingInfo("The knob's switch (SW).", _GPIO_RANGE)] = None
+    pin_touch: Is[int | None, SettingInfo("The touch pad or button.", _GPIO_RANGE)] = None
+    half_step: Is[bool, SettingInfo(
+        "For a knob that otherwise counts every second detent.")] = False
+    quarter_step: Is[bool, SettingInfo(
+        "For a knob that otherwise counts every fourth detent.")] = False
+    reverse_knob: Is[bool, SettingInfo("For a knob that otherwise slows down clockwise.")] = False
+    touch_active_high: Is[bool, SettingInfo("Turn off for a button wired to ground.")] = True
 
     @property
     def edges_a_detent(self) -> int:
@@ -148,28 +228,29 @@ class ControlSettings(Group, frozen=True):
         return 2 if self.half_step else 4
 
 
-class RemoteSettings(Group, frozen=True):
+class RemoteSettings(SettingGroup, frozen=True):
     heading = "Remotes"
 
-    web: Is[str | None, About(
+    web: Is[str | None, SettingInfo(
         "Serve the page for phones at HOST:PORT, as in 0.0.0.0:8080.",
         form=forms.address,
         example="0.0.0.0:8080")] = None
-    mqtt_host: Is[str | None, About("The MQTT broker of Home Assistant.", form=forms.host,
+    mqtt_host: Is[str | None, SettingInfo("The MQTT broker of Home Assistant.", form=forms.host,
         example="homeassistant.local")] = None
-    mqtt_port: Is[int | None, About("Unset, it is 1883, or 8883 with TLS.", (1, 65535))] = None
-    mqtt_user: Is[str | None, About("The user at the broker.",
+    mqtt_port: Is[int | None, SettingInfo(
+        "Unset, it is 1883, or 8883 with TLS.", (1, 65535))] = None
+    mqtt_user: Is[str | None, SettingInfo("The user at the broker.",
         example="wall")] = None
-    mqtt_password: Is[str | None, About("That user's password.", flag=None, secret=True,
+    mqtt_password: Is[str | None, SettingInfo("That user's password.", flag=None, secret=True,
         example="a secret")] = None
-    mqtt_tls: Is[bool, About("Use TLS, and check the broker's certificate.")] = False
-    mqtt_ca: Is[str | None, About(
+    mqtt_tls: Is[bool, SettingInfo("Use TLS, and check the broker's certificate.")] = False
+    mqtt_ca: Is[str | None, SettingInfo(
         "A certificate authority of your own, as a PEM file. It turns TLS on.", path=True,
         example="ca.pem")] = None
-    mqtt_id: Is[str | None, About(
+    mqtt_id: Is[str | None, SettingInfo(
         "This wall's name in topics. Unset, the wall makes its own.", form=forms.topic_level,
         example="hall")] = None
-    mqtt_discovery_prefix: Is[str, About(
+    mqtt_discovery_prefix: Is[str, SettingInfo(
         "As set in Home Assistant.", form=forms.topic_prefix)] = "homeassistant"
 # fmt: on
 
@@ -199,5 +280,5 @@ class Settings(Struct, frozen=True):
         return type(self)(**groups)
 
 
-GROUPS: dict[str, type[Group]] = Settings.__annotations__
+GROUPS: dict[str, type[SettingGroup]] = Settings.__annotations__
 GROUP_OF = {key: name for name, group in GROUPS.items() for key in group.__struct_fields__}

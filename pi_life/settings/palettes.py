@@ -7,14 +7,14 @@ from msgspec import Struct
 from pi_life.errors import InputError, printable
 from pi_life.settings import forms
 
-Style: TypeAlias = Literal["shades", "fate", "age", "lineage", "aurora"]
+StyleName: TypeAlias = Literal["shades", "fate", "age", "lineage", "aurora"]
 
 _MOST_COLOURS = 64
 
 
 class Palette(Struct, frozen=True, forbid_unknown_fields=True):
     colours: tuple[str, ...]
-    style: Style = "shades"
+    style: StyleName = "shades"
     trail: str | None = None
 
 

@@ -12,8 +12,7 @@ from typing import NamedTuple
 from msgspec import structs
 
 from pi_life.errors import InputError
-from pi_life.guide.entries import united
-from pi_life.life.history import KeptBoard
+from pi_life.objects.guide import united
 from pi_life.settings.check import DEFAULTS
 from pi_life.settings.file import config_text
 from pi_life.settings.precedence import Sources
@@ -28,6 +27,7 @@ from pi_life.storage.state import (
     writing,
 )
 from pi_life.system.files import replacing
+from pi_life.wall.history import KeptBoard
 
 _CONFIG, _PATTERNS, _MQTT_ID = "config.toml", "patterns/", "mqtt-id"
 _MOST_BYTES = 400_000_000

@@ -16,14 +16,14 @@ import msgspec
 from msgspec import Struct, structs
 
 from pi_life.engine.rule import Edges
-from pi_life.guide.entries import Entry, Guide, united
-from pi_life.life.history import KeptBoard, PackedWorld, Undoable
 from pi_life.life.timeline import Cause
+from pi_life.objects.guide import Entry, Guide, united
 from pi_life.settings.check import DEFAULTS
+from pi_life.settings.forms import tidy_time
 from pi_life.settings.model import Values
 from pi_life.settings.precedence import Choices, Sources
-from pi_life.settings.times import tidy_time
 from pi_life.storage.state import Damage, State, sound_part_of
+from pi_life.wall.history import KeptBoard, PackedWorld, Undoable
 
 _FAULTS = (msgspec.MsgspecError, zlib.error, ValueError, TypeError, OverflowError, RecursionError)
 
@@ -52,7 +52,7 @@ class _Version2(Struct):
     guide: dict[str, Any] = {}
 
 
-class _World(Struct):
+class _OldWorld(Struct):
     generation: int
     width: int
     height: int
@@ -61,19 +61,19 @@ class _World(Struct):
     layers: bytes
 
 
-class _Pace(Struct):
+class _OldPace(Struct):
     tick: float
 
 
-class _Earlier(Struct):
+class _OldBoard(Struct):
     cause: Cause
     date: float
-    pace: _Pace
-    board: _World
+    pace: _OldPace
+    board: _OldWorld
     lived_ticks: int = 0
 
 
-class _Undo(Struct):
+class _OldUndo(Struct):
     id: str
     cause: Cause
 
@@ -167,7 +167,7 @@ def _state(path: Path, file: _Version2, sources: Sources, beginning_of: Beginnin
         earlier.insert(0, {"cause": "other run", "date": date, "pace": pace, "board": file.board})
     for number, fields in enumerate(earlier):
         try:
-            old = msgspec.convert(fields, _Earlier)
+            old = msgspec.convert(fields, _OldBoard)
             if old.cause is Cause.OTHER_RUN:  # for which no one counted
                 began_at = file.began_at if number == 0 else 0
                 old.lived_ticks = max(0, old.board.generation - began_at)
@@ -182,14 +182,14 @@ def _state(path: Path, file: _Version2, sources: Sources, beginning_of: Beginnin
     undos: list[Undoable] = []
     with contextlib.suppress(IndexError, *_FAULTS):
         led_to = boards[0].id
-        for undo in msgspec.convert(file.undo, list[_Undo]):
+        for undo in msgspec.convert(file.undo, list[_OldUndo]):
             made = next((board.until for board in boards if board.id == undo.id), date)
             undos.append(Undoable(undo.cause, made, led_to, back_to=undo.id))
             led_to = undo.id
     return sound_part_of(State(tuple(boards), tuple(undos), guide, damage=tuple(damage)))
 
 
-def _kept(old: _Earlier, beginnings: tuple[str, ...]) -> KeptBoard:
+def _kept(old: _OldBoard, beginnings: tuple[str, ...]) -> KeptBoard:
     """With the ID that version 2 gave it."""
     saved, shape = old.board, (old.board.height, old.board.width)
     world = PackedWorld(

@@ -6,12 +6,12 @@ import math
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 
-from pi_life.commands import Send
 from pi_life.life.timeline import Cause
 from pi_life.settings.precedence import Sources
 from pi_life.storage.state import State, UnusableError
 from pi_life.storage.store import Store
-from pi_life.wall.snapshot import Snapshot
+from pi_life.wall.commands import Send
+from pi_life.wall.wall import Snapshot
 
 _ROUTINE_SECONDS = 900.0  # 96 saves a day
 _AFTER_THE_LAST_CHANGE_SECONDS = 1.5
@@ -30,7 +30,7 @@ class Saver:
     ) -> None:
         self._store, self._sources, self._send = store, sources, send
         self._state = replace(opened, choices=sources.worth_keeping(opened.choices))
-        self._remembered, self._changes = wall.remembered, wall.changes
+        self._remembered, self._last_seen = wall.remembered, (wall.changes, wall.remembered)
         self._due, self._deadline, self._next_look = _ROUTINE_SECONDS, math.inf, 0.0
         self._thread = ThreadPoolExecutor(1, "save")
         self.work: Future[None] | None = None
@@ -43,8 +43,8 @@ class Saver:
 
     def attend(self, wall: Snapshot, now: float) -> float:
         """A listener for the loop, which turns at least once a second."""
-        if wall.changes != self._changes:
-            self._changes = wall.changes
+        if (wall.changes, wall.remembered) != self._last_seen:
+            self._last_seen = wall.changes, wall.remembered
             self._due = now + _AFTER_THE_LAST_CHANGE_SECONDS
             self._deadline = min(self._deadline, now + _AFTER_THE_FIRST_CHANGE_SECONDS)
         if self.work and not self.work.done():

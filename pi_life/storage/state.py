@@ -15,11 +15,11 @@ from typing import Any, NamedTuple, TypeAlias
 import msgspec
 from msgspec import structs
 
-from pi_life.engine.apgcode import cells_of_apgcode
 from pi_life.errors import printable
-from pi_life.guide.entries import Entry, Guide
-from pi_life.life.history import KeptBoard, Undoable
+from pi_life.objects.apgcode import cells_of_apgcode
+from pi_life.objects.guide import Entry, Guide
 from pi_life.settings.precedence import Choice, Choices
+from pi_life.wall.history import KeptBoard, Undoable
 
 VERSION = 3
 TABLES = ("boards", "layers", "guide", "choices", "notes", "files")

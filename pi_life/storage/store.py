@@ -11,9 +11,7 @@ from pathlib import Path
 import msgspec
 from msgspec import structs
 
-from pi_life.commands import Adopt, Command, Restore
-from pi_life.guide.entries import Entry, united
-from pi_life.life.history import new_board_id
+from pi_life.objects.guide import Entry, united
 from pi_life.storage.state import (
     TABLES,
     Damage,
@@ -29,6 +27,8 @@ from pi_life.storage.state import (
     writing,
 )
 from pi_life.system.files import replacing, sweep_drafts
+from pi_life.wall.commands import Adopt, Command, Restore
+from pi_life.wall.history import new_board_id
 
 _REQUEST = ("notes", "restore")
 

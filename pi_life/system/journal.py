@@ -1,8 +1,11 @@
-"""The log: a few plain lines on stderr, which systemd keeps."""
+"""What the wall tells systemd: a few plain lines of log, and that its loop still turns."""
 
 import contextlib
 import io
 import logging
+import math
+import os
+import socket
 import sys
 from collections.abc import Iterator
 
@@ -10,6 +13,8 @@ _QUIET_SECONDS = 12 * 3600
 
 # As a line's `extra`: it is told whenever its logger has told of anything else since the last such.
 RECOVERY = {"is_recovery": True}
+
+_handler = logging.StreamHandler()
 
 
 class TwiceADay(logging.Filter):
@@ -33,9 +38,6 @@ class TwiceADay(logging.Filter):
         return True
 
 
-_handler = logging.StreamHandler()
-
-
 def start() -> None:
     _handler.setStream(sys.stderr)
     _handler.filters = [TwiceADay()]
@@ -56,3 +58,24 @@ def held_back() -> Iterator[None]:
         _handler.setStream(sys.stderr)
         with contextlib.suppress(OSError):
             sys.stderr.write(held.getvalue())
+
+
+class Watchdog:
+    def __init__(self, address: str, status: str) -> None:
+        """`status` is for `systemctl status`."""
+        self._address = "\0" + address[1:] if address.startswith("@") else address
+        self._interval_seconds = float(os.environ.get("WATCHDOG_USEC") or math.inf) / 1e6 / 3
+        self._message, self._due = "READY=1", -math.inf
+        if status:
+            self._message += f"\nSTATUS={' '.join(status.split())}"
+
+    def report_if_due(self, now: float) -> float:
+        if now >= self._due:
+            with (
+                contextlib.suppress(OSError),
+                socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd,
+            ):
+                systemd.sendto(self._message.encode(), socket.MSG_DONTWAIT, self._address)
+                self._message = "WATCHDOG=1"
+            self._due = now + self._interval_seconds
+        return self._due

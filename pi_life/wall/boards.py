@@ -7,9 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import structs
 
-from pi_life.arrays import Cells, Shape
-from pi_life.life.board import Board
-from pi_life.life.history import (
+from pi_life.grid import Cells, Shape
+from pi_life.life.seeding import seeded
+from pi_life.life.timeline import Cause, Moment, Timeline
+from pi_life.life.world import Board, Laws, World
+from pi_life.settings.model import Settings
+from pi_life.wall.history import (
     Hanging,
     History,
     KeptBoard,
@@ -19,10 +22,6 @@ from pi_life.life.history import (
     new_board_id,
     with_one_more,
 )
-from pi_life.life.seeding import seeded
-from pi_life.life.timeline import Cause, Moment, Timeline
-from pi_life.life.world import Laws, World
-from pi_life.settings.model import Settings
 
 _BURST_SECONDS = 10  # stamps so close together are undone as one
 _BY_A_PERSON = (Cause.RESEED, Cause.RULE, Cause.LOAD, Cause.RESTORE)

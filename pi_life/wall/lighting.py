@@ -2,38 +2,33 @@
 
 import math
 
-from pi_life.curve import Curve
+from pi_life.displays.curve import Curve
+from pi_life.life.timeline import Moment
 from pi_life.life.world import World
 from pi_life.picture.light import Light
 from pi_life.picture.night import darkness_at
-from pi_life.picture.painter import Painter
-from pi_life.picture.palettes import STYLES
+from pi_life.picture.painter import STYLES, Painter
 from pi_life.picture.picture import Picture
-from pi_life.picture.style import Scene
-from pi_life.settings.model import NightSettings, PictureSettings
+from pi_life.picture.styles import Scene
+from pi_life.settings.model import Settings
 
 ASLEEP_FROM_DARKNESS = 0.5
 _DRIFT_STEP_SECONDS = 60  # for colours that change with the hour
 
 
 class Lighting:
-    def __init__(self, picture: PictureSettings, night: NightSettings, date: float) -> None:
+    def __init__(self, settings: Settings, date: float) -> None:
         self.pictures: list[Picture] = []
-        self._settings, self._night = picture, night
-        self.darkness, self._minute = darkness_at(date, night), date // _DRIFT_STEP_SECONDS
+        self.darkness, self._minute = darkness_at(date, settings.night), date // _DRIFT_STEP_SECONDS
         self._awake_until = -math.inf
-        self._light = Light.of(picture, night, self.darkness, woken=False)
-
-    @property
-    def level(self) -> float:
-        return self._light.level
+        self.repaint(settings, now=0)
 
     @property
     def is_black(self) -> bool:
-        return self._light.level == 0
+        return self.light.level == 0
 
-    def new_picture(self, world: World, curve: Curve, now: float) -> Picture:
-        self.pictures.append(Picture(Scene(world), self._painter(curve), now))
+    def new_picture(self, world: World, settings: Settings, curve: Curve, now: float) -> Picture:
+        self.pictures.append(Picture(Scene(world), self._painter(settings, curve), now))
         return self.pictures[-1]
 
     def is_asleep(self, now: float) -> bool:
@@ -42,30 +37,27 @@ class Lighting:
     def awake_seconds(self, now: float) -> float:
         return max(0, self._awake_until - now) if self.darkness else 0
 
-    def wake(self, now: float) -> None:
-        self._awake_until = now + self._night.night_wake
-        self._repaint(now)
+    def wake(self, settings: Settings, now: float) -> None:
+        self._awake_until = now + settings.night.night_wake
+        self.repaint(settings, now)
 
     def let_sleep(self) -> None:
         self._awake_until = -math.inf
 
-    def set(self, picture: PictureSettings, night: NightSettings, now: float) -> None:
-        self._settings, self._night = picture, night
-        self._repaint(now)
+    def advance(self, settings: Settings, when: Moment) -> None:
+        before = self.light.warmth, self.light.woken, self._minute
+        self.darkness = darkness_at(when.date, settings.night)
+        self._minute = when.date // _DRIFT_STEP_SECONDS
+        if (self.darkness, self.awake_seconds(when.now) > 0, self._minute) != before:
+            self.repaint(settings, when.now)
 
-    def advance(self, now: float, date: float) -> None:
-        before = self._light.warmth, self._light.woken, self._minute
-        self.darkness, self._minute = darkness_at(date, self._night), date // _DRIFT_STEP_SECONDS
-        if (self.darkness, self.awake_seconds(now) > 0, self._minute) != before:
-            self._repaint(now)
-
-    def _repaint(self, now: float) -> None:
+    def repaint(self, settings: Settings, now: float) -> None:
         woken = self.awake_seconds(now) > 0
-        self._light = Light.of(self._settings, self._night, self.darkness, woken)
+        self.light = Light.of(settings.picture, settings.night, self.darkness, woken)
         for picture in self.pictures:
-            picture.paint_with(self._painter(picture.painter.curve), now)
+            picture.paint_with(self._painter(settings, picture.painter.curve), now)
 
-    def _painter(self, curve: Curve) -> Painter:
-        palette = self._settings.all_palettes[self._settings.palette]
+    def _painter(self, settings: Settings, curve: Curve) -> Painter:
+        palette = settings.picture.all_palettes[settings.picture.palette]
         date = self._minute * _DRIFT_STEP_SECONDS if STYLES[palette.style].changes_with_time else 0
-        return Painter(palette, self._settings.background, self._light, curve, date)
+        return Painter(palette, settings.picture.background, self.light, curve, date)

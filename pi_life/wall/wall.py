@@ -6,149 +6,169 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pi_life import commands
-from pi_life.commands import Action, Adopt, Change, Gesture
-from pi_life.controls.cursor import Cursor
-from pi_life.controls.homing import Homing
-from pi_life.controls.intents import Intent, IntentReader
-from pi_life.controls.knob import Dials, Knob
-from pi_life.controls.stamps import Stamps
-from pi_life.curve import Curve
-from pi_life.guide.entries import Guide, united
-from pi_life.guide.watcher import Watcher
+from pi_life.controls.intents import Act, Gesture, Intent, IntentReader
+from pi_life.controls.knob import Knob
+from pi_life.controls.speed import Speed
+from pi_life.controls.stamping import Cursor, Stamps
+from pi_life.displays.curve import Curve
+from pi_life.garden.gardener import Gardener
 from pi_life.life.timeline import Cause, Event, Moment
 from pi_life.life.world import Laws, World
+from pi_life.objects.guide import Guide, united
+from pi_life.objects.sightings import Sighting
+from pi_life.objects.watcher import RareSighting, Watcher
 from pi_life.picture.night import darkness_at
 from pi_life.picture.picture import Picture
-from pi_life.picture.style import Scene
+from pi_life.picture.styles import Scene
 from pi_life.settings.model import Settings, Values
+from pi_life.wall import commands
 from pi_life.wall.boards import Boards, Opening
+from pi_life.wall.commands import Action, Adopt, Change
+from pi_life.wall.history import History, Undoable
 from pi_life.wall.lighting import ASLEEP_FROM_DARKNESS, Lighting
-from pi_life.wall.snapshot import Snapshot
-from pi_life.wall.thinkers import Thinkers
+from pi_life.wall.live_settings import LiveSettings
 
 _SHOW_SECONDS = 30 * 60  # without input, after which the wall's own board comes back
-_RELIT_PERCENT = 50  # for a wall that is turned on at a brightness of 0
-_PACE = ("tick", "paused", "gardener")
 _WORTH_A_SAVE = (Cause.STAMP, Cause.RESEED, Cause.RULE, Cause.LOAD, Cause.RESTORE, Cause.UNDO)
+_START_A_NEW_BEAT = (Cause.LOAD, Cause.RESTORE, Cause.UNDO, Cause.SHOW, Cause.RETURN)
 
 
-class Memory(NamedTuple):
-    guide: Guide | None  # None where no one will ask what is on the board
-    settings: Values  # each live one, as a start with no flags is to have it
-    watches_a_pattern: bool  # by --pattern, so that a change of pace is for this run only
+class Snapshot(NamedTuple):
+    """The wall at one moment, safe for any thread to read."""
+
+    settings: Settings  # but for the rule and the edges, which are the world's
+    world: World
+    own_world: World  # the same, unless a pattern is on show
+    showing: str | None
+    history: History
+    guide: Guide
+    forecast: Sighting | None
+    latest_sighting: RareSighting | None
+    stamps: tuple[str, ...]
+    stamp_rule: str | None  # that the chosen stamp is made for
+    light_level: float  # 0 to 1, after the night has had its say
+    darkness: float
+    awake_seconds: float  # left, where it has been woken at night
+    now: float
+    date: float
+    changes: int  # that people have made to the board
+    remembered: Values  # each live setting, as a start with no flags is to have it
+
+    @property
+    def undo(self) -> Undoable | None:
+        return self.history.undo_at(self.date)
+
+    def setting(self, key: str) -> Any:
+        return getattr(self.world, key) if key in Laws._fields else self.settings.value(key)
 
 
 class Wall:
     """Its clock, `now`, is in seconds from its start. A `date` is Unix time, and may jump."""
 
     def __init__(
-        self, settings: Settings, stamps: Stamps, opening: Opening, memory: Memory, date: float
+        self, live: LiveSettings, stamps: Stamps, opening: Opening, guide: Guide | None, date: float
     ) -> None:
+        """With no `guide`, no one will ask what is on the board, so it takes no census."""
+        settings = live.in_force
         # Each use of chance has its own stream, so that none disturbs what a seed gives another.
         streams = map(np.random.default_rng, np.random.SeedSequence(settings.life.seed).spawn(4))
-        seeding, self._colouring, gardening, self._touching = streams
-        self.settings, self.ticks = settings, 0
-        guide, self._remembered, self._watches_a_pattern = memory
-        self._when = Moment(0, date)
+        seeding, self._colouring, self._gardening, self._touching = streams
+        self._live, self._when = live, Moment(0, date)
         self._ticked_at = self._last_input_at = 0.0
-        self._changes = 0
-        self._before_the_show: tuple[Values, Homing] | None = None
+        self.ticks = self._changes = 0
 
         self._boards = Boards(settings, opening, seeding, self._colouring)
         self._timeline = self._boards.timeline
         self._timeline.followers.append(self._follow)
 
-        self._stamps, self._cursor = stamps, Cursor(opening.shape)
-        stamps.draw(self._touching)
+        self._stamps, self._cursor, self._intents = stamps, Cursor(opening.shape), IntentReader()
         self._knob = Knob(settings.controls.knob_modes, self._cursor, stamps)
-        self._intents, self._homing = IntentReader(), self._new_homing()
+        stamps.draw(self._touching)
 
-        self._lighting = Lighting(settings.picture, settings.night, date)
+        self._lighting = Lighting(settings, date)
         is_a_pattern = opening.pattern is not None and self.world.board.generation == 0
-        watcher = None if guide is None else Watcher(self.world, guide, is_a_pattern, date)
-        self.thinkers = Thinkers(watcher, self._is_lit_at, gardening)
-        self.thinkers.set_gardening(settings.gardening, self.world)
+        self.watcher = None if guide is None else Watcher(self.world, guide, is_a_pattern, date)
+        self.gardener: Gardener | None = None
+        self._hire_a_gardener()
 
     @property
     def world(self) -> World:
         return self._timeline.world
 
+    @property
+    def settings(self) -> Settings:
+        return self._live.in_force
+
     def picture_for(self, curve: Curve, now: float) -> Picture:
         """A picture of the wall for a display with this curve, which follows it from now on."""
-        return self._lighting.new_picture(self.world, curve, now)
+        return self._lighting.new_picture(self.world, self.settings, curve, now)
 
     def apply(self, command: Gesture | Action | Adopt, now: float) -> None:
-        self._when = Moment(now, self._when.date + now - self._when.now)
+        self._when, before = Moment(now, self._when.date + now - self._when.now), self.settings
         if isinstance(command, Adopt):
             self._boards.adopt(command.boards)
-            if watcher := self.thinkers.watcher:
-                watcher.guide = united(watcher.guide, command.guide)
+            if self.watcher:
+                self.watcher.guide = united(self.watcher.guide, command.guide)
         elif isinstance(command, Action):
-            self._last_input_at = now
-            self._act(command, now)
+            self._act(command)
         elif intent := self._intents.read(command, now, wary=self._lighting.is_asleep(now)):
-            self._obey(intent, now)
+            self._obey(intent)
+        self._catch_up_with_settings(before)
 
     def advance(self, now: float, date: float) -> None:
-        self._when = Moment(now, date)
+        self._when, before = Moment(now, date), self.settings
         if intent := self._intents.held(now):
-            self._obey(intent, now)
-        if speed := self._homing.speed_now(self.settings.life.tick, now):
-            self._set(speed, now)
+            self._obey(intent)
+        self._live.ease_home(now)
         if now >= self._last_input_at + _SHOW_SECONDS:
-            self._end_any_show(now)
+            self._end_any_show()
+        self._catch_up_with_settings(before)
         due = self._next_tick()
         if now >= due:
             # A late tick keeps the beat, but after a stall there is no catching up.
             self._ticked_at = due if now - due < self.settings.life.tick / 2 else now
             self._tick()
-        self._lighting.advance(now, date)
+        self._lighting.advance(self.settings, self._when)
 
     def next_wake(self) -> float:
-        return min(
-            self._next_tick(), self._intents.next_wake, self._homing.next_wake(self._when.now)
-        )
+        homing = self._live.homing.next_wake(self._when.now)
+        return min(self._next_tick(), self._intents.next_wake, homing)
+
+    def background_work(self) -> list[Gardener | Watcher]:
+        """Those that have some left for this tick. Each `think` does a short slice of it."""
+        return [one for one in (self.gardener, self.watcher) if one and one.has_work]
+
+    def finish_background_work(self) -> None:
+        while workers := self.background_work():
+            for worker in workers:
+                worker.think()
 
     def snapshot(self) -> Snapshot:
-        gardener, watcher = self.thinkers.gardener, self.thinkers.watcher
+        remembered = self._live.remembered
+        if not self._live.watches_a_pattern:
+            laws = self._timeline.own_world.laws._asdict().items()
+            remembered = remembered | {k: law for k, law in laws if law != self.settings.value(k)}
         return Snapshot(
             settings=self.settings,
             world=self.world,
             own_world=self._timeline.own_world,
             showing=self._timeline.showing,
             history=self._boards.history,
-            guide=self.thinkers.guide,
-            forecast=gardener.forecast if gardener else None,
-            latest_sighting=watcher.latest_sighting if watcher else None,
+            guide=self.watcher.guide if self.watcher else {},
+            forecast=self.gardener.forecast if self.gardener else None,
+            latest_sighting=self.watcher.latest_sighting if self.watcher else None,
             stamps=self._stamps.names,
             stamp_rule=self._stamps.rule_of(self.settings.patterns.stamp),
-            light_level=self._lighting.level,
+            light_level=self._lighting.light.level,
             darkness=self._lighting.darkness,
             awake_seconds=self._lighting.awake_seconds(self._when.now),
             now=self._when.now,
             date=self._when.date,
             changes=self._changes,
-            remembered=self._remembered,
+            remembered=remembered,
         )
 
-    # ---- The timeline ----
-
-    def _follow(self, event: Event) -> None:
-        self.thinkers.follow(event)
-        scene = Scene(event.after, self.thinkers.watcher.notable if self.thinkers.watcher else ())
-        for picture in self._lighting.pictures:
-            picture.follow(event, scene, self.settings.life.tick)
-        if event.cause is Cause.STEP:
-            return
-        self._cursor.shape = event.after.shape
-        laws = event.after.laws._asdict()
-        if event.cause in _WORTH_A_SAVE and not event.is_on_show:
-            self._changes += 1
-            self._remember({k: law for k, law in laws.items() if law != self.settings.value(k)})
-        if event.cause in (Cause.LOAD, Cause.RESTORE, Cause.UNDO, Cause.SHOW, Cause.RETURN):
-            self._ticked_at = event.when.now
-        self.settings = self.settings.changed(laws)
+    # ---- Ticks ----
 
     def _next_tick(self) -> float:
         life = self.settings.life
@@ -157,11 +177,38 @@ class Wall:
     def _tick(self) -> None:
         self.ticks += 1
         self._timeline.step(self._when)
-        care = self.thinkers.gardener.care() if self.thinkers.gardener else None
+        care = self.gardener.care() if self.gardener else None
         if isinstance(care, np.ndarray):
             self._timeline.plant(care, self._when)
         elif care == "reseed":
             self._boards.reseed(Cause.GARDENER, self._when)
+
+    def _follow(self, event: Event) -> None:
+        for follower in (self.gardener, self.watcher):
+            if follower:
+                follower.follow(event)
+        scene = Scene(event.after, self.watcher.notable if self.watcher else ())
+        for picture in self._lighting.pictures:
+            picture.follow(event, scene, self.settings.life.tick)
+        self._cursor.shape = event.after.shape
+        if event.cause in _WORTH_A_SAVE and not event.is_on_show:
+            self._changes += 1
+        if event.cause in _START_A_NEW_BEAT:
+            self._ticked_at = event.when.now
+
+    def _catch_up_with_settings(self, before: Settings) -> None:
+        if self.settings is not before:
+            self._ticked_at = max(self._ticked_at, self._when.now - self.settings.life.tick)
+            self._hire_a_gardener()
+            self._lighting.repaint(self.settings, self._when.now)
+
+    def _hire_a_gardener(self) -> None:
+        """One that does not tend the board still forecasts, if anyone will ask."""
+        tends = self.settings.gardening
+        if not tends and not self.watcher:
+            self.gardener = None
+        elif self.gardener is None or self.gardener.tends != tends:
+            self.gardener = Gardener(self.world, tends, self._is_lit_at, self._gardening)
 
     def _is_lit_at(self, generation: int) -> bool:
         life = self.settings.life
@@ -172,114 +219,80 @@ class Wall:
 
     # ---- People ----
 
-    def _obey(self, intent: Intent, now: float) -> None:
+    def _obey(self, intent: Intent) -> None:
         """A person at the knob or the pad."""
-        self._last_input_at = now
-        self._homing.notice_input(now)
-        dials = Dials.of(self.settings)
-        if dials.lit:
+        self._last_input_at = now = self._when.now
+        self._live.homing.notice_input(now)
+        if self.settings.picture.is_lit:
             was_black = self._lighting.is_black
-            self._lighting.wake(now)
+            self._lighting.wake(self.settings, now)
             if was_black and not self._lighting.is_black:  # they could not see what they did
                 self._intents.ignore_the_rest()
                 return
-        action = self._knob.action_for(intent, dials, now)
-        if isinstance(action, Change) and "paused" in action.values:
-            self._set(action.values, now)
-            life = self.settings.life
-            self._remember(self._homing.knob_sets(life.tick, life.paused, now))
-        elif action:
-            self._act(action, now)
-        hint = self._knob.hint(Dials.of(self.settings), self.world, now)
+        match self._knob.effect_of(intent, self.settings, now):
+            case Speed() as speed:
+                self._live.turn_to(speed, now)
+            case Act.TOUCH:
+                self._stamp(commands.Stamp())
+            case dict(values):
+                self._change(values)
+        hint = self._knob.hint(self.settings, self.world, now)
         for picture in self._lighting.pictures:
             picture.hint(hint, until=self._knob.idle_from if hint else now)
 
-    def _act(self, action: Action, now: float) -> None:
+    def _act(self, action: Action) -> None:
+        self._last_input_at = self._when.now
         if not isinstance(action, Change | commands.Resize):
-            self._lighting.wake(now)
+            self._lighting.wake(self.settings, self._when.now)
         if isinstance(action, commands.Reseed | commands.Load | commands.Restore | commands.Return):
-            self._end_any_show(now)
+            self._end_any_show()
         match action:
             case Change(values):
-                self._change(values, now)
+                self._change(values)
             case commands.Stamp():
-                self._stamp(action, now)
+                self._stamp(action)
             case commands.Step():
-                self._change({"paused": True}, now)
+                self._live.choose({"paused": True})
                 self._changes += 1
                 self._tick()
             case commands.Reseed():
                 self._boards.reseed(Cause.RESEED, self._when)
-            case commands.Load(layout):
-                self._boards.begin(layout.world(self._colouring), Cause.LOAD, self._when)
+            case commands.Load(bare):
+                self._boards.begin(bare.coloured(self._colouring), Cause.LOAD, self._when)
             case commands.Restore(board_id):
                 self._boards.restore(board_id, self._when)
             case commands.Undo() if self._timeline.showing:
-                self._end_any_show(now)
+                self._end_any_show()
             case commands.Undo():
                 self._boards.undo(self._when)
-            case commands.Show(name, layout):
-                self._show(name, layout.world(self._colouring), now)
+            case commands.Show(name, bare):
+                self._live.begin_show()
+                self._boards.show(name, bare.coloured(self._colouring), self._when)
             case commands.Resize(shape):
                 self._boards.resize(shape, self._when)
 
-    # ---- Settings ----
-
-    def _change(self, values: Mapping[str, Any], now: float) -> None:
-        """By a person, so it is remembered."""
-        if values.get("on") and "brightness" not in values and not self.settings.picture.brightness:
-            values = {**values, "brightness": _RELIT_PERCENT}
-        if "tick" in values or "paused" in values:
-            self._homing.owner_sets(values.get("tick"))
+    def _change(self, values: Mapping[str, Any]) -> None:
         laws = Laws(values.get("rule", self.world.rule), values.get("edges", self.world.edges))
         if not laws.mean_the_same_as(self.world.laws):
             self._boards.begin(World(self.world.board, *laws), Cause.RULE, self._when)
-        values = {key: value for key, value in values.items() if key not in Laws._fields}
-        self._remember(values)
         if values.get("on") and self._lighting.is_black:
-            self._lighting.wake(now)
+            self._lighting.wake(self.settings, self._when.now)
         if any(key.startswith("night") for key in values):
             self._lighting.let_sleep()  # whoever sets the night wants to see it
-        self._set(values, now)
+        self._live.choose({key: value for key, value in values.items() if key not in Laws._fields})
 
-    def _remember(self, values: Mapping[str, Any]) -> None:
-        if self._timeline.showing or self._watches_a_pattern:
-            values = {k: value for k, value in values.items() if k not in _PACE + Laws._fields}
-        remembered = {**self._remembered, **values}
-        if remembered != self._remembered:
-            self._remembered, self._changes = remembered, self._changes + 1
-
-    def _set(self, values: Mapping[str, Any], now: float) -> None:
-        self.settings = settings = self.settings.changed(values)
-        self._ticked_at = max(self._ticked_at, now - settings.life.tick)
-        self.thinkers.set_gardening(settings.gardening, self.world)
-        self._lighting.set(settings.picture, settings.night, now)
-
-    def _new_homing(self) -> Homing:
-        return Homing(self.settings.controls.home_after, self.settings.life.tick)
-
-    # ---- The board ----
-
-    def _stamp(self, stamp: commands.Stamp, now: float) -> None:
+    def _stamp(self, stamp: commands.Stamp) -> None:
         cells, place = stamp.cells, stamp.place
         if cells is None:
             cells = self._stamps.upcoming(self.settings.patterns.stamp, self.world.shape)
             self._stamps.draw(self._touching)
         if place is None:  # whoever made it does not know where the cursor is
-            place = self._cursor.take_for_a_stamp(now)
+            place = self._cursor.take_for_a_stamp(self._when.now)
             for picture in self._lighting.pictures:
-                picture.ripple(place, now)
+                picture.ripple(place, self._when.now)
         self._boards.stamp(self.world.placed(cells, place), self._when)
 
-    def _show(self, name: str, world: World, now: float) -> None:
-        pace = {key: self.settings.value(key) for key in _PACE}
-        self._before_the_show = self._before_the_show or (pace, self._homing)
-        self._homing = self._new_homing()
-        self._boards.show(name, world, self._when)
-        self._set({"gardener": False}, now)
-
-    def _end_any_show(self, now: float) -> None:
-        if self._before_the_show:
-            (pace, self._homing), self._before_the_show = self._before_the_show, None
+    def _end_any_show(self) -> None:
+        if self._timeline.showing:
+            self._live.end_show()
             self._boards.end_show(self._when)
-            self._set(pace, now)

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 from pi_life.controls import speed
 from pi_life.displays.leds import pygame
 from pi_life.errors import printable
-from pi_life.wall.snapshot import Snapshot
+from pi_life.wall.wall import Snapshot
 
 _BAR_HEIGHT = 56  # like every length here, in pixels at a scale of 1
 _INK, _DIM, _TRACK, _PAPER = (200, 206, 214), (122, 130, 142), (52, 57, 66), (12, 13, 16)

@@ -2,10 +2,10 @@
 
 from gpiozero.pins.mock import MockFactory
 
-from pi_life.commands import Send
+from pi_life.controls.free_pins import USUAL
 from pi_life.controls.gpio import Controls
-from pi_life.controls.wiring import USUAL
 from pi_life.settings.check import DEFAULTS
+from pi_life.wall.commands import Send
 
 
 class MockControls:

@@ -2,13 +2,13 @@
 
 import os
 
-from pi_life.arrays import Frame, Shape
 from pi_life.displays.leds import Leds, pygame
 from pi_life.errors import DeviceError
+from pi_life.grid import Frame, Shape
 from pi_life.settings.forms import Colour
 from pi_life.settings.model import DisplaySettings, Look
 from pi_life_simulator.chrome import Chrome, Status
-from pi_life_simulator.layout import Layout, Size
+from pi_life_simulator.placing import BoardInWindow, Size
 
 _FIT_SIZE = (1280, 720)
 _LEAST_SIZE = (360, 80)
@@ -53,11 +53,11 @@ class Screen:
         return self._fit or self.fullscreen
 
     @property
-    def layout(self) -> Layout:
+    def layout(self) -> BoardInWindow:
         width, height = self.surface.get_size()
         if not self.bar_floats:
             height -= self.chrome.bar_height
-        return Layout(self._shape, (width, height))
+        return BoardInWindow(self._shape, (width, height))
 
     def toggle_fullscreen(self) -> None:
         self.fullscreen = not self.fullscreen
@@ -96,6 +96,6 @@ def _first_size(settings: DisplaySettings, shape: Shape, sized: bool, chrome: Ch
     if settings.fit and not sized:
         fit_width, fit_height = (int(chrome.scale * n) for n in _FIT_SIZE)
         return min(width, fit_width), min(height, fit_height)
-    largest = Layout(shape, (width, height - chrome.bar_height)).cell
+    largest = BoardInWindow(shape, (width, height - chrome.bar_height)).cell
     cell = min(settings.cell_size or int(chrome.scale * _LARGEST_CELL), largest)
     return shape[1] * cell, shape[0] * cell + (0 if settings.fit else chrome.bar_height)

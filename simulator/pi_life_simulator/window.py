@@ -2,22 +2,34 @@
 
 import logging
 import math
+from concurrent.futures import Future, ThreadPoolExecutor
 
 import numpy as np
 
-from pi_life.arrays import Frame, Place, Shape
-from pi_life.commands import Change, Quit, Reseed, Resize, Return, Send, Show, Stamp, Step, Undo
 from pi_life.controls import speed
-from pi_life.curve import SCREEN
+from pi_life.displays.curve import SCREEN
 from pi_life.displays.leds import pygame
+from pi_life.grid import Frame, Place, Shape
 from pi_life.patterns.pattern import PatternError
 from pi_life.patterns.reader import read_pattern
 from pi_life.settings.forms import Colour
 from pi_life.settings.model import Settings
-from pi_life.wall.snapshot import Snapshot
+from pi_life.wall.commands import (
+    Change,
+    Quit,
+    Reseed,
+    Resize,
+    Return,
+    Send,
+    Show,
+    Stamp,
+    Step,
+    Undo,
+)
+from pi_life.wall.wall import Snapshot
 from pi_life_simulator.chrome import Status
-from pi_life_simulator.layout import fitted
 from pi_life_simulator.mock_controls import MockControls
+from pi_life_simulator.placing import fitted
 from pi_life_simulator.screen import Screen
 
 _POLL_SECONDS = 0.01  # between looks at the mouse and keys
@@ -40,7 +52,8 @@ class Window:
     def __init__(self, settings: Settings, shape: Shape, send: Send) -> None:
         self._screen = Screen(settings.display, shape, sized=settings.life.size is not None)
         self._controls, self._send = MockControls(send), send
-        self._settings = settings
+        self._display, self._edges = settings.display, settings.life.edges
+        self._dropped: Future[Show] | None = None
         self._status = Status(settings.life.tick, settings.life.paused, settings.picture.on)
         self._bar_shows, self._drawn_status = True, self._status
         self.shape = self._fitted() if settings.display.fit else shape
@@ -63,7 +76,8 @@ class Window:
         self._drawn = self._chrome_state()
 
     def attend(self, wall: Snapshot, now: float) -> float:
-        self._settings, self._status = wall.settings, Status.of(wall)
+        self._status, self._edges = Status.of(wall), wall.own_world.edges
+        self._show_any_drop()
         for event in pygame.event.get():
             self._handle(event, now)
         if self._status.showing or self._status.paused:  # someone is looking closely
@@ -72,7 +86,7 @@ class Window:
             self._send(Stamp(self._hovering))
             self._hovered, self._hovering = self._hovering, None
             self._hover_from = now + _HOVER_SECONDS
-        settled = self._settings.display.fit and now > self._settled_at
+        settled = self._display.fit and now > self._settled_at
         if settled and (shape := self._fitted()) != self.shape:
             self.shape = shape
             self._send(Resize(shape))
@@ -96,7 +110,7 @@ class Window:
         return self._bar_shows, self._helping, look, size
 
     def _fitted(self) -> Shape:
-        return fitted(self._screen.surface.get_size(), self._settings.display.cell_size)
+        return fitted(self._screen.surface.get_size(), self._display.cell_size)
 
     def _handle(self, event: pygame.event.Event, now: float) -> None:
         match event.type:
@@ -151,7 +165,7 @@ class Window:
             case pygame.K_m:
                 self._hover_stamps = not self._hover_stamps
             case pygame.K_p:
-                self._send(Change({"paused": not self._settings.life.paused}))
+                self._send(Change({"paused": not self._status.paused}))
             case pygame.K_r:
                 self._send(Reseed())
 
@@ -176,20 +190,23 @@ class Window:
 
     def _place_at(self, point: tuple[int, int]) -> Place | None:
         covered = self._helping or self._screen.chrome.bar(self._screen.surface).collidepoint(point)
-        return (
-            None
-            if covered or not self._settings.picture.on
-            else self._screen.layout.place_at(point)
-        )
+        return None if covered or not self._status.on else self._screen.layout.place_at(point)
 
     def _drop(self, path: str) -> None:
-        shape = self._screen.layout.shape
-        try:
+        """It is read in a thread, since a large file would hold up the frames."""
+
+        def read(shape: Shape) -> Show:
             pattern = read_pattern(path)
-            layout = pattern.layout(shape, self._settings.life.edges)
-        except PatternError as error:
-            log.warning("%s", error)
-            self._screen.window.title = f"pi-life: {error}"  # never on the art
-        else:
-            self._send(Show(pattern.name, layout))
-            self._screen.window.title = "pi-life"
+            return Show(pattern.name, pattern.bare_world(shape, self._edges))
+
+        self._dropped = ThreadPoolExecutor(1).submit(read, self._screen.layout.shape)
+
+    def _show_any_drop(self) -> None:
+        if self._dropped and self._dropped.done():
+            dropped, self._dropped = self._dropped, None
+            try:
+                self._send(dropped.result())
+                self._screen.window.title = "pi-life"
+            except PatternError as error:
+                log.warning("%s", error)
+                self._screen.window.title = f"pi-life: {error}"  # never on the art

@@ -1,0 +1,124 @@
+"""pi-life config, patterns, sightings and remote: the commands that print something."""
+
+import itertools
+import time
+
+import click
+import numpy as np
+import segno
+
+from pi_life.cli.devices import give_up_root
+from pi_life.cli.options import command_with_settings
+from pi_life.cli.start import Start, wall_store
+from pi_life.errors import DeviceError, printable
+from pi_life.grid import Cells, size_text
+from pi_life.objects.apgcode import cells_of_apgcode
+from pi_life.objects.guide import Entry, rarest_first
+from pi_life.objects.names import NAMES
+from pi_life.patterns.library import Card, Library
+from pi_life.remote.link import page_url
+from pi_life.remote.token import Token
+from pi_life.settings.file import config_text
+from pi_life.settings.precedence import Sources
+from pi_life.storage.state import State
+from pi_life.system.account import as_owner_of
+from pi_life.system.files import state_folder
+
+_WIDEST, _TALLEST = 400, 400  # cells; a larger drawing would only scroll past
+
+_PICTURE_COLUMNS = 18
+
+_USUAL_ADDRESS = "0.0.0.0:8080"
+
+_BLOCK_OF_UPPER_AND_LOWER = {(0, 0): " ", (1, 0): "▀", (0, 1): "▄", (1, 1): "█"}
+
+
+@command_with_settings(headings=())
+def config(sources: Sources) -> None:
+    """Print a commented config file with the values in force."""
+    start = Start(sources)
+    start.check()
+    remembers = sources.settings.life.seed is None
+    saved = wall_store(sources).read() if remembers else State()
+    click.echo(config_text(start.settings(saved)).encode(), nl=False)
+
+
+@command_with_settings(headings=())
+@click.argument("wanted", metavar="[NAME|FILE]", required=False)
+def patterns(sources: Sources, wanted: str | None) -> None:
+    """List the patterns, or draw one."""
+    is_named = bool(sources.settings.patterns.patterns_folder)
+    library = Library(sources.patterns_folder, must_exist=is_named)
+    if wanted is None:
+        for name, card in library.cards.items():
+            click.echo(f"{name:<20} {card.kind:<11} {_facts(card)}")
+        click.echo(f"\nFiles in {sources.patterns_folder} join this list.")
+        return
+    pattern = library.find(wanted)
+    click.echo(f"{pattern.name}: {_facts(Card.of(pattern)).strip()}")
+    cells = pattern.cells[:_TALLEST, :_WIDEST]
+    for line in half_block_lines(cells):
+        click.echo(f"  {line}".rstrip().encode())
+    if cells.shape != pattern.cells.shape:
+        click.echo(f"That is its top left {size_text(cells.shape)}.")
+
+
+def _facts(card: Card) -> str:
+    return f"{size_text(card.shape):>7}  {card.population:>4} cells  {printable(card.rule)}"
+
+
+@command_with_settings(headings=())
+def sightings(sources: Sources) -> None:
+    """Print the field guide: each kind of object that the wall has seen, the rarest last."""
+    store = wall_store(sources)
+    with as_owner_of(state_folder()):
+        state = store.read()
+    if not state.guide:
+        click.echo("Nothing has been seen yet. The guide is saved with the wall, every 15 minutes.")
+    for apgcode, entry in reversed(rarest_first(state.guide)):
+        picture = half_block_lines(cells_of_apgcode(apgcode))
+        for drawing, fact in itertools.zip_longest(
+            picture, _entry_lines(apgcode, entry), fillvalue=""
+        ):
+            click.echo(f"  {drawing:<{_PICTURE_COLUMNS}} {fact}".rstrip().encode())
+        click.echo()
+    for damage in state.damage:
+        if damage.table != "boards":
+            click.echo(damage.text)
+
+
+def _entry_lines(apgcode: str, entry: Entry) -> list[str]:
+    first, last = (time.strftime("%Y-%m-%d", time.localtime(t)) for t in (entry.first, entry.last))
+    title = f"{NAMES[apgcode]} ({apgcode})" if apgcode in NAMES else printable(apgcode)
+    facts = [title, f"{entry.count:,} seen, first on {first} and last on {last}"]
+    return [*facts, "stamped by a person"] if entry.stamped else facts
+
+
+@command_with_settings(headings=("Remotes",))
+@click.option("--new-token", is_flag=True, help="Replace the token. Old links stop working.")
+def remote(sources: Sources, new_token: bool) -> None:
+    """Print the link to the page for phones, with a QR code."""
+    settings = sources.settings.remotes
+    give_up_root(sources.settings.panel, state_folder())
+    token = Token(state_folder())
+    try:
+        secret = token.replace() if new_token else token.current()
+    except OSError as error:
+        raise DeviceError(f"Cannot use {token.path}: {error.strerror}.") from None
+    link = f"{page_url(settings.web or _USUAL_ADDRESS)}#{secret}"
+    click.echo(link)
+    segno.make(link).terminal(compact=True, border=2)
+    click.echo("Whoever has this link can control the wall.")
+    if not settings.web:
+        click.echo(
+            f"The page is off. For this link to work, run with --web {_USUAL_ADDRESS}, or put\n"
+            f'web = "{_USUAL_ADDRESS}" in {sources.path} and restart.'
+        )
+
+
+def half_block_lines(cells: Cells) -> list[str]:
+    rows = np.pad(cells, [(0, len(cells) % 2), (0, 0)]).tolist()
+    return [
+        "".join(_BLOCK_OF_UPPER_AND_LOWER[pair] for pair in zip(upper, lower, strict=True)).rstrip()
+        for upper, lower in zip(rows[0::2], rows[1::2], strict=True)
+    ]

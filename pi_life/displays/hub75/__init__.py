@@ -1,0 +1,1 @@
+"""HUB75 panels: their pins, the checks before a start, and the two drivers."""

@@ -1,0 +1,166 @@
+"""Finds what would make the panel driver crash, abort or harm the machine, before it starts."""
+
+import importlib
+import importlib.machinery
+import socket
+import sys
+from collections.abc import Iterator
+from types import ModuleType
+
+from pi_life.displays.curve import duty
+from pi_life.displays.hub75.pins import panel_pins
+from pi_life.errors import DeviceError, InputError
+from pi_life.settings.forms import remapped_panels
+from pi_life.settings.model import PanelSettings
+from pi_life.system.machine import Machine
+
+DRIVER_PAGE = "https://github.com/hzeller/rpi-rgb-led-matrix"
+_PULSING_PIN = 18
+_MOST_SLOWDOWN_OF_OLDER_DRIVERS = 10
+_PIO_DEVICE = "/dev/pio0"
+_SOUND_BLACKLIST = "/etc/modprobe.d/pi-life.conf"  # from install.sh --tune-boot
+_CLAIM = "\0pi-life panel"  # a socket name that is in no folder
+
+
+def load_driver() -> ModuleType:
+    try:
+        driver = importlib.import_module("rgbmatrix")
+        driver.RGBMatrix, driver.RGBMatrixOptions  # noqa: B018 - a folder of that name imports too
+    except (ImportError, AttributeError) as error:
+        raise InputError(
+            f"The panel driver, rgbmatrix, does not import in {sys.executable} ({error}). "
+            f"Install it by its own README, {DRIVER_PAGE}, with '{sys.executable} -m pip' "
+            "for pip. For the service, then run install.sh again."
+        ) from None
+    return driver
+
+
+def checked_driver(settings: PanelSettings, machine: Machine) -> ModuleType:
+    """The driver, provided that it is safe to start."""
+    panel_pins(settings)
+    if not machine.is_pi and not (
+        machine.has_mock_pins and not is_compiled(load_driver().RGBMatrix)
+    ):
+        raise InputError(
+            "This is not a Raspberry Pi, and the panel driver would write to memory as if it "
+            "were. Use --display window or --display terminal here."
+        )
+    driver = load_driver()
+    if faults := list(obstacles(settings, machine, driver)):
+        raise InputError("\n".join(faults))
+    if machine.is_pi:
+        check_device(driver_devices(settings, machine, driver), machine)
+    return driver
+
+
+def obstacles(
+    settings: PanelSettings, machine: Machine, driver: ModuleType | None
+) -> Iterator[str]:
+    """Each with its fix."""
+    if _uses_pulses(settings, machine) and "snd_bcm2835" in machine.modules:
+        yield (
+            "The sound module snd_bcm2835 is loaded, and holds the timer that the panel needs. "
+            + _sound_fix(machine)
+        )
+    if duty(255, settings.led_brightness, settings.led_pwm_bits) == 0:
+        yield "So low a led_brightness with so few led_pwm_bits lights nothing. Raise either."
+    if driver and not _is_newer(driver):
+        yield from _limits_of_older_drivers(settings, machine)
+    if uses_rio(settings, machine, driver) and settings.led_gpio_mapping == "regular-pi1":
+        yield "On a Pi 5 the mapping regular-pi1 lights nothing through RIO. Use regular."
+    if "u-mapper" in (settings.led_pixel_mapper or "").lower() and settings.led_chain % 2:
+        yield "The U-mapper folds a chain in two, so led_chain must be an even number."
+    panels = settings.led_chain * settings.led_parallel
+    for placed in remapped_panels(settings.led_pixel_mapper or ""):
+        if placed != panels:
+            yield f"Remap places {placed} panels, and led_chain and led_parallel make {panels}."
+
+
+def check_device(paths: list[str], machine: Machine) -> None:
+    """Any one of `paths` will do. One that is absent may yet appear, so systemd tries again."""
+    present = [path for path in paths if machine.has(path)]
+    if not present:
+        advice = "Its kernel module may not have loaded yet."
+        if _PIO_DEVICE in paths:
+            advice += (
+                " If it stays away, the kernel or the firmware is too old: run "
+                "'sudo apt update', 'sudo apt full-upgrade' and 'sudo rpi-eeprom-update -a', "
+                "and reboot."
+            )
+        raise DeviceError(f"There is no {' or '.join(paths)}, which the panel needs. {advice}")
+    if not any(machine.may_write(path) for path in present):
+        fix = "Run it with sudo" if present == ["/dev/mem"] else "Join the group gpio, or use sudo"
+        raise InputError(
+            f"The panel driver may not write to {' or '.join(present)}. {fix}. "
+            "For the service, run install.sh again: it gives each display the rights it needs."
+        )
+
+
+def driver_devices(
+    settings: PanelSettings, machine: Machine, driver: ModuleType | None
+) -> list[str]:
+    if uses_rio(settings, machine, driver):
+        return ["/dev/gpiomem0", "/dev/mem"]
+    if machine.is_pi_5:
+        return [_PIO_DEVICE]
+    return ["/dev/mem"] if _uses_pulses(settings, machine) else ["/dev/mem", "/dev/gpiomem"]
+
+
+def uses_rio(settings: PanelSettings, machine: Machine, driver: ModuleType | None) -> bool:
+    """A Pi 5 drives its pins by PIO or by RIO. Newer drivers take RIO unless they are told."""
+    if not machine.is_pi_5:
+        return False
+    if driver and _is_newer(driver):
+        return not settings.led_rp1_pio
+    return bool(settings.led_rp1_rio)
+
+
+def claim_panel() -> socket.socket:
+    """Two drivers would fight over the pins. The claim ends with the process, however it ends."""
+    claim = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
+    try:
+        claim.bind(_CLAIM)
+    except OSError:
+        claim.close()
+        raise DeviceError(
+            "Another pi-life has the panel. Stop it first: sudo systemctl stop pi-life"
+        ) from None
+    return claim
+
+
+def _uses_pulses(settings: PanelSettings, machine: Machine) -> bool:
+    return (
+        panel_pins(settings).get(_PULSING_PIN) == "OE"
+        and not settings.led_no_hardware_pulse
+        and not machine.is_pi_5
+    )
+
+
+def _sound_fix(machine: Machine) -> str:
+    if machine.has(_SOUND_BLACKLIST):
+        return "It is turned off from the next boot, so reboot."
+    return (
+        "Set dtparam=audio=off in /boot/firmware/config.txt, blacklist the module and reboot "
+        "('install.sh --tune-boot' does the first two), or set led_no_hardware_pulse."
+    )
+
+
+def _limits_of_older_drivers(settings: PanelSettings, machine: Machine) -> Iterator[str]:
+    if machine.is_pi_5 and settings.led_row_addr_type not in (None, 0, 2):
+        yield "On a Pi 5 this driver takes only led_row_addr_type 0 or 2. Install a newer one."
+    if (settings.led_slowdown_gpio or 0) > _MOST_SLOWDOWN_OF_OLDER_DRIVERS:
+        yield (
+            f"This driver takes a led_slowdown_gpio of {_MOST_SLOWDOWN_OF_OLDER_DRIVERS} at most. "
+            "Lower it, or install a newer driver."
+        )
+
+
+def _is_newer(driver: ModuleType) -> bool:
+    """From June 2026 on. The driver has no version number to ask for."""
+    return hasattr(driver.RGBMatrixOptions, "rp1_pio")
+
+
+def is_compiled(driver_class: type) -> bool:
+    """The real driver is; a stand-in is plain Python."""
+    file = getattr(sys.modules.get(driver_class.__module__), "__file__", None) or ""
+    return file.endswith(tuple(importlib.machinery.EXTENSION_SUFFIXES))

@@ -1,1 +1,0 @@
-"""A WLED matrix on the network, or any other receiver of DDP."""

@@ -1,1 +1,0 @@
-"""Finds why a wall is dark or flickers."""

@@ -1,1 +1,0 @@
-"""The field guide: what has been seen on the wall."""

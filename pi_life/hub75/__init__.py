@@ -1,1 +1,0 @@
-"""HUB75 panels: their settings, pins, luminance curve and driver."""

@@ -1,0 +1,52 @@
+"""Groups of islands that are worth trying first, because a named object has that layout.
+
+Distance cannot tell a pulsar's twelve islands from the debris beside them, and there are too many
+subsets to try. This only proposes a group. What it is, if anything, is decided by running it.
+"""
+
+from typing import TypeAlias
+
+from pi_life.engine.formula import verdict_of
+from pi_life.grid import HEADINGS, turned
+from pi_life.objects.apgcode import cells_of_apgcode
+from pi_life.objects.isolation import MARGIN, Work, cycle_of
+from pi_life.objects.names import NAMED_RULE, NAMES
+from pi_life.objects.patch import Patch, cropped, islands_in, plane_of
+
+# From an island's plane to the groups whose largest island it is, placed from its corner.
+Groups: TypeAlias = dict[int, list[Patch]]
+
+_LIFE = verdict_of(NAMED_RULE)
+_groups: Groups = {}
+
+
+def likely_groups() -> Work[Groups]:
+    """Worked out on first use."""
+    if not _groups:
+        groups: Groups = {}
+        for plane in (yield from _named_phases_of_several_islands()):
+            islands = [cropped(island, MARGIN) for island in islands_in(plane)]
+            whole = cropped(plane, MARGIN)
+            most_cells = max(island.plane.bit_count() for island in islands)
+            for island in islands:
+                if island.plane.bit_count() == most_cells:
+                    group = whole.moved(-island.top, -island.left)
+                    groups.setdefault(island.plane, []).append(group)
+            yield None
+        _groups.update(groups)
+    return _groups
+
+
+def _named_phases_of_several_islands() -> Work[list[int]]:
+    planes = set()
+    for code in NAMES:
+        cycle = yield from cycle_of(cropped(plane_of(cells_of_apgcode(code))), _LIFE)
+        assert cycle
+        for phase in cycle.phases[1:]:
+            yield None
+            if next(islands_in(phase)) != phase:
+                cells = cropped(phase).cells()
+                for heading in range(HEADINGS):
+                    planes.add(cropped(plane_of(turned(cells, heading))).framed(MARGIN))
+                    yield None
+    return sorted(planes)

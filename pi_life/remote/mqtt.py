@@ -1,0 +1,113 @@
+"""The wall as a device of Home Assistant's: when it speaks, and what it does on hearing."""
+
+import json
+import logging
+import threading
+import time
+from pathlib import Path
+
+import msgspec
+
+from pi_life.errors import printable
+from pi_life.remote.broker import BrokerConnection, Topics, wall_id
+from pi_life.remote.entities import States, action_for, announcements
+from pi_life.remote.link import Link
+from pi_life.wall.wall import Snapshot
+
+_CLOSEST_REPORTS_SECONDS = 0.2  # however fast the knob spins
+_LOOK_SECONDS = 1.0  # for what changes unasked, such as a woken wall that falls asleep
+_FIRST_HEARTBEAT_SECONDS, _HEARTBEAT_SECONDS = 1.0, 60.0
+
+
+log = logging.getLogger(__name__)
+
+
+class HomeAssistantDevice:
+    def __init__(self, link: Link, wall_id: str) -> None:
+        settings = link.wall.settings
+        self._link, self._states = link, States()
+        self._topics = topics = Topics(wall_id, settings.remotes.mqtt_discovery_prefix)
+        self._announcements = announcements(settings, topics)
+        self._reported: dict[str, str] = {}
+        self._sightings = 0
+        self._announced_at = self._next_heartbeat = 0.0
+        self._must_announce, self._commanded = threading.Event(), threading.Event()
+        configs = self._announcements.values()
+        commands = [str(config["command_topic"]) for config in configs if "command_topic" in config]
+        self._connection = BrokerConnection(
+            settings.remotes, topics, [*commands, *topics.births], self._announce_soon, self._heard
+        )
+
+    def run(self) -> None:
+        self._connection.start()
+        while True:
+            self._link.has_news.wait(_LOOK_SECONDS)
+            self._link.has_news.clear()
+            wall, now = self._link.wall, time.monotonic()
+            if self._must_announce.is_set():
+                self._must_announce.clear()
+                self._announce(now)
+            if self._connection.is_up:
+                self._report(wall, now)
+                self._say_online_if_due(now)
+            self._tell_of_any_sighting(wall)
+            # A command cuts the rest short: Home Assistant counts its next step from the answer.
+            self._commanded.wait(_CLOSEST_REPORTS_SECONDS)
+            self._commanded.clear()
+
+    def _announce(self, now: float) -> None:
+        for topic, config in self._announcements.items():
+            self._connection.publish(topic, json.dumps(config), retain=True)
+        self._connection.publish(self._topics.availability, "", retain=True)  # 0.1.0 left one
+        self._reported = {}
+        self._announced_at = self._next_heartbeat = now
+
+    def _report(self, wall: Snapshot, now: float) -> None:
+        states = self._states.of(wall, now)
+        for name, payload in states.items():
+            if self._reported.get(name) != payload:
+                self._connection.publish(self._topics.state(name), payload, retain=True)
+        self._reported = states
+
+    def _say_online_if_due(self, now: float) -> None:
+        """Never retained, since a broker that loses power with the wall sends no last will.
+
+        Home Assistant takes a moment to listen to a new device, so at first it is said often.
+        """
+        if now >= self._next_heartbeat:
+            self._connection.publish(self._topics.availability, "online", retain=False)
+            wait = max(_FIRST_HEARTBEAT_SECONDS, (now - self._announced_at) / 2)
+            self._next_heartbeat = now + min(wait, _HEARTBEAT_SECONDS)
+
+    def _tell_of_any_sighting(self, wall: Snapshot) -> None:
+        """Without a broker it is dropped: the object would be gone when the news came."""
+        sighting = wall.latest_sighting
+        if sighting and sighting.number != self._sightings:
+            self._sightings = sighting.number
+            event = {"event_type": sighting.found.name, "apgcode": sighting.found.apgcode}
+            self._connection.publish(
+                self._topics.state("sighting"), json.dumps(event), retain=False
+            )
+
+    # ---- In the connection's thread ----
+
+    def _announce_soon(self) -> None:
+        self._must_announce.set()
+        self._commanded.set()
+        self._link.has_news.set()
+
+    def _heard(self, topic: str, payload: bytes) -> None:
+        try:
+            self._link.spend()
+            if topic not in self._topics.births:
+                self._link.send(action_for(topic.split("/")[-2], payload, self._link))
+                self._commanded.set()
+            elif payload == b"online":
+                self._announce_soon()
+        except (ValueError, msgspec.MsgspecError) as error:
+            log.warning("Ignored a command on %s: %s", topic, printable(str(error), 200))
+
+
+def serve(link: Link, state_folder: Path) -> None:
+    """For as long as the process lives."""
+    HomeAssistantDevice(link, link.wall.settings.remotes.mqtt_id or wall_id(state_folder)).run()

@@ -1,0 +1,90 @@
+"""The only ways to change the wall. Any thread may put one on the loop's queue."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from pi_life.controls.intents import Gesture
+from pi_life.grid import Cells, Place, Shape
+from pi_life.life.world import BareWorld
+from pi_life.objects.guide import Guide
+from pi_life.wall.history import KeptBoard
+
+
+@dataclass(frozen=True)
+class Change:
+    values: Mapping[str, Any]  # live settings, checked already
+
+
+@dataclass(frozen=True, eq=False)
+class Stamp:
+    place: Place | None = None  # else at the cursor
+    cells: Cells | None = None  # else what a touch would stamp
+
+
+@dataclass(frozen=True)
+class Reseed:
+    pass
+
+
+@dataclass(frozen=True)
+class Step:
+    """Pause, and go on by one generation."""
+
+
+@dataclass(frozen=True, eq=False)
+class Load:
+    world: BareWorld
+
+
+@dataclass(frozen=True)
+class Restore:
+    board_id: str
+
+
+@dataclass(frozen=True)
+class Adopt:
+    """What another program has saved: a second run, or the restore of a backup."""
+
+    boards: tuple[KeptBoard, ...]
+    guide: Guide
+
+
+@dataclass(frozen=True)
+class Undo:
+    pass
+
+
+@dataclass(frozen=True, eq=False)
+class Show:
+    """Set the wall's own board aside, to watch a pattern alone."""
+
+    name: str
+    world: BareWorld
+
+
+@dataclass(frozen=True)
+class Return:
+    """From a show."""
+
+
+@dataclass(frozen=True)
+class Resize:
+    shape: Shape
+
+
+@dataclass(frozen=True)
+class Acknowledge:
+    """For the loop: call back once everything queued before this has been applied."""
+
+    done: Callable[[], object]
+
+
+@dataclass(frozen=True)
+class Quit:
+    """For the loop."""
+
+
+Action: TypeAlias = Change | Stamp | Reseed | Step | Load | Restore | Undo | Show | Return | Resize
+Command: TypeAlias = Gesture | Action | Adopt | Acknowledge | Quit
+Send: TypeAlias = Callable[[Command], None]

@@ -1,0 +1,136 @@
+"""The wall's one list of boards, and what an undo goes back to."""
+
+import os
+import zlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+import numpy as np
+from msgspec import Struct
+
+from pi_life.engine.rule import Edges, parse_rule
+from pi_life.errors import InputError, printable
+from pi_life.grid import MOST_BOARD_CELLS, Shape
+from pi_life.life.timeline import Cause
+from pi_life.life.world import OLDEST_TICKS, Board, World
+
+MOST_BOARDS, MOST_BYTES = 500, 100_000_000
+LATEST_KEPT = 20
+MOST_UNDOS = 10
+STAMP_UNDO_SECONDS, UNDO_SECONDS = 120, 86_400
+_LAYERS = 4
+
+
+class PackedWorld(Struct, frozen=True):
+    """A world in few bytes, to be kept."""
+
+    shape: Shape
+    rule: str
+    edges: Edges
+    generation: int
+    population: int
+    layers: bytes  # cells, ages, shades and hues: a byte a cell each, under zlib
+
+    @classmethod
+    def of(cls, world: World) -> Self:
+        board = world.board
+        layers = np.stack(board.layers)
+        layers[2:] *= board.cells  # a dead cell's shade and hue are never seen, and pack badly
+        packed = zlib.compress(layers.data, 1)
+        return cls(world.shape, world.rule, world.edges, board.generation, board.population, packed)
+
+    def unpacked(self) -> World:
+        """Raises ValueError or zlib.error if it is damaged."""
+        parse_rule(self.rule)
+        unzipper = zlib.decompressobj()
+        layers = np.frombuffer(
+            unzipper.decompress(self.layers, _LAYERS * MOST_BOARD_CELLS + 1), "B"
+        )
+        cells, ages, shades, hues = layers.reshape(_LAYERS, *self.shape)
+        if not unzipper.eof or min(self.shape) < 1 or ages.max() > OLDEST_TICKS:
+            raise ValueError("damaged")
+        return World(Board(cells > 0, ages, shades, hues, self.generation), self.rule, self.edges)
+
+
+class KeptBoard(Struct, frozen=True):
+    id: str
+    world: PackedWorld
+    beginnings: tuple[str, ...]  # of the runs in which it has hung: a pattern, or seeding flags
+    hung_seconds: float
+    until: float  # Unix time
+    cause: Cause  # of its being taken down
+
+
+class Undoable(Struct, frozen=True):
+    cause: Cause
+    date: float
+    led_to: str  # the ID of the board on which it is offered
+    back_to: str | PackedWorld  # another board's ID, or this board as it was before some stamps
+
+    def is_offered(self, board_id: str, date: float) -> bool:
+        seconds = STAMP_UNDO_SECONDS if self.cause is Cause.STAMP else UNDO_SECONDS
+        return board_id == self.led_to and abs(date - self.date) < seconds
+
+
+class Hanging(NamedTuple):
+    """What is known of the board on the wall, besides its world."""
+
+    id: str
+    beginnings: tuple[str, ...]
+    hung_from: float  # on the wall's clock, as if it had never been taken down
+
+    def kept(self, world: World, cause: Cause, now: float, date: float) -> KeptBoard:
+        hung_seconds = now - self.hung_from
+        return KeptBoard(self.id, PackedWorld.of(world), self.beginnings, hung_seconds, date, cause)
+
+
+@dataclass(frozen=True)
+class History:
+    hanging: Hanging
+    earlier: tuple[KeptBoard, ...]  # the last shown first
+    undos: tuple[Undoable, ...]  # the latest first
+
+    def undo_at(self, date: float) -> Undoable | None:
+        for undo in self.undos:
+            if undo.is_offered(self.hanging.id, date) and (
+                isinstance(undo.back_to, PackedWorld)
+                or any(board.id == undo.back_to for board in self.earlier)
+            ):
+                return undo
+        return None
+
+    def with_undo(self, undo: Undoable) -> Self:
+        """Stamps have a count of their own, so that no guest can push a day's undo out."""
+        undos = (undo, *self.undos)
+        of_stamps = [one for one in undos if one.cause is Cause.STAMP][MOST_UNDOS:]
+        of_boards = [one for one in undos if one.cause is not Cause.STAMP][MOST_UNDOS:]
+        return replace(self, undos=tuple(one for one in undos if one not in of_stamps + of_boards))
+
+
+def new_board_id() -> str:
+    return os.urandom(4).hex()
+
+
+def find_board(boards: Iterable[KeptBoard], board_id: str) -> KeptBoard:
+    for board in boards:
+        if board.id == board_id.strip().lower():
+            return board
+    raise InputError(f"There is no earlier board '{printable(board_id)}'.")
+
+
+def with_one_more(earlier: Sequence[KeptBoard], latest: KeptBoard) -> tuple[KeptBoard, ...]:
+    """Past the limits, those that hung least make room for it.
+
+    A list that a backup has taken past them stays as long as it is, so a restore loses nothing.
+    """
+    most_boards = max(MOST_BOARDS - 1, len(earlier))  # one more is on the wall
+    most_bytes = max(MOST_BYTES, _bytes_of(earlier))
+    boards = [latest, *earlier]
+    while boards[LATEST_KEPT:] and (len(boards) > most_boards or _bytes_of(boards) > most_bytes):
+        boards.remove(min(reversed(boards[LATEST_KEPT:]), key=lambda board: board.hung_seconds))
+    return tuple(boards)
+
+
+def _bytes_of(boards: Iterable[KeptBoard]) -> int:
+    return sum(len(board.world.layers) for board in boards)

@@ -1,0 +1,55 @@
+"""The settings that change while the wall runs: which are in force, and which outlast the run."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pi_life.controls.speed import Homing, Speed
+from pi_life.settings.model import Settings, Values
+
+_RELIT_PERCENT = 50  # for a wall that is turned on at a brightness of 0
+_OF_A_PATTERN = ("tick", "paused", "gardener")  # while one is watched, a change lasts that long
+
+
+class LiveSettings:
+    """The rule and the edges in force are the world's. Here they stay as the run asked for them."""
+
+    def __init__(self, settings: Settings, remembered: Values, watches_a_pattern: bool) -> None:
+        self.in_force, self.remembered = settings, remembered
+        self.watches_a_pattern = watches_a_pattern  # for the whole run, by --pattern
+        self.homing = self._new_homing()
+        self._before_the_show: tuple[Values, Homing] | None = None
+
+    def choose(self, values: Mapping[str, Any]) -> None:
+        if values.get("on") and "brightness" not in values and not self.in_force.picture.brightness:
+            values = {**values, "brightness": _RELIT_PERCENT}
+        if "tick" in values or "paused" in values:
+            self.homing.owner_sets(values.get("tick"))
+        self.in_force = self.in_force.changed(values)
+        self._remember(values)
+
+    def turn_to(self, speed: Speed, now: float) -> None:
+        """By the knob, so a wild speed is not remembered."""
+        self.in_force = self.in_force.changed(speed._asdict())
+        self._remember(self.homing.knob_sets(speed, now)._asdict())
+
+    def ease_home(self, now: float) -> None:
+        if values := self.homing.speed_now(self.in_force.life.tick, now):
+            self.in_force = self.in_force.changed(values)
+
+    def begin_show(self) -> None:
+        own = {key: self.in_force.value(key) for key in _OF_A_PATTERN}
+        self._before_the_show = self._before_the_show or (own, self.homing)
+        self.in_force, self.homing = self.in_force.changed({"gardener": False}), self._new_homing()
+
+    def end_show(self) -> None:
+        if self._before_the_show:
+            (own, self.homing), self._before_the_show = self._before_the_show, None
+            self.in_force = self.in_force.changed(own)
+
+    def _remember(self, values: Mapping[str, Any]) -> None:
+        if self._before_the_show or self.watches_a_pattern:
+            values = {key: value for key, value in values.items() if key not in _OF_A_PATTERN}
+        self.remembered = {**self.remembered, **values}
+
+    def _new_homing(self) -> Homing:
+        return Homing(self.in_force.controls.home_after, self.in_force.life.tick)

@@ -1,0 +1,115 @@
+"""The only place that reads the clock for the wall, or waits."""
+
+import math
+import time
+from collections.abc import Callable
+from queue import Empty, SimpleQueue
+from typing import TypeAlias
+
+from pi_life.displays import Display
+from pi_life.wall.commands import Acknowledge, Command, Quit
+from pi_life.wall.wall import Snapshot, Wall
+
+# Told how things stand after every turn of the loop, and answers when it next wants to be.
+Listener: TypeAlias = Callable[[Snapshot, float], float]
+
+_LONGEST_WAIT_SECONDS = 1.0
+_CLOSEST_FRAMES_SECONDS = 1 / 125  # no panel shows more, and a flood of commands shares each frame
+_MOST_COMMANDS_A_TURN = 64  # so that a flood cannot hold up a tick
+
+_THOUGHT_SECONDS = 0.001  # that the gardener gets at a time
+_REST_PER_SECOND_OF_THOUGHT = 3  # so it has a quarter of a core at most
+_LONGEST_WITHOUT_THOUGHT_SECONDS = 0.05  # on a wall that is never idle
+
+
+class Clock:
+    def __init__(self) -> None:
+        self._started = time.monotonic()
+
+    def now(self) -> float:
+        return time.monotonic() - self._started
+
+    def date(self) -> float:
+        return time.time()
+
+    def wait(self, queue: SimpleQueue[Command], until: float) -> Command | None:
+        """The next command, if one comes in time."""
+        try:
+            return queue.get(timeout=max(0, until - self.now()))
+        except Empty:
+            return None
+
+
+class Loop:
+    def __init__(
+        self, wall: Wall, display: Display, queue: SimpleQueue[Command], clock: Clock
+    ) -> None:
+        """Shows the first frame."""
+        self.listeners: list[Listener] = []
+        self.wall, self._display, self._queue, self._clock = wall, display, queue, clock
+        self._may_think_at = -math.inf
+        self.picture = wall.picture_for(display.curve, clock.now())
+        self._draw(clock.now())
+
+    def run(self, ticks: float = math.inf) -> None:
+        """Until a Quit, or until the wall has made so many ticks."""
+        commands: list[Command] = []
+        while True:
+            while len(commands) < _MOST_COMMANDS_A_TURN and not self._queue.empty():
+                commands.append(self._queue.get())
+            wake = self._turn(commands, ticks)
+            if self.wall.ticks >= ticks or any(isinstance(c, Quit) for c in commands):
+                return
+            command = self._wait(wake)
+            commands = [command] if command else []
+
+    def _turn(self, commands: list[Command], last_tick: float) -> float:
+        """Apply the commands, draw if anything changed, and say when to come again."""
+        wall, now = self.wall, self._clock.now()
+        for command in commands:
+            if not isinstance(command, Acknowledge | Quit):
+                wall.apply(command, now)
+        wall.advance(now, self._clock.date())
+        if wall.ticks >= last_tick:
+            self.picture.settle()
+        if now >= self._next_frame() or wall.ticks >= last_tick:
+            self._draw(now)
+        snapshot = wall.snapshot()
+        wakes = [listener(snapshot, now) for listener in self.listeners]
+        for command in commands:
+            if isinstance(command, Acknowledge):
+                command.done()
+        return min(now + _LONGEST_WAIT_SECONDS, wall.next_wake(), self._next_frame(), *wakes)
+
+    def _draw(self, now: float) -> None:
+        self.frame, self._drawn_at = self.picture.frame(now), now
+        self._display.show(self.frame, self.picture.background(now))
+
+    def _next_frame(self) -> float:
+        change = self.picture.next_change(1 / self._display.frame_rate)
+        return max(change, self._drawn_at + _CLOSEST_FRAMES_SECONDS)
+
+    def _wait(self, wake: float) -> Command | None:
+        """Until `wake` or a command. The gardener thinks meanwhile."""
+        while True:
+            command = self._clock.wait(self._queue, min(wake, self._think(wake)))
+            if command or self._clock.now() >= wake:
+                return command
+
+    def _think(self, wake: float) -> float:
+        """Let the gardener think if there is time, and say when it may next."""
+        if not self.wall.background_work():
+            return math.inf
+        start = self._clock.now()
+        if start < self._may_think_at:
+            return self._may_think_at
+        busy = wake - start < 2 * _THOUGHT_SECONDS or not self._queue.empty()
+        if busy and start < self._may_think_at + _LONGEST_WITHOUT_THOUGHT_SECONDS:
+            return math.inf
+        end = start
+        while end < start + _THOUGHT_SECONDS and (workers := self.wall.background_work()):
+            for worker in workers:
+                worker.think()
+            end = self._clock.now()
+        self._may_think_at = end + _REST_PER_SECOND_OF_THOUGHT * (end - start)
+        return self._may_think_at

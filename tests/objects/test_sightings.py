@@ -1,0 +1,103 @@
+import numpy as np
+import pytest
+
+from pi_life import census, evolve
+from pi_life.cli.record import generations
+from pi_life.garden.suspects import ROUND_TICKS, suspects
+from pi_life.grid import HEADINGS, placed, turned
+from pi_life.life.world import BareWorld
+from pi_life.objects.apgcode import cells_of_apgcode
+from pi_life.objects.guide import MOST_KINDS, Seen, noted
+from pi_life.objects.sightings import SIGHTING_TICKS
+from pi_life.patterns.classics import CLASSICS
+from pi_life.remote.views import forecast_of, sightings_of
+from pi_life.wall.commands import Change, Load, Reseed, Return, Show, Stamp
+from support import NOON, Rig
+
+PULSAR = CLASSICS["pulsar"].cells
+ROW_OF_TEN = np.ones((1, 10), bool)  # becomes a pentadecathlon
+PRE_PULSAR = placed(np.array([[1] * 5 + [0] + [1] * 5], bool), (16, 32), (32, 64), True)
+
+
+def guide(rig):
+    return {entry["name"]: entry for entry in sightings_of(rig.wall.snapshot())["guide"]}
+
+
+def forecast(rig):
+    return forecast_of(rig.wall.snapshot())
+
+
+@pytest.mark.parametrize("name", ["lwss", "mwss", "hwss", "pulsar", "blinker", "glider", "loaf"])
+def test_the_quick_look_suspects_the_rare_in_every_phase_and_heading_and_nothing_common(name):
+    for heading in range(HEADINGS):
+        board = placed(turned(CLASSICS[name].cells, heading), (2, 30), (32, 64), True)
+        for phase in range(4):
+            ticks = (ROUND_TICKS, ROUND_TICKS - 2, 0)
+            found = suspects(*(evolve(board, phase + n).view(np.uint8)[..., None] for n in ticks))
+            assert found.ships.any() == name.endswith("wss")
+            assert found.pulsars.any() or name != "pulsar"
+            assert not found.pulsars.any() or name == "pulsar" or name.endswith("wss")
+
+
+def test_forecasts_come_true():
+    wall, forecasts, boards = Rig(seed=5).wall, {}, []
+    for _ in generations(wall, 5000, 0):
+        boards.append(wall.world.board.cells)
+        if coming := forecast_of(wall.snapshot()):
+            assert coming["generation"] > wall.world.board.generation
+            forecasts[coming["generation"], coming["x"], coming["y"]] = coming["apgcode"]
+    due = {key: code for key, code in forecasts.items() if key[0] + SIGHTING_TICKS < len(boards)}
+    assert len(due) >= 2
+    for (generation, x, y), apgcode in due.items():
+        assert (apgcode, x, y) in [(f.apgcode, f.left, f.top) for f in census(boards[generation])]
+        for later in range(generation, generation + SIGHTING_TICKS + 1):
+            assert apgcode in [found.apgcode for found in census(boards[later])]
+    assert wall.snapshot().latest_sighting.number >= len(due)
+
+
+def test_a_forecast_needs_no_gardener_and_is_withdrawn_when_someone_intervenes():
+    rig = Rig(density=0, gardener=False).send(Load(BareWorld(PRE_PULSAR, "life", "wrap"))).wait(1)
+    coming = forecast(rig)
+    assert (coming["name"], coming["seconds"]) == (
+        "pulsar",
+        pytest.approx(coming["generation"] * 2.4),
+    )
+    rig.wall.apply(Stamp((16, 34), CLASSICS["block"].cells), rig.now)
+    assert forecast(rig) is None
+
+
+def test_each_object_is_counted_once_also_across_a_restart(cli):
+    assert "Nothing has been seen" in cli("sightings")
+    rig = Rig(remember=True).send(Change({"gardener": False}))
+    rig.send(Load(BareWorld(np.zeros((32, 64), bool), "life", "wrap")))
+    rig.send(Stamp((16, 10), PULSAR), Stamp((16, 44), ROW_OF_TEN)).wait(300).stop()
+    seen = guide(Rig(remember=True).wait(100))
+    assert (seen["pulsar"]["count"], seen["pulsar"]["stamped"]) == (1, True)
+    assert (seen["pentadecathlon"]["count"], seen["pentadecathlon"]["stamped"]) == (1, False)
+    assert rig.wall.snapshot().latest_sighting.found.name == "pentadecathlon"
+    printed = cli("sightings")
+    assert "pulsar (xp3_" in printed
+    assert "stamped by a person" in printed
+
+
+def test_a_moving_glider_is_one_glider_and_the_guide_outlives_the_board():
+    rig = Rig(density=0, gardener=False).send(Stamp((3, 3), CLASSICS["glider"].cells)).wait(900)
+    entry = guide(rig.send(Reseed()).wait(100))["glider"]
+    assert entry["count"] == 1
+    assert entry["first"] < entry["last"]
+
+
+def test_a_pattern_on_show_is_no_sighting():
+    rig = Rig(density=0, gardener=False)
+    rig.send(Show("pulsar", CLASSICS["pulsar"].bare_world((32, 64), "wrap"))).wait(100)
+    (now,) = sightings_of(rig.wall.snapshot())["now"]
+    assert (now["name"], now["period"]) == ("pulsar", 3)
+    assert guide(rig.send(Return()).wait(1)) == {}
+
+
+def test_the_guide_is_bounded_and_keeps_the_named():
+    entries = noted({}, [Seen("xs4_33", True, False)], NOON)
+    for n in range(2 * MOST_KINDS):
+        entries = noted(entries, [Seen(f"xs{n}_0", True, False)], NOON + n)
+    assert len(entries) == MOST_KINDS
+    assert cells_of_apgcode(min(entries, key=lambda code: entries[code].last)).sum() == 4

@@ -1,0 +1,81 @@
+import gzip
+import tracemalloc
+from pathlib import Path
+
+import pytest
+
+from pi_life.patterns.library import Library
+from pi_life.wall.commands import Stamp
+from support import Rig
+
+
+@pytest.fixture
+def folder(tmp_path):
+    folder = tmp_path / "config" / "patterns"
+    folder.mkdir(parents=True)
+    (folder / "dot.cells").write_text("O")
+    (folder / "glider.rle").write_text("7o!")
+    (folder / "letter.txt").write_text("Dear John")
+    return folder
+
+
+def test_the_owners_files_join_the_list_and_a_bad_one_is_skipped(cli, folder):
+    listing = cli("patterns")
+    assert listing.count("Skipped letter.txt") == 1
+    assert {"dot", "glider", "glider.rle", "acorn"} <= set(listing.split())
+
+
+def test_a_pattern_is_drawn(cli):
+    assert cli("patterns Glider").splitlines() == [
+        "glider: 3x3     5 cells  B3/S23",
+        "   ▀▄",
+        "  ▀▀▀",
+    ]
+
+
+def test_a_mistyped_name_gets_the_nearest(cli):
+    assert "Did you mean 'pulsar'?" in cli("patterns pulser", status=2)
+
+
+def test_stamps_are_names_or_files(folder):
+    Path("row.rle").write_text("9o!")
+    populations = {
+        Rig(seed=seed, density=0, stamps=["dot", "row.rle"]).tap().board.population
+        for seed in range(9)
+    }
+    assert populations == {1, 9}
+
+
+def test_a_stamp_that_cannot_fit_is_refused_at_the_start(cli):
+    assert "--stamps: Pattern 'pulsar': it is 13x13" in cli(
+        "record out.npy --size 12x12 --stamps glider,pulsar", status=2
+    )
+
+
+@pytest.mark.parametrize("edges", ["wrap", "dead"])
+def test_a_stamp_in_a_corner_is_whole(edges):
+    rig = Rig(density=0, edges=edges, stamp="pulsar").send(Stamp((0, 63)))
+    assert rig.board.population == 48
+    assert rig.board.cells[-8:].any() == (edges == "wrap")
+
+
+def test_patterns_that_are_not_in_use_take_no_memory(folder):
+    for n in range(20):
+        (folder / f"wide-{n}.rle.gz").write_bytes(gzip.compress(b"o999$999bo!"))
+    tracemalloc.start()
+    library = Library(folder)
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert held < 500_000
+    assert library.find("wide-7").cells.shape == (1000, 1000)
+
+
+def test_a_touch_reads_no_file(folder):
+    rig = Rig(density=0, stamp="dot")
+    (folder / "dot.cells").unlink()
+    assert rig.tap().tap().board.population == 2
+
+
+def test_only_a_folder_that_was_named_is_missed(cli):
+    assert "Skipped" not in cli("patterns")
+    assert "gone: No such file" in cli("record out.npy --ticks 1 --patterns-folder gone")
