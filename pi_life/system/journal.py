@@ -10,6 +10,8 @@ import sys
 from collections.abc import Iterator
 
 _QUIET_SECONDS = 12 * 3600
+# In that time, since a stranger may choose a line's words. A folder of bad patterns needs as many.
+_MOST_LINES_A_CALL = 500
 
 # As a line's `extra`: it is told whenever its logger has told of anything else since the last such.
 RECOVERY = {"is_recovery": True}
@@ -21,7 +23,8 @@ class TwiceADay(logging.Filter):
     """A fault that keeps coming back, such as a weak network, is told twice a day."""
 
     def __init__(self) -> None:
-        self._told: dict[tuple[object, str], float] = {}
+        # When each line was told, by the file and line number of the call that logs it.
+        self._told: dict[tuple[str, int], dict[str, float]] = {}
         self._recovered: set[str] = set()  # the loggers whose last line was a recovery
 
     def filter(self, record: logging.LogRecord) -> bool:
@@ -29,11 +32,13 @@ class TwiceADay(logging.Filter):
             is_news = record.name not in self._recovered
             self._recovered.add(record.name)
             return is_news
-        subject = str(record.args[0]) if isinstance(record.args, tuple) and record.args else ""
-        last = self._told.get((record.msg, subject))
-        if last is not None and abs(record.created - last) < _QUIET_SECONDS:
+        told = self._told.setdefault((record.pathname, record.lineno), {})
+        for line, date in list(told.items()):
+            if abs(record.created - date) >= _QUIET_SECONDS:  # the clock may be set back
+                told.pop(line, None)  # another thread may have been first
+        if record.getMessage() in told or len(told) >= _MOST_LINES_A_CALL:
             return False
-        self._told[record.msg, subject] = record.created
+        told[record.getMessage()] = record.created
         self._recovered.discard(record.name)
         return True
 
