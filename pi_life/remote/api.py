@@ -23,7 +23,6 @@ from pi_life.patterns.rle import rle_of
 from pi_life.remote import views
 from pi_life.remote.link import Link, Shot
 from pi_life.remote.token import Token
-from pi_life.remote.views import state_of
 from pi_life.settings.check import checked
 from pi_life.wall import commands
 from pi_life.wall.commands import Acknowledge
@@ -37,6 +36,7 @@ _DIGITS = re.compile("[0-9]{1,9}")
 MOST_VIEWERS = 32
 _HEARTBEAT_SECONDS = 5.0
 _STALL_SECONDS = 30
+_TOKEN_SECONDS = 1.0  # how long an open stream may outlive its token
 
 
 class Api:
@@ -67,11 +67,11 @@ class Api:
         ]
 
     async def _state(self, _request: Request) -> Response:
-        return as_json(views.state_of(self._link.wall))
+        return _as_json(views.state_of(self._link.wall))
 
     async def _slow_view(self, view: Callable[[Snapshot], object], _request: Request) -> Response:
         self._link.spend(_COMMANDS_A_FILE)
-        return as_json(await asyncio.to_thread(view, self._link.wall))
+        return _as_json(await asyncio.to_thread(view, self._link.wall))
 
     async def _change(self, request: Request) -> Response:
         return await self._done(self._link.change(_json(await _required_body(request))))
@@ -117,7 +117,7 @@ class Api:
         )
 
     async def _earlier_boards(self, _request: Request) -> Response:
-        return as_json(views.boards_of(self._link.wall))
+        return _as_json(views.boards_of(self._link.wall))
 
     async def _restore(self, request: Request) -> Response:
         board = find_board(self._link.wall.history.earlier, request.query.get("id", ""))
@@ -142,8 +142,70 @@ class Api:
         """Answers with the state as the action has left it."""
         self._link.spend()
         self._link.send(action)
-        await caught_up(self._link)
-        return as_json(views.state_of(self._link.wall) | more)
+        await _caught_up(self._link)
+        return _as_json(views.state_of(self._link.wall) | more)
+
+
+class Stream:
+    """Server-sent events: the state and the picture, each when it has changed."""
+
+    def __init__(self, link: Link, token: Token) -> None:
+        self._link, self._token = link, token
+        self._shot: Shot | None = None
+        self._frame_events = self._state_event = b""
+        self._fresh_until = 0.0
+
+    async def watch(self, request: Request) -> web.StreamResponse:
+        if self._link.viewers >= MOST_VIEWERS:
+            cause = f"Too many viewers: the limit is {MOST_VIEWERS}."
+            return refusal(HTTPStatus.SERVICE_UNAVAILABLE, cause)
+        response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
+        response.force_close()
+        self._link.viewers += 1
+        try:
+            await response.prepare(request)
+            if self._link.shot is None:  # the loop draws for the page only while it has a viewer
+                await _caught_up(self._link)
+                self._fresh_until = 0
+            await self._send_events(response, request.headers["Authorization"])
+        except (TimeoutError, ConnectionError):
+            if request.transport:
+                request.transport.abort()
+        finally:
+            self._link.viewers -= 1
+        return response
+
+    async def _send_events(self, response: web.StreamResponse, authorization: str) -> None:
+        sent, heartbeat = (b"", b""), 0.0
+        while self._token.admits(authorization, reread_after_seconds=_TOKEN_SECONDS):
+            latest, now = self._latest(), time.monotonic()
+            news = b"".join(new for new, old in zip(latest, sent, strict=True) if new != old)
+            if news or now >= heartbeat:
+                sent, heartbeat = latest, now + _HEARTBEAT_SECONDS
+                async with asyncio.timeout(_STALL_SECONDS):
+                    await response.write(news or b":\n\n")
+            await asyncio.sleep(self._fresh_until - time.monotonic())
+
+    def _latest(self) -> tuple[bytes, bytes]:
+        """Encoded once for all viewers."""
+        wall, shot, now = self._link.wall, self._link.shot, time.monotonic()
+        if now >= self._fresh_until:
+            self._fresh_until = now + self._link.frame_seconds
+            self._state_event = _event(b"state", msgspec.json.encode(views.state_of(wall)))
+            if shot is not self._shot:
+                self._shot, self._frame_events = shot, _events_of(shot) if shot else b""
+        return self._state_event, self._frame_events
+
+
+def _events_of(shot: Shot) -> bytes:
+    png = io.BytesIO()
+    Image.fromarray(shot.frame).save(png, "PNG", compress_level=1)
+    background = _event(b"background", b"#" + bytes(shot.background).hex().encode())
+    return background + _event(b"frame", base64.b64encode(png.getvalue()))
+
+
+def _event(name: bytes, data: bytes) -> bytes:
+    return b"event: %s\ndata: %s\n\n" % (name, data)
 
 
 async def _required_body(request: Request) -> bytes:
@@ -172,80 +234,16 @@ def _coordinate(given: Mapping[str, object], key: str, side: int) -> int:
     return value
 
 
-class Stream:
-    def __init__(self, link: Link, token: Token) -> None:
-        self._link, self._token = link, token
-        self._shot: Shot | None = None
-        self._frame_events = self._state_event = b""
-        self._fresh_until = 0.0
-
-    async def watch(self, request: web.Request) -> web.StreamResponse:
-        if self._link.viewers >= MOST_VIEWERS:
-            cause = f"Too many viewers: the limit is {MOST_VIEWERS}."
-            return refusal(HTTPStatus.SERVICE_UNAVAILABLE, cause)
-        response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
-        response.force_close()
-        self._link.viewers += 1
-        try:
-            await response.prepare(request)
-            await self._first_shot()
-            await self._send_events(response, request.headers["Authorization"])
-        except (TimeoutError, ConnectionError):
-            if request.transport:
-                request.transport.abort()
-        finally:
-            self._link.viewers -= 1
-        return response
-
-    async def _first_shot(self) -> None:
-        """The loop draws for the page only while it has a viewer."""
-        if self._link.shot is None:
-            await caught_up(self._link)
-            self._fresh_until = 0
-
-    async def _send_events(self, response: web.StreamResponse, authorization: str) -> None:
-        sent, heartbeat = (b"", b""), 0.0
-        while self._token.admits(authorization):
-            latest, now = self._latest(), time.monotonic()
-            news = b"".join(new for new, old in zip(latest, sent, strict=True) if new != old)
-            if news or now >= heartbeat:
-                sent, heartbeat = latest, now + _HEARTBEAT_SECONDS
-                async with asyncio.timeout(_STALL_SECONDS):
-                    await response.write(news or b":\n\n")
-            await asyncio.sleep(self._fresh_until - time.monotonic())
-
-    def _latest(self) -> tuple[bytes, bytes]:
-        """Encoded once for all viewers."""
-        wall, shot, now = self._link.wall, self._link.shot, time.monotonic()
-        if now >= self._fresh_until:
-            self._fresh_until = now + self._link.frame_seconds
-            self._state_event = _event(b"state", msgspec.json.encode(state_of(wall)))
-            if shot is not self._shot:
-                self._shot, self._frame_events = shot, _events_of(shot) if shot else b""
-        return self._state_event, self._frame_events
-
-
-def _events_of(shot: Shot) -> bytes:
-    png = io.BytesIO()
-    Image.fromarray(shot.frame).save(png, "PNG", compress_level=1)
-    background = _event(b"background", b"#" + bytes(shot.background).hex().encode())
-    return background + _event(b"frame", base64.b64encode(png.getvalue()))
-
-
-def _event(name: bytes, data: bytes) -> bytes:
-    return b"event: %s\ndata: %s\n\n" % (name, data)
-
-
-def as_json(body: object, status: HTTPStatus = HTTPStatus.OK) -> web.Response:
+def _as_json(body: object, status: HTTPStatus = HTTPStatus.OK) -> Response:
     content = msgspec.json.encode(body)
-    return web.Response(body=content, status=status.value, content_type="application/json")
+    return Response(body=content, status=status.value, content_type="application/json")
 
 
-def refusal(status: HTTPStatus, message: str, field: str | None = None) -> web.Response:
-    return as_json({"error": message, "field": field} if field else {"error": message}, status)
+def refusal(status: HTTPStatus, message: str, field: str | None = None) -> Response:
+    return _as_json({"error": message, "field": field} if field else {"error": message}, status)
 
 
-async def caught_up(link: Link) -> None:
+async def _caught_up(link: Link) -> None:
     """Until the loop has applied all that was sent, and has brought `link` up to date."""
     done = asyncio.Event()
     link.send(Acknowledge(partial(asyncio.get_running_loop().call_soon_threadsafe, done.set)))

@@ -1,4 +1,4 @@
-"""Keeps a connection to an MQTT broker, and says in the log what stands in its way."""
+"""The connection to an MQTT broker, what stands in its way, and the wall's ID there."""
 
 import contextlib
 import hashlib
@@ -27,8 +27,6 @@ from pi_life.system.journal import RECOVERY
 
 _SOONEST_RETRY_SECONDS, _LATEST_RETRY_SECONDS = 1, 30
 _BRIEF_CONNECTION_SECONDS = 10
-
-
 _PROBE_SECONDS = 5.0
 _NO_TLS_THERE = "It does not answer in TLS. Check mqtt_port, or unset mqtt_tls and mqtt_ca."
 
@@ -115,7 +113,7 @@ class BrokerConnection:
     ) -> None:
         self._answer = answer
         if answer.is_failure:
-            self._complain(cause_of_refusal(answer))
+            self._complain(_cause_of_refusal(answer))
             return
         self._connected_at = time.monotonic()
         log.info("Connected to the MQTT broker as %s.", self._topics.wall_id, extra=RECOVERY)
@@ -127,20 +125,19 @@ class BrokerConnection:
 
     def _not_opened(self, _client: Client, _data: object) -> None:
         error = sys.exception()  # paho calls this while it handles the error
-        self._complain(cause_of_error(error, self._uses_tls))
+        self._complain(_cause_of_error(error, self._uses_tls))
 
     def _closed(self, client: Client, *_details: object) -> None:
         answer, self._answer = self._answer, None
         if answer is None:
-            self._complain(cause_of_silence(client.host, client.port, self._uses_tls))
+            self._complain(_cause_of_silence(client.host, client.port, self._uses_tls))
         elif not answer.is_failure:
             self._last_lasted_seconds = time.monotonic() - self._connected_at
             log.info("Lost the MQTT broker, and will try again.")
 
     def _complain(self, cause: str) -> None:
-        # The cause is the subject, by which the journal tells one fault from another.
         where = f"{self._client.host}:{self._client.port}"
-        log.warning("%s", f"Cannot use the MQTT broker at {where}, and will keep trying. {cause}")
+        log.warning("Cannot use the MQTT broker at %s, and will keep trying. %s", where, cause)
 
     def _subscribed(
         self, _client: Client, _data: object, _id: int, answers: list[ReasonCode], _more: object
@@ -173,7 +170,7 @@ class BrokerConnection:
         self._client.reconnect_delay_set(soonest, _LATEST_RETRY_SECONDS)
 
 
-def cause_of_error(error: BaseException | None, uses_tls: bool) -> str:
+def _cause_of_error(error: BaseException | None, uses_tls: bool) -> str:
     """The connection could not be opened."""
     match error:
         case socket.gaierror():
@@ -192,7 +189,7 @@ def cause_of_error(error: BaseException | None, uses_tls: bool) -> str:
     return f"{error}. Check mqtt_host and the network."
 
 
-def cause_of_refusal(reason: ReasonCode) -> str:
+def _cause_of_refusal(reason: ReasonCode) -> str:
     """The broker answered, and said no."""
     match str(reason):
         case "Not authorized" | "Bad user name or password":
@@ -204,7 +201,7 @@ def cause_of_refusal(reason: ReasonCode) -> str:
     return f"It says: {reason}."
 
 
-def cause_of_silence(host: str, port: int, uses_tls: bool) -> str:
+def _cause_of_silence(host: str, port: int, uses_tls: bool) -> str:
     """The connection opened, and ended with no answer in MQTT."""
     if not uses_tls and _speaks_tls(host, port):
         return "That port needs TLS. Set mqtt_tls = true, or mqtt_ca."
@@ -223,10 +220,14 @@ def _speaks_tls(host: str, port: int) -> bool:
 
 def wall_id(folder: Path) -> str:
     """Kept in the state folder, so that it outlasts a new host name or a new Pi."""
-    if stored := _stored(folder):
+    stored = _content(folder / _ID_FILE).decode(errors="replace").strip()
+    if re.fullmatch(r"[A-Za-z0-9_-]{1,255}", stored):
         return stored
     made = _host_name() if ran_version_1(folder) else _new_id(folder)  # as 0.1.0 had it
-    _store(folder, made)
+    with contextlib.suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+        with replacing(folder / _ID_FILE) as file:
+            file.write(f"{made}\n".encode())
     return made
 
 
@@ -239,18 +240,6 @@ def _new_id(folder: Path) -> str:
 
 def _host_name() -> str:
     return re.sub(r"[^A-Za-z0-9_-]", "-", socket.gethostname())
-
-
-def _stored(folder: Path) -> str | None:
-    text = _content(folder / _ID_FILE).decode(errors="replace").strip()
-    return text if re.fullmatch(r"[A-Za-z0-9_-]{1,255}", text) else None
-
-
-def _store(folder: Path, text: str) -> None:
-    with contextlib.suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-        with replacing(folder / _ID_FILE) as file:
-            file.write(f"{text}\n".encode())
 
 
 def _content(path: Path) -> bytes:

@@ -3,7 +3,6 @@
 import json
 import logging
 import math
-from datetime import UTC, datetime
 from importlib.metadata import version
 from typing import Literal
 
@@ -14,6 +13,8 @@ from pi_life.objects.names import NAMES
 from pi_life.objects.sightings import RARE_APGCODES
 from pi_life.remote.broker import Topics
 from pi_life.remote.link import Link, page_url
+from pi_life.remote.views import iso_date, seconds_to_forecast
+from pi_life.settings.check import SETTINGS
 from pi_life.settings.model import TICK_RANGE_SECONDS, Settings
 from pi_life.wall.commands import Action, Change, Reseed, Stamp, Undo
 from pi_life.wall.lighting import ASLEEP_FROM_DARKNESS
@@ -27,9 +28,7 @@ _PLATFORMS_WITH_COMMANDS = ("light", "number", "switch", "select", "button")
 _POPULATION_SECONDS = 60.0
 _DUE_WITHIN_SECONDS = 30.0
 _UNKNOWN = "None"
-
 _MOST_PAYLOAD_BYTES = 1024
-
 
 log = logging.getLogger(__name__)
 
@@ -115,7 +114,7 @@ def _entities(settings: Settings, topics: Topics) -> dict[tuple[str, str], Confi
         ("select", "night_mode"): {
             "name": "Night mode",
             "icon": "mdi:theme-light-dark",
-            "options": ["off", "clock", "sun", "always"],
+            "options": list(SETTINGS["night"].choices),
         },
         ("binary_sensor", "night"): {"name": "Night", "icon": "mdi:weather-night"},
         ("sensor", "forecast"): {"name": "Next rare object", "icon": "mdi:binoculars"},
@@ -152,14 +151,14 @@ class States:
         }
 
     def _due(self, wall: Snapshot) -> str:
-        life = wall.settings.life
-        if wall.forecast is None or life.paused:
+        seconds = seconds_to_forecast(wall)
+        if seconds is None:
             return _UNKNOWN
-        date = wall.date + (wall.forecast.first - wall.world.board.generation) * life.tick
+        date = wall.date + seconds
         # Between two ticks the estimate slides by a whole tick, which is no news.
-        if abs(date - self._due_date) > life.tick + _DUE_WITHIN_SECONDS:
+        if abs(date - self._due_date) > wall.settings.life.tick + _DUE_WITHIN_SECONDS:
             self._due_date = date
-        return datetime.fromtimestamp(round(self._due_date), UTC).isoformat()
+        return iso_date(self._due_date)
 
 
 def _light(wall: Snapshot) -> str:
@@ -216,5 +215,5 @@ def _light_change(light: _LightCommand, link: Link) -> Change:
         try:
             given |= link.change({"palette": light.effect}).values
         except InputError as error:
-            log.warning("Ignored an effect for the %s: %s", "light", printable(str(error), 200))
+            log.warning("Ignored an effect for the light: %s", printable(str(error), 200))
     return link.change(given)

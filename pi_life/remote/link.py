@@ -28,7 +28,6 @@ COMMANDS_A_SECOND = 400
 _SHORTEST_FRAME_SECONDS = 1 / 15
 _CELLS_A_SECOND = 500_000  # a very large board gets fewer frames
 
-
 log = logging.getLogger(__name__)
 
 

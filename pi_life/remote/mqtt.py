@@ -18,7 +18,6 @@ _CLOSEST_REPORTS_SECONDS = 0.2  # however fast the knob spins
 _LOOK_SECONDS = 1.0  # for what changes unasked, such as a woken wall that falls asleep
 _FIRST_HEARTBEAT_SECONDS, _HEARTBEAT_SECONDS = 1.0, 60.0
 
-
 log = logging.getLogger(__name__)
 
 

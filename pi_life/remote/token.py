@@ -1,8 +1,10 @@
 """The secret in the page's link."""
 
 import hmac
+import math
 import re
 import secrets
+import time
 from pathlib import Path
 
 from pi_life.system.files import replacing
@@ -11,6 +13,8 @@ from pi_life.system.files import replacing
 class Token:
     def __init__(self, folder: Path) -> None:
         self.path = folder / "token"
+        self._secret: str | None = None
+        self._read_at = -math.inf
 
     def current(self) -> str:
         """Made at first use."""
@@ -23,16 +27,19 @@ class Token:
             file.write(f"{secret}\n".encode())
         return secret
 
-    def admits(self, authorization: str) -> bool:
-        """Reads the file each time, so that a new token shuts the old one out at once."""
+    def admits(self, authorization: str, *, reread_after_seconds: float = 0) -> bool:
+        """Another process may have replaced the token, which only its file can tell."""
         scheme, _, offered = authorization.partition(" ")
         if scheme.lower() != "bearer" or not offered.isascii():
             return False
-        try:
-            secret = self._stored()
-        except OSError:
-            return False
-        return secret is not None and hmac.compare_digest(offered.strip(), secret)
+        now = time.monotonic()
+        if now >= self._read_at + reread_after_seconds:
+            self._read_at = now
+            try:
+                self._secret = self._stored()
+            except OSError:
+                self._secret = None
+        return self._secret is not None and hmac.compare_digest(offered.strip(), self._secret)
 
     def _stored(self) -> str | None:
         try:

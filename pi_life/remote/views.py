@@ -1,4 +1,4 @@
-"""The wall as the API describes it."""
+"""The wall as the remotes describe it."""
 
 import contextlib
 import math
@@ -32,6 +32,7 @@ _REACH_SHARE = 1 / 32  # of the board's width: a fingertip, on a phone
 
 def state_of(wall: Snapshot) -> View:
     height, width = wall.world.shape
+    awake_until = _on_the_clock(wall.date + wall.awake_seconds) if wall.awake_seconds else None
     return {key: wall.setting(key) for key in LIVE} | {
         "gardener": wall.settings.gardening,
         "width": width,
@@ -42,9 +43,7 @@ def state_of(wall: Snapshot) -> View:
         "stamp_rule": wall.stamp_rule,
         "light": math.ceil(round(100 * wall.light_level, 3)),
         "darkness": wall.darkness,
-        "awake_until": _on_the_clock(wall.date + wall.awake_seconds)
-        if wall.awake_seconds
-        else None,
+        "awake_until": awake_until,
         "showing": wall.showing,
         "undo": wall.undo.cause if wall.undo else None,
         "latest_earlier": wall.history.earlier[0].id if wall.history.earlier else None,
@@ -77,7 +76,7 @@ def patterns_of(library: Library, wall: Snapshot) -> View:
         picture = None
         if max(card.shape) <= _LARGEST_PREVIEW_CELLS and card.population:
             with contextlib.suppress(PatternError):  # its file has gone
-                picture = picture_of(library.named(name)[1].cells)
+                picture = _picture_of(library.named(name)[1].cells)
         height, width = card.shape
         facts = {"name": name, "kind": card.kind, "rule": card.plain_rule, "picture": picture}
         patterns.append(facts | {"width": width, "height": height, "fits": name in wall.stamps})
@@ -87,17 +86,23 @@ def patterns_of(library: Library, wall: Snapshot) -> View:
 def forecast_of(wall: Snapshot) -> View | None:
     if wall.forecast is None:
         return None
-    track, generation, life = wall.forecast.track, wall.forecast.first, wall.settings.life
-    ticks = generation - wall.world.board.generation
+    track, generation = wall.forecast.track, wall.forecast.first
     top, left = track.corner_at(generation)
     return {
         "apgcode": track.found.apgcode,
         "name": track.found.name,
         "generation": generation,
-        "seconds": None if life.paused else round(ticks * life.tick, 3),
+        "seconds": seconds_to_forecast(wall),
         "x": left,
         "y": top,
     }
+
+
+def seconds_to_forecast(wall: Snapshot) -> float | None:
+    life = wall.settings.life
+    if wall.forecast is None or life.paused:
+        return None
+    return round((wall.forecast.first - wall.world.board.generation) * life.tick, 3)
 
 
 def sightings_of(wall: Snapshot) -> View:
@@ -111,8 +116,8 @@ def guide_of(wall: Snapshot) -> View:
             "name": NAMES.get(apgcode),
             "rare": apgcode in RARE_APGCODES,
             "count": entry.count,
-            "first": _iso(entry.first),
-            "last": _iso(entry.last),
+            "first": iso_date(entry.first),
+            "last": iso_date(entry.last),
             "stamped": entry.stamped,
             "picture": _picture_of_apgcode(apgcode),
         }
@@ -147,7 +152,7 @@ def boards_of(wall: Snapshot) -> View:
     boards = [
         {
             "id": earlier.id,
-            "until": _iso(earlier.until),
+            "until": iso_date(earlier.until),
             "cause": earlier.cause,
             "ended_by": ENDINGS[earlier.cause],
             "generation": earlier.world.generation,
@@ -163,14 +168,14 @@ def boards_of(wall: Snapshot) -> View:
     return {"boards": boards}
 
 
-def picture_of(cells: Cells) -> list[str]:
+def _picture_of(cells: Cells) -> list[str]:
     """Rows such as ".O."."""
     return ["".join(row) for row in np.where(cells, "O", ".").tolist()]
 
 
 @lru_cache(maxsize=512)
 def _picture_of_apgcode(apgcode: str) -> list[str]:
-    return picture_of(cells_of_apgcode(apgcode))
+    return _picture_of(cells_of_apgcode(apgcode))
 
 
 def _on_the_clock(date: float) -> str:
@@ -178,5 +183,5 @@ def _on_the_clock(date: float) -> str:
     return time.strftime("%H:%M", time.localtime(date))
 
 
-def _iso(date: float) -> str:
+def iso_date(date: float) -> str:
     return datetime.fromtimestamp(round(date), UTC).isoformat()

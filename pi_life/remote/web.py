@@ -1,15 +1,17 @@
 """The web server: the page's files, and the guards in front of the API."""
 
 import asyncio
+import json
 import logging
 import socket
 from functools import partial
 from http import HTTPStatus
 from importlib.resources import files
 from pathlib import Path
+from typing import cast
 
 from aiohttp import web
-from aiohttp.http_exceptions import LineTooLong
+from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 
 from pi_life.errors import InputError, SettingError
@@ -20,18 +22,15 @@ from pi_life.remote.token import Token
 from pi_life.settings import forms
 
 MOST_CONNECTIONS = 128
-MOST_HEAD_BYTES = 16 * 1024
-REQUEST_SECONDS = 10
-HEAD_TOO_LONG = "The headers are too long."
-_MOST_HEADERS = 100
-_LINGER_SECONDS = 1  # closing on a body that is still coming would take our answer down with it
-_SEND_BUFFER_BYTES = 32 * 1024  # all that a stalled viewer can hold
-
-
 MOST_BODY_BYTES = 256 * 1024
 _MOST_BYTES_A_CELL = 2  # so that the RLE of any board can be sent back
+_MOST_HEAD_BYTES = 16 * 1024
+_MOST_HEADERS = 100
+_REQUEST_SECONDS = 10
+_LINGER_SECONDS = 1  # closing on a body that is still coming would take our answer down with it
+_SEND_BUFFER_BYTES = 32 * 1024  # all that a stalled viewer can hold
 _RETRY_SECONDS = 5
-_LINK = web.AppKey("link", Link)
+
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -40,90 +39,41 @@ _HEADERS = {
     "Server": "pi-life",
 }
 _CONTENT_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
-# Read on import, which for some is the last moment that they may.
+# Read before root is dropped.
 _PAGE = {file.name: file.read_bytes() for file in (files("pi_life.remote") / "page").iterdir()}
+
+# The open ones, the oldest first.
+Connections = dict[asyncio.BaseTransport | None, "Connection"]
 
 log = logging.getLogger(__name__)
 
 
-class Connection(web.RequestHandler):
-    def __init__(self, server: web.Server, others: list["Connection"]) -> None:
-        """`others` are the open ones, the oldest first."""
-        super().__init__(
-            server,
-            loop=asyncio.get_running_loop(),
-            keepalive_timeout=REQUEST_SECONDS,
-            lingering_time=_LINGER_SECONDS,
-            max_line_size=MOST_HEAD_BYTES,
-            max_field_size=MOST_HEAD_BYTES,
-            max_headers=_MOST_HEADERS,
-            auto_decompress=False,
-            logger=log,
-        )
-        self.has_asked = False
-        self.serves_the_owner = False  # just now
-        self._open, self._head_bytes = others, 0
-
-    @property
-    def is_one_too_many(self) -> bool:
-        return self not in self._open[:MOST_CONNECTIONS]
-
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        super().connection_made(transport)
-        own_socket = transport.get_extra_info("socket")
-        own_socket.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER_BYTES)
-        idle = next((other for other in self._open if not other.serves_the_owner), None)
-        if idle and len(self._open) >= MOST_CONNECTIONS:
-            idle.hang_up()
-        self._open.append(self)
-
-    def connection_lost(self, exc: BaseException | None) -> None:
-        super().connection_lost(exc)
-        if self in self._open:
-            self._open.remove(self)
-
-    def data_received(self, data: bytes) -> None:
-        if not self.has_asked and self._head_bytes > 20 * MOST_HEAD_BYTES:  # and more than a body
-            self.hang_up()
-            return
-        self._head_bytes += len(data)
-        super().data_received(data)
-
-    def hang_up(self) -> None:
-        if self in self._open:
-            self._open.remove(self)
-        if self.transport:
-            self.transport.abort()
-
-    def handle_error(
-        self,
-        request: web.BaseRequest,
-        status: int = 500,
-        exc: BaseException | None = None,
-        message: str | None = None,
-    ) -> web.StreamResponse:
-        """Says in JSON what aiohttp could not read, and logs none of a stranger's bytes."""
-        if status != HTTPStatus.BAD_REQUEST:
-            return super().handle_error(request, status, exc, message)
-        if isinstance(exc, LineTooLong) or "Too many headers" in (message or ""):
-            response = refusal(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, HEAD_TOO_LONG)
-        else:
-            cause = "That is not HTTP, or it has a body and no Content-Length."
-            response = refusal(HTTPStatus.BAD_REQUEST, cause)
-        response.force_close()
-        return response
-
-
 def serve(link: Link, state_folder: Path) -> None:
+    log.addFilter(_quotes_no_stranger)
     asyncio.run(_serve(link, Token(state_folder)))
+
+
+def _quotes_no_stranger(record: logging.LogRecord) -> bool:
+    """aiohttp logs the bytes that it cannot read, and they may even hold the token."""
+    return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError))
 
 
 async def _serve(link: Link, token: Token) -> None:
     host, port = forms.address(link.wall.settings.remotes.web or "")
-    runner = web.AppRunner(_application(link, token), handler_cancellation=True)
+    connections: Connections = {}
+    runner = web.AppRunner(
+        _application(link, token, connections),
+        handler_cancellation=True,
+        keepalive_timeout=_REQUEST_SECONDS,
+        lingering_time=_LINGER_SECONDS,
+        max_line_size=_MOST_HEAD_BYTES,
+        max_field_size=_MOST_HEAD_BYTES,
+        auto_decompress=False,
+        logger=log,
+    )
     await runner.setup()
     assert runner.server
-    new_connection = partial(Connection, runner.server, [])
+    new_connection = partial(Connection, runner.server, connections)
     while True:  # at boot the address may not be there yet, and a full disk may be cleared
         trouble = f"write {token.path}"
         try:
@@ -138,85 +88,130 @@ async def _serve(link: Link, token: Token) -> None:
             await server.serve_forever()
 
 
-def _application(link: Link, token: Token) -> web.Application:
-    most_bytes = _MOST_BYTES_A_CELL * MOST_BOARD_CELLS
-    app = web.Application(middlewares=[_within_limits], client_max_size=most_bytes + 1)
-    app[_LINK] = link
+def _application(link: Link, token: Token, connections: Connections) -> web.Application:
+    @web.middleware
+    async def within_limits(request: web.Request, handler: Handler) -> web.StreamResponse:
+        if request.transport not in list(connections)[:MOST_CONNECTIONS]:
+            cause = f"Too many connections: the limit is {MOST_CONNECTIONS}."
+            return _closing(refusal(HTTPStatus.SERVICE_UNAVAILABLE, cause))
+        if "Transfer-Encoding" in request.headers:
+            return _closing(refusal(HTTPStatus.LENGTH_REQUIRED, "Send a Content-Length."))
+        most_bytes = max(MOST_BODY_BYTES, _MOST_BYTES_A_CELL * link.wall.world.board.cells.size)
+        if (request.content_length or 0) > most_bytes:
+            cause = f"Too large: the limit is {most_bytes // 1024} KB."
+            return _closing(refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, cause))
+        try:
+            return await handler(request)
+        except (web.HTTPNotFound, web.HTTPMethodNotAllowed) as error:
+            return _closing(refusal(HTTPStatus(error.status), "There is no such call."))
+
+    largest_body_bytes = _MOST_BYTES_A_CELL * MOST_BOARD_CELLS
+    app = web.Application(middlewares=[within_limits], client_max_size=largest_body_bytes + 1)
     app.on_response_prepare.append(_add_headers)
     for name in _PAGE:
-        app.router.add_get("/" if name == "index.html" else f"/{name}", _page_file(name))
+        app.router.add_get("/" if name == "index.html" else f"/{name}", partial(_page_file, name))
     for method, path, handler in Api(link, token).calls():
-        app.router.add_route(method, f"/api/{path}", _for_the_owner(token, handler))
+        guarded = partial(_for_the_owner, token, connections, handler)
+        app.router.add_route(method, f"/api/{path}", guarded)
     return app
 
 
-@web.middleware
-async def _within_limits(request: web.Request, handler: Handler) -> web.StreamResponse:
-    connection = request.protocol
-    assert isinstance(connection, Connection)
-    connection.has_asked = True
+async def _page_file(name: str, _request: web.Request) -> web.Response:
+    kind = _CONTENT_TYPES[Path(name).suffix]
+    return _closing(web.Response(body=_PAGE[name], content_type=kind, charset="utf-8"))
+
+
+async def _for_the_owner(
+    token: Token, connections: Connections, handler: Handler, request: web.Request
+) -> web.StreamResponse:
+    if not token.admits(request.headers.get("Authorization", "")):
+        response = refusal(HTTPStatus.UNAUTHORIZED, "Use the link from 'pi-life remote'.")
+        response.headers["WWW-Authenticate"] = "Bearer"
+        return _closing(response)
+    connection = connections[request.transport]
+    connection.serves_the_owner = True
     try:
-        response = _past_a_limit(request, connection)
-        if response is None:
-            response = await handler(request)
-    except (web.HTTPNotFound, web.HTTPMethodNotAllowed) as error:
-        response = refusal(HTTPStatus(error.status), "There is no such call.")
-    if not connection.serves_the_owner:
-        response.force_close()
-    connection.serves_the_owner = False
+        async with asyncio.timeout(_REQUEST_SECONDS):
+            await request.read()
+        connection.expect_a_request()
+        return await handler(request)
+    except (TimeoutError, ConnectionError):
+        cause = f"A request has {_REQUEST_SECONDS} s to arrive."
+        return _closing(refusal(HTTPStatus.REQUEST_TIMEOUT, cause))
+    except web.HTTPLengthRequired:
+        return refusal(HTTPStatus.LENGTH_REQUIRED, "Send a body, with a Content-Length.")
+    except TooManyError as error:
+        return refusal(HTTPStatus.TOO_MANY_REQUESTS, str(error))
+    except InputError as error:
+        field = error.key if isinstance(error, SettingError) else None
+        return refusal(HTTPStatus.BAD_REQUEST, str(error), field)
+    finally:
+        connection.serves_the_owner = False
+
+
+def _closing(response: web.Response) -> web.Response:
+    """Only the owner may keep a connection for another request."""
+    response.force_close()
     return response
-
-
-def _past_a_limit(request: web.Request, connection: Connection) -> web.StreamResponse | None:
-    if connection.is_one_too_many:
-        cause = f"Too many connections: the limit is {MOST_CONNECTIONS}."
-        return refusal(HTTPStatus.SERVICE_UNAVAILABLE, cause)
-    if sum(len(name) + len(value) for name, value in request.raw_headers) > MOST_HEAD_BYTES:
-        return refusal(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, HEAD_TOO_LONG)
-    if "Transfer-Encoding" in request.headers:
-        return refusal(HTTPStatus.LENGTH_REQUIRED, "Send a Content-Length.")
-    cells = request.app[_LINK].wall.world.board.cells.size
-    most_bytes = max(MOST_BODY_BYTES, _MOST_BYTES_A_CELL * cells)
-    if (request.content_length or 0) > most_bytes:
-        cause = f"Too large: the limit is {most_bytes // 1024} KB."
-        return refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, cause)
-    return None
-
-
-def _for_the_owner(token: Token, handler: Handler) -> Handler:
-    async def guarded(request: web.Request) -> web.StreamResponse:
-        if not token.admits(request.headers.get("Authorization", "")):
-            response = refusal(HTTPStatus.UNAUTHORIZED, "Use the link from 'pi-life remote'.")
-            response.headers["WWW-Authenticate"] = "Bearer"
-            return response
-        assert isinstance(request.protocol, Connection)
-        request.protocol.serves_the_owner = True
-        try:
-            async with asyncio.timeout(REQUEST_SECONDS):
-                await request.read()
-            return await handler(request)
-        except (TimeoutError, ConnectionError):
-            return refusal(
-                HTTPStatus.REQUEST_TIMEOUT, f"A request has {REQUEST_SECONDS} s to arrive."
-            )
-        except web.HTTPLengthRequired:
-            return refusal(HTTPStatus.LENGTH_REQUIRED, "Send a body, with a Content-Length.")
-        except TooManyError as error:
-            return refusal(HTTPStatus.TOO_MANY_REQUESTS, str(error))
-        except InputError as error:
-            field = error.key if isinstance(error, SettingError) else None
-            return refusal(HTTPStatus.BAD_REQUEST, str(error), field)
-
-    return guarded
-
-
-def _page_file(name: str) -> Handler:
-    async def send(_request: web.Request) -> web.Response:
-        kind = _CONTENT_TYPES[Path(name).suffix]
-        return web.Response(body=_PAGE[name], content_type=kind, charset="utf-8")
-
-    return send
 
 
 async def _add_headers(_request: web.Request, response: web.StreamResponse) -> None:
     response.headers.update(_HEADERS)
+
+
+class Connection(asyncio.Protocol):
+    """Stands before aiohttp's protocol, to limit the connections and the size of their headers."""
+
+    def __init__(self, server: web.Server, connections: Connections) -> None:
+        self.serves_the_owner = False  # just now
+        self._http, self._connections = server(), connections
+        self._head: bytes | None = b""  # of a request, until all of it has come
+        self._is_refused = False
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        own_socket = transport.get_extra_info("socket")
+        own_socket.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER_BYTES)
+        idle = [other for other in self._connections.values() if not other.serves_the_owner]
+        if idle and len(self._connections) >= MOST_CONNECTIONS:
+            idle[0].hang_up()
+        self._connections[transport] = self
+        self._http.connection_made(transport)
+
+    def connection_lost(self, error: Exception | None) -> None:
+        self._connections.pop(self._transport, None)
+        self._http.connection_lost(error)
+
+    def pause_writing(self) -> None:
+        self._http.pause_writing()
+
+    def resume_writing(self) -> None:
+        self._http.resume_writing()
+
+    def data_received(self, data: bytes) -> None:
+        if self._is_refused:
+            return
+        if self._head is not None:
+            head, end, _body = (self._head + data).lstrip().partition(b"\r\n\r\n")
+            if len(head) > _MOST_HEAD_BYTES or head.count(b"\n") > _MOST_HEADERS:
+                self._refuse_the_head()
+                return
+            self._head = None if end else head
+        self._http.data_received(data)
+
+    def expect_a_request(self) -> None:
+        self._head = b""
+
+    def hang_up(self) -> None:
+        self._connections.pop(self._transport, None)
+        self._transport.abort()
+
+    def _refuse_the_head(self) -> None:
+        """aiohttp would call it a bad request, and not in JSON."""
+        self._is_refused = True
+        body = json.dumps({"error": "The headers are too long."})
+        headers = _HEADERS | {"Content-Type": "application/json", "Content-Length": len(body)}
+        lines = ["HTTP/1.0 431 Request Header Fields Too Large"]
+        lines += [f"{name}: {value}" for name, value in headers.items()]
+        self._transport.write("\r\n".join([*lines, "", body]).encode())
+        asyncio.get_running_loop().call_later(_LINGER_SECONDS, self.hang_up)

@@ -1,5 +1,7 @@
 import base64
+import http.client
 import io
+import json
 import os
 import socket
 import stat
@@ -14,11 +16,26 @@ from PIL import Image
 import remotes
 from pi_life.remote.api import MOST_VIEWERS, Api
 from pi_life.remote.link import COMMANDS_A_SECOND, Link, TooManyError
+from pi_life.remote.token import Token
 from pi_life.remote.web import MOST_BODY_BYTES, MOST_CONNECTIONS
 from remotes import wait_for
 from support import PI_LIFE, free_port
 
 START = "from pi_life.__main__ import main; main()"
+
+
+@pytest.fixture(scope="module")
+def shared_wall(tmp_path_factory):
+    """For tests that leave it as it was, since a start takes longer than they do."""
+    folder = tmp_path_factory.mktemp("wall")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CONFIGURATION_DIRECTORY", str(folder / "config"))
+        patch.setenv("STATE_DIRECTORY", str(folder / "state"))
+        patch.setenv("GPIOZERO_PIN_FACTORY", "mock")
+        patch.delenv("NOTIFY_SOCKET", raising=False)
+        wall = remotes.RunningWall("--display terminal --size 64x32")
+    yield wall
+    wall.stop()
 
 
 def test_with_no_config_nothing_listens(cli, standin, monkeypatch):
@@ -27,20 +44,35 @@ def test_with_no_config_nothing_listens(cli, standin, monkeypatch):
     assert sorted(os.listdir("state")) == ["wall.db", "wall.spare.db"]
 
 
-def test_every_call_needs_the_token(wall):
+def test_every_call_needs_the_token(shared_wall):
+    wall = shared_wall
     for method, path, _ in Api(None, None).calls():
         for token in ("", "wrong", wall.token[:-1], "\xe9"):
             assert "pi-life remote" in wall.call(method, path, status=401, token=token)["error"]
-    assert stat.S_IMODE(os.stat("state/token").st_mode) == 0o600
 
 
 def test_a_new_token_shuts_out_the_old_one_and_its_streams(wall, cli):
+    assert stat.S_IMODE(os.stat("state/token").st_mode) == 0o600
     assert wall.link in cli(f"remote --web 127.0.0.1:{wall.port}")
     with wall.open("GET", "/api/stream") as stream:
         new = cli("remote --new-token").split()[0].partition("#")[2]
-        stream.read()
+        give_up = time.monotonic() + 4
+        for _ in stream:
+            assert time.monotonic() < give_up, "the stream outlives its token"
     wall.call("GET", "state", status=401)
     assert wall.call("GET", "state", token=new)["width"] == 64
+
+
+def test_viewers_share_one_look_at_the_token_but_a_call_takes_its_own(tmp_path, monkeypatch):
+    token, now = Token(tmp_path), 100.0
+    monkeypatch.setattr(time, "monotonic", lambda: now)
+    for seconds_later, reread_after_seconds in ((0, 0), (1, 1)):
+        old = f"Bearer {token.current()}"
+        assert token.admits(old)
+        Token(tmp_path).replace()
+        assert token.admits(old, reread_after_seconds=1)
+        now += seconds_later
+        assert not token.admits(old, reread_after_seconds=reread_after_seconds)
 
 
 def test_a_change_is_answered_with_the_new_state(wall):
@@ -49,7 +81,8 @@ def test_a_change_is_answered_with_the_new_state(wall):
     assert wall.call("GET", "state") == state
 
 
-def test_a_bad_value_names_its_field_and_changes_nothing(wall):
+def test_a_bad_value_names_its_field_and_changes_nothing(shared_wall):
+    wall = shared_wall
     before = wall.call("GET", "state")
     for field, value in [
         ("tick", 0), ("tick", "1"), ("tick", None), ("tick", 10**400), ("brightness", 1.5),
@@ -114,25 +147,26 @@ def test_the_sightings_say_what_is_on_the_board_and_where(wall):
     assert [block[key] for key in ("name", "apgcode", "x", "y")] == ["block", "xs4_33", 31, 15]
 
 
-def test_the_stream_has_the_frame(wall):
-    wall.call("POST", "pattern", "o!")
+def first_lit_frame(wall):
     with wall.open("GET", "/api/stream") as stream:
         pictures = (line[6:] for line in stream if line.startswith(b"data: iVBOR"))
         frames = (np.array(Image.open(io.BytesIO(base64.b64decode(p)))) for p in pictures)
-        frame = next(frame for frame in frames if frame.any())
-    assert np.argwhere(frame[..., 0] > 128).tolist() == [[16, 32]]
+        return next(frame for frame in frames if frame.any())
+
+
+def test_the_stream_has_the_frame(wall):
+    wall.call("POST", "pattern", "o!")
+    assert np.argwhere(first_lit_frame(wall)[..., 0] > 128).tolist() == [[16, 32]]
 
 
 def test_the_page_is_readable_when_the_panel_is_all_but_dark(wall):
     wall.call("PATCH", "state", {"brightness": 1})
     wall.call("POST", "pattern", "o!")
-    with wall.open("GET", "/api/stream") as stream:
-        pictures = (line[6:] for line in stream if line.startswith(b"data: iVBOR"))
-        frames = (np.array(Image.open(io.BytesIO(base64.b64decode(p)))) for p in pictures)
-        assert 20 <= next(frame for frame in frames if frame.any()).max() < 60
+    assert 20 <= first_lit_frame(wall).max() < 60
 
 
-def test_requests_that_are_too_large_or_no_http(wall):
+def test_requests_that_are_too_large_or_no_http(shared_wall):
+    wall = shared_wall
     assert "256 KB" in wall.call("POST", "pattern", "o" * (MOST_BODY_BYTES + 1), 413)["error"]
     patch = (
         f"PATCH /api/state HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer {wall.token}\r\n".encode()
@@ -152,6 +186,24 @@ def test_requests_that_are_too_large_or_no_http(wall):
         with socket.create_connection(("127.0.0.1", wall.port)) as connection:
             connection.sendall(request)
             assert int(connection.makefile("rb").readline().split()[1]) == status
+    kept = http.client.HTTPConnection("127.0.0.1", wall.port, timeout=5)
+    for padding, status in ((15_000, 200), (15_000, 200), (17_000, 431)):
+        headers = {"Authorization": f"Bearer {wall.token}", "A": "b" * padding}
+        kept.request("GET", "/api/state", headers=headers)
+        response = kept.getresponse()
+        assert (response.status, "error" in json.load(response)) == (status, status == 431)
+    kept.close()
+
+
+def test_an_idle_connection_and_a_body_that_never_comes_are_not_waited_for(start_wall, monkeypatch):
+    quick = "import pi_life.remote.web as web; web._REQUEST_SECONDS = 0.2"
+    monkeypatch.setattr(remotes, "PI_LIFE", [sys.executable, "-c", f"{quick}\n{START}"])
+    wall = start_wall()
+    head = f"POST /api/stamp HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer {wall.token}\r\n"
+    for request, answer in [(head, b""), (f"{head}Content-Length: 2\r\n\r\n", b"HTTP/1.1 408")]:
+        with socket.create_connection(("127.0.0.1", wall.port), timeout=5) as connection:
+            connection.sendall(request.encode())
+            assert connection.recv(12) == answer
 
 
 def test_viewers_and_connections_are_limited(wall):
@@ -221,7 +273,8 @@ def test_the_api_keeps_to_that_rate(start_wall, monkeypatch, call):
     assert "Too many commands" in start_wall().call(*call.split(), status=429)["error"]
 
 
-def test_a_port_that_is_taken_does_not_stop_the_wall(wall):
+def test_a_port_that_is_taken_does_not_stop_the_wall(shared_wall, standin):
+    wall = shared_wall
     command = [*PI_LIFE, "--display=matrix", "--seed=1", f"--web=127.0.0.1:{wall.port}"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as second:
         wait_for(second, "cannot listen")

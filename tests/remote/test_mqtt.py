@@ -7,17 +7,22 @@ import queue
 import shutil
 import socket
 import subprocess
+import sys
 import threading
 import time
+from datetime import datetime
 from pathlib import Path
 
 import pytest
 from paho.mqtt.client import Client
 from paho.mqtt.enums import CallbackAPIVersion
 
+import remotes
+from pi_life.cli.record import generations
 from pi_life.remote.broker import wall_id
+from pi_life.remote.entities import States
 from remotes import wait_for
-from support import PI_LIFE, free_port
+from support import Rig, free_port
 
 BASE = "pi-life/hall"
 ENTITIES = {
@@ -97,6 +102,13 @@ def broker(tool, config):
     broker.stop()
 
 
+@pytest.fixture
+def quick_retries(monkeypatch):
+    quick = "import pi_life.remote.broker as broker; broker._SOONEST_RETRY_SECONDS = 0.2"
+    start = "from pi_life.__main__ import main; main()"
+    monkeypatch.setattr(remotes, "PI_LIFE", [sys.executable, "-c", f"{quick}\n{start}"])
+
+
 def test_it_appears_as_one_device_and_obeys(broker, start_wall):
     wall = start_wall()
     entities = broker.entities()
@@ -104,6 +116,7 @@ def test_it_appears_as_one_device_and_obeys(broker, start_wall):
     assert entities["light"]["device"]["configuration_url"] == f"http://127.0.0.1:{wall.port}/"
     assert len({str(entity["device"]) for entity in entities.values()}) == 1
     assert entities["light"]["effect_list"] == ["mist", "fate", "ember", "lineage", "aurora"]
+    assert entities["night_mode"]["options"] == ["off", "clock", "sun", "always"]
     assert (entities["population"]["state_topic"], "0") in broker.heard
 
     for name, command, report in [
@@ -214,9 +227,19 @@ def test_a_rare_sighting_is_an_event(broker, start_wall):
     assert f"{BASE}/sighting" not in broker.retained()
 
 
+def test_the_forecast_is_due_when_the_wall_will_get_there():
+    wall = Rig(seed=5).wall
+    snapshots = (wall.snapshot() for _ in generations(wall, 5000, 0))
+    coming = next(snapshot for snapshot in snapshots if snapshot.forecast)
+    ticks = coming.forecast.first - coming.world.board.generation
+    due = datetime.fromisoformat(States().of(coming, now=0)["forecast_due"]).timestamp()
+    assert ticks > 0
+    assert due == round(coming.date + ticks * coming.settings.life.tick)
+
+
 @contextlib.contextmanager
 def running(*flags):
-    command = [*PI_LIFE, "--display=matrix", *flags]
+    command = [*remotes.PI_LIFE, "--display=matrix", *flags]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as wall:
         try:
             yield wall
@@ -257,6 +280,7 @@ def test_a_wall_from_0_1_0_keeps_its_host_name(broker, standin, config, cli, mig
     assert announced_id(broker) == socket.gethostname().replace(".", "-")
 
 
+@pytest.mark.usefixtures("quick_retries")
 def test_two_walls_with_one_id_are_told_so(broker, standin):
     with running("--seed=1") as one, running("--seed=2") as other:
         for wall in (one, other):
