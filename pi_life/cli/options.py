@@ -17,6 +17,7 @@ from pi_life.settings.precedence import Sources
 from pi_life.system import account, journal
 
 _METAVARS = {int: "N", float: "N", str: "TEXT"}
+_HELP_ALL = "--help-all"
 _SWITCH_WITH_A_VALUE = "--led-no-hardware-pulse"
 _YES, _NO = ("1", "true", "yes", "y", "on"), ("0", "false", "no", "n", "off")
 
@@ -53,7 +54,7 @@ def _help(setting: Setting) -> str:
 
 
 class _CommandWithSettings(click.Command):
-    headings: Collection[str] | None = None  # of the settings that its help lists; None for all
+    headings: Collection[str] | None = None  # of the settings that --help lists; None for all
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         return super().parse_args(ctx, list(_without_the_samples_quirks(args)))
@@ -66,12 +67,24 @@ class _CommandWithSettings(click.Command):
         options = [option for option in self.get_params(ctx) if isinstance(option, click.Option)]
         settings = [option for option in options if isinstance(option, _SettingOption)]
         write("Options", [option for option in options if option not in settings])
+        lists_all = _HELP_ALL in ctx.meta
+        if not lists_all:
+            settings = [option for option in settings if self._is_in_short_help(option.setting)]
         for heading, members in itertools.groupby(settings, lambda option: option.setting.heading):
-            if self.headings is None or heading in self.headings:
-                write(heading, list(members))
-        if self.headings is not None:
+            write(heading, list(members))
+        if not lists_all:
             formatter.write_paragraph()
-            formatter.write_text("It also takes the settings that 'pi-life run --help' lists.")
+            formatter.write_text(f"For all settings, the LED panel's too, use {_HELP_ALL}.")
+
+    def _is_in_short_help(self, setting: Setting) -> bool:
+        return setting.info.everyday and (self.headings is None or setting.heading in self.headings)
+
+
+def _show_all_help(ctx: click.Context, _option: click.Parameter, asked: bool) -> None:
+    if asked:
+        ctx.meta[_HELP_ALL] = True
+        click.echo(ctx.get_help())
+        ctx.exit()
 
 
 def _without_the_samples_quirks(words: list[str]) -> Iterator[str]:
@@ -116,6 +129,16 @@ def command_with_settings(
         about = "The config file. [default: config.toml in your config folder]"
         path = click.Path(path_type=Path, readable=False)
         command.params.append(click.Option(["--config"], type=path, metavar="FILE", help=about))
+        command.params.append(
+            click.Option(
+                [_HELP_ALL],
+                is_flag=True,
+                is_eager=True,
+                expose_value=False,
+                callback=_show_all_help,
+                help="List every setting and exit.",
+            )
+        )
         own_flags = {flag for option in command.params for flag in option.opts}
         for setting in SETTINGS.values():
             if setting.info.flag is not None and setting.flag not in own_flags:

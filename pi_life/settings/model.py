@@ -29,6 +29,7 @@ class SettingInfo:
     choices: tuple[str, ...] = ()  # where its type does not list them
     example: str = ""  # for messages, where there is no default to show
     live: bool = False  # the knob or a remote can change it, and the change is remembered
+    everyday: bool = False  # --help lists it; the rest wait for --help-all
     flag: str | None = ""  # where it is not the setting's own name; None for no flag
     short_flag: str | None = None
     path: bool = False  # in the config file, relative to that file
@@ -67,21 +68,23 @@ class PanelSettings(SettingGroup, frozen=True):
         "For a panel with swapped colours, as in RBG.", form=forms.rgb_sequence,
         example="RBG")] = None
     led_panel_type: Is[Literal["FM6126A", "FM6127"] | None, SettingInfo(
-        "For panels whose chips need waking.", tidy=forms.tidy_panel_type)] = None
+        "For a panel with one of these chips, which stays dark without it.",
+        tidy=forms.tidy_panel_type)] = None
     led_limit_refresh: Is[int | None, SettingInfo(
         "A steady refresh rate in Hz.", (0, 10_000))] = None
     led_rp1_rio: Is[int | None, SettingInfo(
         "Pi 5, drivers until June 2026: 1 for RIO.", (0, 1))] = None
     led_rp1_pio: Is[int | None, SettingInfo("Pi 5, later drivers: 1 for PIO.", (0, 1))] = None
     led_inverse: Is[bool, SettingInfo("For a panel that shows a negative.")] = False
-    led_show_refresh: Is[bool, SettingInfo("Print the refresh rate, without end.")] = False
+    led_show_refresh: Is[bool, SettingInfo("Keep printing the refresh rate.")] = False
     led_no_hardware_pulse: Is[bool, SettingInfo(
-        "Leave the Pi's sound alone, and flicker more.")] = False
+        "Lets the Pi's own sound stay on, at the cost of more flicker.")] = False
     led_no_drop_privs: Is[bool, SettingInfo("Stay root once the panel is set up.")] = False
     led_drop_priv_user: Is[str | None, SettingInfo(
-        "The user to become. Unset, it is the owner of the state folder.",
+        "The user to run as once the panel is set up. Unset, it is the owner of the state folder.",
         example="pi-life")] = None
-    led_drop_priv_group: Is[str | None, SettingInfo("The group to join. Unset, it is the user's.",
+    led_drop_priv_group: Is[str | None, SettingInfo(
+        "The group to run as once the panel is set up. Unset, it is that user's.",
         example="pi-life")] = None
 # fmt: on
 
@@ -100,27 +103,28 @@ class LifeSettings(SettingGroup, frozen=True):
 
     size: Is[str | None, SettingInfo(
         "The board, as WIDTHxHEIGHT. Unset, it is 64x32; panels have their own size.",
-        form=forms.size,
-        example="64x32")] = None
+        form=forms.size, example="64x32", everyday=True)] = None
     edges: Is[Edges, SettingInfo(
-        "Whether the edges join, or lie on a dead border.", live=True)] = "wrap"
+        "Whether opposite edges join, or all beyond them is dead.", live=True, everyday=True
+        )] = "wrap"
     rule: Is[str, SettingInfo(
         "A Life-like rule: B36/S23, 23/36, life, highlife, daynight, seeds or maze.",
-        form=parse_rule, live=True)] = "B3/S23"
+        form=parse_rule, live=True, everyday=True)] = "B3/S23"
     tick: Is[float, SettingInfo(
         "Seconds from one generation to the next.", TICK_RANGE_SECONDS,
-        live=True)] = 2.4
+        live=True, everyday=True)] = 2.4
     paused: Is[bool, SettingInfo("Hold the board still.", live=True)] = False
-    seeding: Is[Seeding, SettingInfo("A new board is denser to the right, or even.")] = "gradient"
+    seeding: Is[Seeding, SettingInfo(
+        "How a new board is filled at random: denser to the right, or evenly.")] = "gradient"
     density: Is[float | None, SettingInfo(
         "The share of live cells in a new board. Unset, it suits the seeding and the rule.",
         (0, 1))] = None
     seed: Is[int | None, SettingInfo(
-        "Makes the run repeatable. The saved state is neither read nor written.",
-        (0, 2**63 - 1))] = None
+        "Makes the run repeatable. The saved wall is neither read nor written.",
+        (0, 2**63 - 1), everyday=True)] = None
     gardener: Is[bool | None, SettingInfo(
-        "Keep the board lively with a rare small stamp. Unset: on, unless a pattern is given.",
-        live=True)] = None
+        "Add a few cells at times, to keep Life going. Unset: on, unless a pattern is given.",
+        live=True, everyday=True)] = None
 
 
 class PatternSettings(SettingGroup, frozen=True):
@@ -128,9 +132,10 @@ class PatternSettings(SettingGroup, frozen=True):
 
     pattern: Is[str | None, SettingInfo(
         "Start from this pattern, a name or a file, under its own rule.", path=True,
-        example="acorn")] = None
+        example="acorn", everyday=True)] = None
     stamps: Is[tuple[str, ...], SettingInfo(
-        "The names or files that a touch picks from.", path=True)] = ("glider", "block", "blinker")
+        "The patterns that a touch picks from: names or files.", path=True
+        )] = ("glider", "block", "blinker")
     stamp: Is[str, SettingInfo(
         "What a touch stamps: 'random' for one of the stamps, or a pattern's name.",
         live=True)] = "random"
@@ -145,9 +150,10 @@ class PictureSettings(SettingGroup, frozen=True):
 
     on: Is[bool, SettingInfo(
         "Whether the wall is lit.", live=True, flag="--on/--off")] = True
-    brightness: Is[int, SettingInfo("In percent.", (0, 100), live=True)] = 100
+    brightness: Is[int, SettingInfo("In percent.", (0, 100), live=True, everyday=True)] = 100
     palette: Is[str, SettingInfo(
-        "mist, fate, ember, lineage, aurora or one of your own.", live=True)] = "mist"
+        "The colours: mist, fate, ember, lineage, aurora or a palette of your own.",
+        live=True, everyday=True)] = "mist"
     background: Is[str, SettingInfo("The colour of dead cells.", form=forms.colour)] = "#000000"
     palettes: Is[dict[str, Palette], SettingInfo(
         "Your own, by name. Each has colours, and a style: shades, fate, age, lineage or aurora.",
@@ -166,36 +172,38 @@ class NightSettings(SettingGroup, frozen=True):
     heading = "Night"
 
     night: Is[Literal["off", "clock", "sun", "always"], SettingInfo(
-        "When the wall dims.", live=True)] = "off"
+        "When the wall dims.", live=True, everyday=True)] = "off"
     night_start: Is[str, SettingInfo(
-        "By the clock, it is night from this time, as in 22:00 or 10pm.",
+        "When night starts, if night is 'clock': as in 22:00 or 10pm.",
         tidy=tidy_evening_time, live=True)] = "22:00"
     night_end: Is[str, SettingInfo(
-        "By the clock, night ends at this time.", tidy=tidy_time, live=True)] = "07:00"
+        "When night ends, if night is 'clock'.", tidy=tidy_time, live=True)] = "07:00"
     night_brightness: Is[int, SettingInfo(
         "In percent, with a warm tint. 0 is fully black.", (0, 100), live=True)] = 30
     night_wake: Is[float, SettingInfo("Seconds that a touch wakes the wall for.", (0, 86400))] = 120
     latitude: Is[float | None, SettingInfo(
-        "For the sun: degrees north.", (-90, 90), live=True)] = None
+        "Where the wall is, if night is 'sun': degrees north.", (-90, 90), live=True)] = None
     longitude: Is[float | None, SettingInfo(
-        "For the sun: degrees east.", (-180, 180), live=True)] = None
+        "Where the wall is, if night is 'sun': degrees east.", (-180, 180), live=True)] = None
 
 
 class DisplaySettings(SettingGroup, frozen=True):
     heading = "Display"
 
     display: Is[Literal["auto", "matrix", "piomatter", "wled", "window", "terminal"], SettingInfo(
-        "auto is the matrix on a Pi with its driver, else a window, else the terminal. "
-        "For the service it is the matrix.")] = "auto"
+        "auto picks matrix (an LED panel) on a Pi that has its driver, else a window, else the "
+        "terminal. For the service, auto is matrix.", everyday=True)] = "auto"
     wled_host: Is[str | None, SettingInfo(
         "For the display wled: the device, as HOST or HOST:HTTP_PORT.", form=forms.host_and_port,
         example="wled.local")] = None
-    look: Is[Look, SettingInfo("Cells in the window and in recordings.")] = "leds"
+    look: Is[Look, SettingInfo(
+        "How cells are drawn in the window and in recordings.", everyday=True)] = "leds"
     cell_size: Is[int | None, SettingInfo(
-        "Pixels a cell in the window and in recordings. Unset, it suits the board.",
+        "A cell's width in pixels, in the window and in recordings. Unset, it suits the board.",
         (1, 64))] = None
-    fit: Is[bool, SettingInfo("Make the board fill the window, and follow its size.")] = False
-    fullscreen: Is[bool, SettingInfo("Open the window on the whole screen.")] = False
+    fit: Is[bool, SettingInfo(
+        "Make the board fill the window, and follow its size.", everyday=True)] = False
+    fullscreen: Is[bool, SettingInfo("Open the window on the whole screen.", everyday=True)] = False
 
 
 class ControlSettings(SettingGroup, frozen=True):
@@ -203,21 +211,22 @@ class ControlSettings(SettingGroup, frozen=True):
 
     controls: Is[bool, SettingInfo("Read the knob and the touch pad.")] = True
     knob_modes: Is[tuple[KnobMode, ...], SettingInfo(
-        "What a click steps through. The knob rests in the first. With none, it changes nothing."
+        "The modes that pressing the knob steps through. It rests in the first. 'none' locks it."
         )] = get_args(KnobMode)
     home_after: Is[float, SettingInfo(
-        "Seconds without input until a pause or a wild speed from the knob eases back. 0 is never.",
+        "Seconds without input until a pause, or a very fast or slow speed, that was set at the "
+        "knob is taken back. 0 is never.",
         (0, 31_536_000))] = 1800
     pin_a: Is[int | None, SettingInfo(
-        "The knob's A (CLK), as a GPIO number. Unset pins suit the panel's mapping.",
+        "The knob's A (CLK), as a GPIO number. Unset, each pin is one that the panel leaves free.",
         _GPIO_RANGE)] = None
     pin_b: Is[int | None, SettingInfo("The knob's B (DT).", _GPIO_RANGE)] = None
     pin_push: Is[int | None, SettingInfo("The knob's switch (SW).", _GPIO_RANGE)] = None
     pin_touch: Is[int | None, SettingInfo("The touch pad or button.", _GPIO_RANGE)] = None
     half_step: Is[bool, SettingInfo(
-        "For a knob that otherwise counts every second detent.")] = False
+        "For a knob that otherwise counts only every second notch.")] = False
     quarter_step: Is[bool, SettingInfo(
-        "For a knob that otherwise counts every fourth detent.")] = False
+        "For a knob that otherwise counts only every fourth notch.")] = False
     reverse_knob: Is[bool, SettingInfo("For a knob that otherwise slows down clockwise.")] = False
     touch_active_high: Is[bool, SettingInfo("Turn off for a button wired to ground.")] = True
 
@@ -233,12 +242,11 @@ class RemoteSettings(SettingGroup, frozen=True):
 
     web: Is[str | None, SettingInfo(
         "Serve the page for phones at HOST:PORT, as in 0.0.0.0:8080.",
-        form=forms.address,
-        example="0.0.0.0:8080")] = None
+        form=forms.address, example="0.0.0.0:8080", everyday=True)] = None
     mqtt_host: Is[str | None, SettingInfo("The MQTT broker of Home Assistant.", form=forms.host,
-        example="homeassistant.local")] = None
+        example="homeassistant.local", everyday=True)] = None
     mqtt_port: Is[int | None, SettingInfo(
-        "Unset, it is 1883, or 8883 with TLS.", (1, 65535))] = None
+        "The broker's port. Unset, it is 1883, or 8883 with TLS.", (1, 65535))] = None
     mqtt_user: Is[str | None, SettingInfo("The user at the broker.",
         example="wall")] = None
     mqtt_password: Is[str | None, SettingInfo("That user's password.", flag=None, secret=True,
@@ -248,10 +256,11 @@ class RemoteSettings(SettingGroup, frozen=True):
         "A certificate authority of your own, as a PEM file. It turns TLS on.", path=True,
         example="ca.pem")] = None
     mqtt_id: Is[str | None, SettingInfo(
-        "This wall's name in topics. Unset, the wall makes its own.", form=forms.topic_level,
+        "This wall's name in MQTT topics. Unset, the wall makes its own.", form=forms.topic_level,
         example="hall")] = None
     mqtt_discovery_prefix: Is[str, SettingInfo(
-        "As set in Home Assistant.", form=forms.topic_prefix)] = "homeassistant"
+        "The discovery prefix that is set in Home Assistant.",
+        form=forms.topic_prefix)] = "homeassistant"
 # fmt: on
 
 
