@@ -7,8 +7,8 @@ import tempfile
 
 from benchmarks import TESTS
 
-USUAL = ["engine", "census", "gardener", "wall", "picture", "reader", "window", "remote", "sizes"]
-ON_REQUEST = ["plot", "sheets", "hour", "month", "endurance"]
+USUAL = ["engine", "gardener", "wall", "window", "remote", "sizes"]
+ON_REQUEST = ["plot", "sheets", "month"]
 
 names = sys.argv[1:] or USUAL
 if unknown := set(names) - {*USUAL, *ON_REQUEST}:

@@ -64,6 +64,7 @@ def press():
 
 def spin():
     """500 detents at 100 a second, back and forth. How many arrived?"""
+    time.sleep(0.1)  # or the release of the last press may be counted
     before, start = shown.get("commands", 0), time.monotonic()
     for edge in range(2000):
         time.sleep(max(0, start + edge / 400 - time.monotonic()))

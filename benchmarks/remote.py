@@ -82,5 +82,10 @@ def main():
         start, memory = asyncio.run(load(wall))
         ticks = np.array([tick for tick in wall.ask("tick_times") if tick > start])
     lateness = ticks - TICK * np.arange(len(ticks))
-    head = ["Tap to panel, ms", "Latest tick, ms", "MB after 10 s", f"MB after {SECONDS} s"]
+    head = [
+        "Tap to panel, ms",
+        "Worst delay of a tick, ms",
+        "MB after 10 s",
+        f"MB after {SECONDS} s",
+    ]
     table(head, [[1000 * max(taps), 1000 * np.ptp(lateness), memory[10], memory[-1]]])

@@ -9,12 +9,7 @@ from benchmarks.tools import Probed, table, virtual_screen
 WINDOWS = [
     "--size 100x100",
     "--fit --fullscreen",
-    "--fit --fullscreen --look squares",
-    "--fit --fullscreen --palette aurora",
-    "--fit --fullscreen --palette aurora --background white",
     "--fit --fullscreen --palette aurora --cell-size 4",
-    "--fit --fullscreen --cell-size 4",
-    "--fit --fullscreen --cell-size 6",
 ]
 
 
@@ -31,4 +26,4 @@ def main():
         rows = (
             [f"`{o}`", *(frame_rate(o, tick) for tick in (2.4, 1 / 60, 0.001))] for o in WINDOWS
         )
-        table(["Window", "In a fade", "At the knob's fastest", "Flat out"], rows)
+        table(["Window", "In a fade", "At the knob's fastest", "At `--tick 0.001`"], rows)
