@@ -14,6 +14,7 @@ from playwright.sync_api import sync_playwright
 from browsers import launch
 from pi_life.cli import main
 from pi_life.system.machine import Machine
+from pi_life.wall.wall import Wall
 from remotes import RunningWall
 
 settings.register_profile(
@@ -24,6 +25,9 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+# Or each wall that a test starts in a process of its own would compile all of pi-life again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 STANDIN = Path(__file__).parent / "standin"
 SHARED = Path(__file__).parents[2] / "shared"
@@ -51,6 +55,12 @@ def own_folders(tmp_path, monkeypatch):
     yield
     for number, handler in handlers.items():
         signal.signal(number, handler)
+
+
+@pytest.fixture
+def no_background_work(monkeypatch):
+    """No plans, forecasts or censuses, which take most of the time of a test that ignores them."""
+    monkeypatch.setattr(Wall, "background_work", lambda _wall: [])
 
 
 @pytest.fixture(scope="session")

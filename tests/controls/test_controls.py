@@ -17,6 +17,8 @@ from pi_life.errors import InputError
 from pi_life.settings.model import PanelSettings
 from support import Rig, cropped, settings_with
 
+pytestmark = pytest.mark.usefixtures("no_background_work")
+
 CLOCKWISE = [(16, "low"), (26, "low"), (16, "high"), (26, "high")]
 ANTICLOCKWISE = [(26, "low"), (16, "low"), (26, "high"), (16, "high")]
 

@@ -9,6 +9,8 @@ from pi_life.patterns.classics import CLASSICS
 from pi_life.wall.commands import Change, Return, Show
 from support import Rig
 
+pytestmark = pytest.mark.usefixtures("no_background_work")
+
 
 def spun(rig, detents):
     for _ in range(abs(detents)):

@@ -7,11 +7,13 @@ import struct
 import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from pi_life.displays.wled import ddp_packets
+from pi_life.grid import drawn
 from remotes import wait_for
 from support import PI_LIFE
 
@@ -99,6 +101,17 @@ def test_it_takes_the_devices_size_and_light_and_hands_it_back(wled, own_gamma, 
     wall.send_signal(signal.SIGINT)
     assert wled.posted.get(timeout=30) == ("/json/state", {"live": False})
     wall.wait()
+
+
+def test_pixels_go_row_by_row_from_the_top_left_as_red_green_blue(wled, config):
+    config('palette = "own"\n[palettes.own]\ncolours = ["#ff8000"]')
+    Path("corner.rle").write_text("4o$o$o!")
+    wled.wall("--size=4x3 --pattern=corner.rle --paused")
+    frames = (wled.frame() for _ in range(70))  # more than its fade-in takes
+    frame = next(frame for frame in frames if frame.max() > 50).reshape(3, 4, 3)
+    assert np.array_equal(frame.any(axis=2), drawn("OOOO O... O..."))
+    red, green, blue = frame[0, 0]
+    assert red > green > blue
 
 
 def test_with_a_size_it_needs_no_answer_and_keeps_sending_while_dark(wled):

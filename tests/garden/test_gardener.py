@@ -78,6 +78,15 @@ def test_gliders_that_circle_for_ever_are_not_enough():
     assert interventions(boards(800, rig.wall))
 
 
+def test_a_flock_that_is_lively_but_goes_round_in_circles_gets_a_stamp():
+    rig = Rig(density=0)
+    glider = CLASSICS["glider"].cells
+    rig.send(*(Stamp((y, x), glider) for y in (4, 20) for x in (4, 20, 36, 52)))
+    left_alone = np.array([evolve(rig.board.cells, ticks) for ticks in range(100)])
+    assert lively(left_alone).all()
+    assert interventions(boards(300, rig.wall))
+
+
 def test_it_reseeds_only_where_no_stamp_can_help():
     day = boards(200, rule="B8/S")
     assert any(shown.sum() > 100 for _, shown in interventions(day, rule="B8/S"))
@@ -128,6 +137,16 @@ def test_it_prefers_what_is_new_long_and_seen_by_day():
     assert worth(ticks=300) > usual > worth(first=22_000)
     values.note_stamp(0, [Sighting(SimpleNamespace(found=SimpleNamespace(apgcode="a")), 19_000, 0)])
     assert worth("a") < worth("b")
+
+
+def test_after_many_stamps_a_sighting_is_worth_less_until_it_has_held_back():
+    track = SimpleNamespace(found=SimpleNamespace(apgcode="xq4_6frc"))
+    sightings = [Sighting(track, 20_000, 20_030)]
+    sparing, lavish = (Worth(0, is_lit_at=lambda _generation: True) for _ in range(2))
+    for generation in range(100, 3000, 100):
+        lavish.note_stamp(generation, [])
+    assert 0 < lavish.worth(sightings, 3000) < sparing.worth(sightings, 3000) / 4
+    assert lavish.worth(sightings, 19_000) == sparing.worth(sightings, 19_000)
 
 
 def test_the_loop_lets_it_think():

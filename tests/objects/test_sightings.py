@@ -87,6 +87,30 @@ def test_a_moving_glider_is_one_glider_and_the_guide_outlives_the_board():
     assert entry["first"] < entry["last"]
 
 
+@pytest.mark.parametrize("way", ["stamp", "load"])
+def test_a_rare_object_that_a_person_puts_there_is_no_sighting(way):
+    cells = placed(PULSAR, (16, 32), (32, 64), True)
+    command = Stamp((16, 32), PULSAR) if way == "stamp" else Load(BareWorld(cells, "life", "wrap"))
+    rig = Rig(density=0, gardener=False).send(command).wait(3 * SIGHTING_TICKS * 2.4)
+    assert guide(rig)["pulsar"]["stamped"]
+    assert rig.wall.snapshot().latest_sighting is None
+
+
+def test_a_shape_that_soon_goes_again_in_a_churning_soup_is_not_in_the_guide():
+    wall, boards, entered = Rig(gardener=False).wall, [], 0
+    for _ in generations(wall, 300, 0):
+        boards.append(wall.world.board.cells)
+        before = wall.snapshot().guide
+        wall.finish_background_work()
+        after = wall.snapshot().guide
+        if len(boards) > 8 and after != before:
+            lasting = {f.apgcode for f in census(boards[-9])}
+            counted = {apgcode for apgcode in after if after[apgcode] != before.get(apgcode)}
+            assert counted <= lasting
+            entered += len(counted)
+    assert entered > 10
+
+
 def test_a_pattern_on_show_is_no_sighting():
     rig = Rig(density=0, gardener=False)
     rig.send(Show("pulsar", CLASSICS["pulsar"].bare_world((32, 64), "wrap"))).wait(100)

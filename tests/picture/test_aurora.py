@@ -38,6 +38,15 @@ def test_action_is_bright_ash_recedes_and_the_notable_stand_out():
     assert max(block, blinker) + 0.2 < action < min(glider, pulsar) - 0.04
 
 
+def test_a_rare_object_is_gold_and_a_common_one_is_not():
+    rig = with_patterns(30, {"block": (4, 4), "glider": (12, 3), "pulsar": (16, 53)})
+    _, a, b = np.moveaxis(lab_of(rig.frame), -1, 0)
+    gold = (abs(np.degrees(np.arctan2(b, a)) - 85) < 15) & (np.hypot(a, b) > 0.08)
+    cells = rig.board.cells
+    assert gold[:, 44:][cells[:, 44:]].mean() == 1
+    assert gold[:, :44][cells[:, :44]].mean() == 0
+
+
 @pytest.mark.parametrize(("night", "glows"), [("off", True), ("always", False)])
 def test_a_glow_lingers_where_life_has_been_but_not_at_night(night, glows):
     rig = with_patterns(130 + 50, {"diehard": (16, 32)}, night=night)  # two minutes after its end

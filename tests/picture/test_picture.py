@@ -78,7 +78,7 @@ def test_a_stamp_brings_a_hue_that_the_board_lacks():
     assert np.diff([*hues, hues[0] + 256]).min() >= 32
 
 
-def test_lineage_does_not_decay_to_one_colour():
+def test_lineage_does_not_decay_to_one_colour(no_background_work):
     wall = Rig().wall
     for tick, _ in enumerate(generations(wall, 6000, 0)):
         if tick % 100 == 0:

@@ -121,6 +121,15 @@ def test_a_board_of_another_size_is_restored_as_a_copy_and_stays_whole():
     assert np.array_equal(rig.send(Resize(SHAPE)).board.cells, cells)
 
 
+@pytest.mark.parametrize("shape", [(9, 9), (9, 64), (32, 9), (9, 99)])
+def test_a_shrink_keeps_the_whole_board_in_the_list(shape):
+    rig = Rig(paused=True)
+    before = seen_layers(rig.board)
+    (kept,) = earlier(rig.send(Resize(shape)))
+    assert rig.board.shape == shape
+    assert seen_layers(kept.world.unpacked().board) == before
+
+
 def test_another_spelling_of_the_rule_is_no_change():
     rig = Rig().send(Change({"rule": "Life", "edges": "wrap"}))
     assert (earlier(rig), rig.wall.snapshot().changes) == ((), 0)
@@ -178,7 +187,7 @@ def test_after_a_show_the_wall_is_as_it_was_left(way_back):
 
 @pytest.mark.parametrize("size", ["64x32", "64x64", "32x64", "128x64"])
 @pytest.mark.parametrize("name", [n for n in KINDS if KINDS[n] in ("gun", "spaceship")])
-def test_guns_keep_firing_and_ships_keep_flying(name, size):
+def test_guns_keep_firing_and_ships_keep_flying(name, size, no_background_work):
     rig = Rig(pattern=name, size=size)
     first = rig.board.cells
     later = evolve(first, 4200, edges=rig["edges"])  # a whole number of every period
