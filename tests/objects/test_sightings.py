@@ -11,7 +11,7 @@ from pi_life.objects.guide import MOST_KINDS, Seen, noted
 from pi_life.objects.sightings import SIGHTING_TICKS
 from pi_life.patterns.classics import CLASSICS
 from pi_life.remote.views import forecast_of, sightings_of
-from pi_life.wall.commands import Change, Load, Reseed, Return, Show, Stamp
+from pi_life.wall.commands import Change, Load, Reseed, Return, Show, Stamp, Step
 from support import NOON, Rig
 
 PULSAR = CLASSICS["pulsar"].cells
@@ -109,6 +109,40 @@ def test_a_shape_that_soon_goes_again_in_a_churning_soup_is_not_in_the_guide():
             assert counted <= lasting
             entered += len(counted)
     assert entered > 10
+
+
+def test_a_stamp_does_not_make_the_other_objects_count_again():
+    rig = Rig(density=0, gardener=False).send(Stamp((5, 5), CLASSICS["loaf"].cells)).wait(60)
+    rig.send(Stamp((20, 40), CLASSICS["block"].cells)).wait(100)
+    counts = {name: entry["count"] for name, entry in guide(rig).items()}
+    assert counts == {"loaf": 1, "block": 1}
+
+
+def test_an_object_is_followed_across_the_wrap_until_something_touches_it():
+    rig = Rig(density=0, gardener=False).send(Stamp((28, 60), CLASSICS["glider"].cells))
+    for _ in range(12):
+        (now,) = sightings_of(rig.wait(10 * 2.4).wall.snapshot())["now"]
+        (found,) = census(rig.board.cells)
+        assert (now["x"], now["y"]) == (found.left, found.top)
+    row, column = np.argwhere(rig.board.cells)[0].tolist()
+    rig.send(Stamp((row - 1, column), np.ones((1, 1), bool)))
+    assert sightings_of(rig.wall.snapshot())["now"] == []
+
+
+def test_a_sighting_is_told_of_once_it_has_lasted_long_enough_whenever_it_arose():
+    for delay in range(1, 13):
+        wall = Rig(density=0, gardener=False, paused=True).send(*[Step()] * delay).wall
+        wall.apply(Stamp((16, 32), ROW_OF_TEN), 1)
+        arose = None
+        for tick in range(3 * SIGHTING_TICKS):
+            wall.finish_background_work()
+            cells = wall.world.board.cells
+            if arose is None and np.array_equal(cells, evolve(cells, 15)):
+                arose = tick
+            if wall.snapshot().latest_sighting:
+                break
+            wall.apply(Step(), 1)
+        assert tick == arose + SIGHTING_TICKS
 
 
 def test_a_pattern_on_show_is_no_sighting():

@@ -291,6 +291,14 @@ def test_two_runs_at_once_are_both_saved_and_the_later_goes_on(months_old):
     assert seen_layers(other.world.unpacked().board) == seen_layers(second.board)
 
 
+def test_two_runs_that_save_the_very_same_board_make_no_copy():
+    wall(paused=True).stop()
+    first, second = wall(paused=True), wall(paused=True)
+    first.age(60).stop()
+    second.age(60).stop()
+    assert not earlier(wall())
+
+
 def test_two_runs_share_the_list_and_the_guide():
     first, second = wall(density=0, gardener=False), wall(pattern="pulsar")
     first.send(Stamp((5, 5), CLASSICS["block"].cells)).wait(5)
@@ -422,6 +430,15 @@ def test_a_file_that_is_damaged_while_it_runs_is_written_anew(caplog):
     assert "The saved wall is damaged" in caplog.text
 
 
+def test_a_file_that_is_deleted_while_it_runs_is_written_anew_whole():
+    rig = wall(paused=True).send(Reseed()).wait(3)
+    FILE.unlink()
+    rig.tap().wait(3)
+    SPARE.unlink()
+    after = wall(paused=True)
+    assert (board(after), earlier(after)) == (board(rig), earlier(rig))
+
+
 def test_a_file_from_a_newer_release_is_set_aside(months_old):
     sql("PRAGMA user_version = 4")
     content = FILE.read_bytes()
@@ -538,6 +555,13 @@ def test_what_is_no_backup_is_refused(cli, content):
         Path("x").write_bytes(content)
     assert "Error: x" in cli("restore x", status=2)
     assert not Path("state").exists()
+
+
+def test_a_backup_with_more_than_tables_in_it_is_refused(cli):
+    wall().stop()
+    cli("backup my.backup")
+    sql("CREATE VIEW extra AS SELECT 1", path="my.backup")
+    assert "is not from 'pi-life backup'" in " ".join(cli("restore my.backup", status=2).split())
 
 
 def test_a_backup_cannot_replace_the_wall(cli, months_old):
