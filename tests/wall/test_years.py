@@ -2,9 +2,11 @@
 
 import os
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
+import pytest
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
@@ -23,10 +25,12 @@ from pi_life.patterns.classics import CLASSICS
 from pi_life.settings.check import live_change
 from pi_life.wall import history
 from pi_life.wall.commands import Change, Reseed, Resize, Restore, Return, Show, Stamp, Step, Undo
+from pi_life.wall.wall import Wall
 from support import DAY, Rig, seen_layers
 
 SIZE = 'size = "24x16"\n'
 YEAR = 365 * 86_400
+SLICES_A_TICK = 10
 GLIDER = CLASSICS["glider"].bare_world((16, 24), "wrap")
 requests = st.fixed_dictionaries(
     {},
@@ -174,7 +178,21 @@ class Years(RuleBasedStateMachine):
             self.folder.cleanup()
 
 
-def test_years(monkeypatch):
+@pytest.fixture
+def slow_machine(monkeypatch):
+    """It has time for only so much planning in a tick, as a Pi has."""
+    slices, all_the_work = Counter(), Wall.background_work
+
+    def background_work(wall):
+        slices[wall, wall.ticks] += 1
+        if slices[wall, wall.ticks] <= SLICES_A_TICK:
+            return all_the_work(wall)
+        return [worker for worker in all_the_work(wall) if worker is not wall.gardener]
+
+    monkeypatch.setattr(Wall, "background_work", background_work)
+
+
+def test_years(monkeypatch, slow_machine):
     monkeypatch.setattr(history, "MOST_BOARDS", 8)  # so that it is reached
     monkeypatch.setattr(history, "LATEST_KEPT", 2)
     # Shrinking a failure would take many minutes.
