@@ -29,6 +29,11 @@ FORMS = {
 boards = arrays(bool, array_shapes(min_dims=2, max_dims=2, max_side=40)).filter(np.any)
 
 
+def gzipped(content):
+    """With no date in it, since every worker must give a test the same name."""
+    return gzip.compress(content, mtime=0)
+
+
 def read(content):
     Path("some.txt").write_bytes(content if isinstance(content, bytes) else content.encode())
     return read_pattern("some.txt")
@@ -88,7 +93,7 @@ def test_files_as_people_save_them(text, saved):
         "x = 3, y = 3, rule = LifeInvestigator\n.A$2.A$3A!",
         "x = 3, y = 3\nbo$2bo$3o",
         "x = 4, y = 4\nbo2b$2bob$3ob$4b\n",
-        gzip.compress(b"x = 3, y = 3\r\nbo$2bo$3o!"),
+        gzipped(b"x = 3, y = 3\r\nbo$2bo$3o!"),
         "#Life 1.05\nx = 3, y = 3\nbo$2bo$3o!",
         b"#C B\xe9zier\nx = 3, y = 3\nbo$2bo$3o!",
         ".*\n..*\n***",
@@ -243,10 +248,10 @@ def test_golly_evolves_a_recording_to_the_same_cells(tool, cli, options):
         ("#MCell 4.00\n#GAME Life\n#L 3A$A", "an MCell file"),
         (b"PK\x03\x04\x14\0", "a zip archive"),
         (b"\x89PNG\r\n\x1a\n\0", "a PNG picture"),
-        (gzip.compress(b"3o!")[:-9], "gzip file is cut off"),
-        (gzip.compress(b"3o!")[:-8] + bytes(8), "gzip file is damaged"),
-        (gzip.compress(b"3o$") + gzip.compress(b"o!"), "several gzip files"),
-        (gzip.compress(bytes(MOST_BYTES + 1)), "8 MB, unpacked"),
+        (gzipped(b"3o!")[:-9], "gzip file is cut off"),
+        (gzipped(b"3o!")[:-8] + bytes(8), "gzip file is damaged"),
+        (gzipped(b"3o$") + gzipped(b"o!"), "several gzip files"),
+        (gzipped(bytes(MOST_BYTES + 1)), "8 MB, unpacked"),
     ],
     ids=lambda value: ascii(value)[:24],
 )
