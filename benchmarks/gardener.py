@@ -1,16 +1,14 @@
-"""The gardener: a day of `pi-life record day.npy --ticks 36000`, the worst of fresh seeds"""
-
-import itertools
+"""The gardener: a day of `pi-life record day.npy --ticks 36000`, over fresh seeds"""
 
 import numpy as np
 
-from benchmarks.sightings import sightings
+from benchmarks.days import DAY, counted
 from benchmarks.tools import command, table
-from pi_life import evolve
-from pi_life.life.seeding import seeded
 
-DAY = 36_000
-BOARDS = ["64x32 wrap", "64x64 wrap", "64x32 dead", "32x32 wrap", "128x64 wrap", "100x100 dead"]
+SEEDS_OF_BOARD = {"64x32 wrap": 4, "64x64 wrap": 2, "64x32 dead": 2, "32x16 wrap": 1}
+SEEDS_OF_BOARD |= {"96x54 wrap": 1, "128x128 wrap": 1}
+HEAD = ["Blooms", "In bloom", "Sightings", "Kinds", "Lively", "Outside thinning", "Longest still"]
+HEAD += ["Stamps", "Wipes"]
 
 
 def recorded(board, seed, options=""):
@@ -20,53 +18,36 @@ def recorded(board, seed, options=""):
     return np.load("day.npy"), seconds
 
 
-def reseeding(seed):
-    """What other Life displays do: a new seeding at the first repeated board."""
-    rng, day, seen, cells = np.random.default_rng(seed), [], set(), None
-    for _ in range(DAY):
-        if cells is None or cells.tobytes() in seen:
-            cells, seen = seeded((32, 64), "life", "uniform", None, rng), set()
-        day.append(cells)
-        seen.add(cells.tobytes())
-        cells = evolve(cells)
-    return np.array(day), 0
+def span(values, form="{}"):
+    values = list(values)
+    return " to ".join(dict.fromkeys(map(form.format, (min(values), max(values)))))
 
 
-def activity(day):
-    return np.array([
-        min(np.count_nonzero(day[tick] ^ day[tick - back]) for back in (2, 30))
-        for tick in range(30, len(day))
-    ])  # fmt: skip
+def figures(days):
+    return (
+        span(len(day.blooms) for day in days),
+        span((sum(day.blooms) / DAY for day in days), "{:.0%}"),
+        span(day.sightings.total() for day in days),
+        span(len(day.sightings) for day in days),
+        f"{min(day.lively for day in days):.1%}",
+        f"{min(day.lively_outside_thinning for day in days):.2%}",
+        max(day.longest_still for day in days),
+        span(day.stamps for day in days),
+        max(day.wipes for day in days),
+    )
 
 
-def worst(name, edges, days):
-    rows = []
-    for day, seconds in days:
-        lively = activity(day) >= max(24, day[0].size / 100)
-        lull = np.diff(np.flatnonzero([True, *lively, True])).max() - 1
-        pairs = itertools.pairwise(day)
-        changed = np.array([np.count_nonzero(evolve(a, edges=edges) ^ b) for a, b in pairs])
-        wipes = (changed > 25).sum()
-        seen = sightings(day, edges)
-        stamps = (changed > 0).sum() - wipes
-        rows.append((-seen.total(), -len(seen), -lively.mean(), lull, stamps, wipes, seconds))
-    seen, kinds, lively, *counts, seconds = np.max(rows, axis=0)
-    most_seen = -min(row[0] for row in rows)
-    rare = f"{-int(seen)} to {most_seen}", int(-kinds)
-    return name, *rare, f"{-lively:.2%}", *map(int, counts), seconds or ""
+def row(name, board, seeds, options=""):
+    days, times = [], []
+    for seed in np.random.default_rng().integers(10**9, size=seeds):
+        cells, seconds = recorded(board, seed, options)
+        days.append(counted(cells, board.split()[1]))
+        times.append(seconds)
+    cut = f"{sum(d.cut_by_an_edge for d in days)} of {sum(d.sightings.total() for d in days)}"
+    return name, seeds, *figures(days), cut, span(times, "{:.0f}")
 
 
 def main():
-    seeds = np.random.default_rng().integers(10**9, size=5).tolist()
-
-    def rows():
-        for board in BOARDS:
-            some_seeds = seeds if board == BOARDS[0] else seeds[:2]
-            yield worst(board, board.split()[1], (recorded(board, seed) for seed in some_seeds))
-        alone = (recorded(BOARDS[0], seed, "--no-gardener") for seed in seeds)
-        yield worst("64x32, left alone", "wrap", alone)
-        yield worst("64x32, reseeded at the first repeat", "wrap", map(reseeding, seeds))
-
-    head = ["Board", "Rare sightings", "Kinds", "Lively", "Longest lull", "Stamps", "Wipes"]
-    table([*head, "Seconds"], rows())
-    print("Seeds:", *seeds)
+    rows = [(board, board, seeds) for board, seeds in SEEDS_OF_BOARD.items()]
+    rows.append(("64x32, no gardener", "64x32 wrap", 1, "--no-gardener"))
+    table(["Board", "Seeds", *HEAD, "Cut by an edge", "Seconds"], (row(*one) for one in rows))

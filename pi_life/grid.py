@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 Cells: TypeAlias = NDArray[np.bool_]
 Bytes: TypeAlias = NDArray[np.uint8]
+Numbers: TypeAlias = NDArray[np.intp]
 Frame: TypeAlias = NDArray[np.uint8]  # (height, width, 3): red, green, blue
 Shape: TypeAlias = tuple[int, int]  # height, width
 Place: TypeAlias = tuple[int, int]  # row, column

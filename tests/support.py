@@ -1,6 +1,7 @@
 """An oracle for Life, and a whole wall on a virtual clock."""
 
 import contextlib
+import gc
 import socket
 import sys
 from collections import Counter
@@ -9,11 +10,14 @@ from unittest import mock
 
 import numpy as np
 
+from pi_life import evolve
 from pi_life.cli import devices
+from pi_life.cli.record import generations
 from pi_life.cli.run import assembled
 from pi_life.cli.start import Start
 from pi_life.controls.intents import Push, Touch
 from pi_life.displays.curve import SCREEN
+from pi_life.grid import block_sums
 from pi_life.settings.check import DEFAULTS
 from pi_life.settings.precedence import Sources
 from pi_life.storage.saver import Saver
@@ -118,6 +122,7 @@ class Rig:
             self.loop = self._opened.enter_context(
                 assembled(Start(sources), self.queue, self.clock)
             )
+        gc.unfreeze()  # since this process has more walls than one
         owners = (getattr(listener, "__self__", None) for listener in self.loop.listeners)
         self.clock.saver = next((one for one in owners if isinstance(one, Saver)), None)
         if self.clock.saver:  # or the garbage collector would save a wall that has had a power cut
@@ -166,3 +171,25 @@ class Rig:
             vars(self.clock.saver).pop("close", None)
         self._opened.close()
         return self
+
+
+def boards(ticks, wall=None, **flags):
+    wall = wall or Rig(**flags).wall
+    return np.array([wall.world.board.cells for _ in generations(wall, ticks, 0)])
+
+
+def lively(day):
+    changed = [(day[30:] ^ day[30 - n : -n]).sum(axis=(1, 2)) for n in (2, 30)]
+    return np.minimum(*changed) >= max(24, day[0].size / 100)
+
+
+def interventions(day, **world):
+    """For each: what the rules gave, and what was shown instead."""
+    by_the_rules = (evolve(board, **world) for board in day[:-1])
+    return [pair for pair in zip(by_the_rules, day[1:], strict=True) if (pair[0] != pair[1]).any()]
+
+
+def assert_is_a_small_stamp_in_empty_space(expected, shown, wraps, most_cells=24):
+    stamp = shown ^ expected
+    assert stamp.sum() <= most_cells
+    assert not (block_sums(block_sums(stamp, wraps), wraps) & expected).any()

@@ -1,6 +1,7 @@
 """pi-life run: puts the parts together, in the order that privileges demand."""
 
 import contextlib
+import gc
 import importlib
 import logging
 import math
@@ -94,6 +95,7 @@ def assembled(
             link = Link(queue.put, wall.snapshot(), picture, start.library)
             loop.listeners.append(link.update)
             start_remotes(link, settings.remotes, folder)
+        gc.freeze()  # or a full collection of all that has been loaded would stall a small Pi
         yield loop
 
 

@@ -1,145 +1,223 @@
-"""Follows the timeline, keeps a plan for the world as it is, and says when to act on it."""
+"""Follows the timeline, keeps a plan some hours ahead of the wall, and says when to act on it."""
 
+import math
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Literal
 
 import numpy as np
+from msgspec.structs import replace
 
-from pi_life.garden.future import Future
-from pi_life.garden.planner import Plan
-from pi_life.garden.stamps import any_spark
-from pi_life.garden.worth import Worth
+from pi_life.garden.cycle import HOUR_TICKS, after_a_touch, can_bloom, first_cycle
+from pi_life.garden.future import Future, cells_of
+from pi_life.garden.planner import Brief, Search
+from pi_life.garden.stamps import Plantings
 from pi_life.grid import Cells
+from pi_life.life.plan import Cycle, Leg, Plan
 from pi_life.life.seeding import care_for
-from pi_life.life.timeline import Cause, Event
-from pi_life.life.world import World
-from pi_life.objects.sightings import Sighting
+from pi_life.life.timeline import Cause, Event, Timeline
+from pi_life.objects.guide import Guide
+from pi_life.objects.sightings import SIGHTING_TICKS
+from pi_life.settings.model import Settings
 
-# The least time to think, from the start of a plan to its stamp. One stamp cannot wake a large
+# The least time to think, from the start of a search to its stamp. One stamp cannot wake a large
 # board, so there they follow more closely.
-_LEAST_NOTICE_TICKS, _MOST_NOTICE_TICKS = 2, 12
+_LEAST_NOTICE_TICKS, _MOST_NOTICE_TICKS = 2, 10
 _NOTICE_TICKS_TIMES_CELLS = 100_000
-
-# Reseed only when the board has been quiet this long, and this many stamps would not help.
-_HOPELESS_TICKS, _HOPELESS_TRIES = 45, 200
+_MOST_TICKS_AHEAD = 8000
+_HOPELESS_TICKS = 45  # of quiet, before the wall may be seeded anew
 
 # Work is counted in generations, not seconds, so that a recording is the same on any machine.
-_CELLS_A_TICK = 8_000_000
-_LEAST_GENERATIONS_A_TICK, _MOST_GENERATIONS_A_TICK = 200, 8000
+_CELLS_A_TICK = 6_000_000
+_LEAST_GENERATIONS_A_TICK, _MOST_GENERATIONS_A_TICK = 200, 5000
 _EFFORT_WITH_NOTHING_RARE_TO_FIND = 0.15
-_SCOUTING_EFFORT = 16  # while it does not yet know when the lull comes
-_URGENT_EFFORT = 4  # while it has nothing to plant
-_LEAST_URGENT_GENERATIONS_A_TICK = 2000
+_URGENT_WITHIN_TICKS, _URGENT_EFFORT, _LEAST_URGENT_GENERATIONS_A_TICK = 300, 4, 4000
 
 
 class Gardener:
-    _plan: Plan
-    _work: Iterator[int]  # held here, since in the plan it would keep a dropped one in memory
+    """The plan itself is the world's, so it is saved, set aside and undone with the board."""
 
     def __init__(
-        self, world: World, tends: bool, is_lit_at: Callable[[int], bool], rng: np.random.Generator
+        self,
+        timeline: Timeline,
+        settings: Callable[[], Settings],
+        is_lit_at: Callable[[int], bool],
+        guide: Guide | None,
+        is_loaded: bool,
+        rng: np.random.Generator,
     ) -> None:
-        """Unless it `tends` the board, it only forecasts."""
-        self.tends, self._is_lit_at, self._rng = tends, is_lit_at, rng
-        self._start_on(world)
+        """Unless it tends the board it only forecasts, and with no `guide` no one will ask."""
+        self._timeline, self._settings, self._is_lit_at = timeline, settings, is_lit_at
+        self._rng, self._forecasts = rng, guide is not None
+        # From here on it keeps its own count, so that no census of the watcher's changes a cell.
+        self._times_seen = Counter({code: entry.count for code, entry in (guide or {}).items()})
+        self._start_on_a_board(is_loaded)
+
+    def _start_on_a_board(self, is_loaded: bool) -> None:
+        world = self._timeline.world
+        self._present, self._care = Future(world), care_for(world.rule)
+        self._began_at = self._stamped_at = world.board.generation
+        self._ailing_ticks = 0
+        notice = _NOTICE_TICKS_TIMES_CELLS // world.board.cells.size
+        self._notice_ticks = min(max(notice, _LEAST_NOTICE_TICKS), _MOST_NOTICE_TICKS)
+        if world.plan is None:
+            self._plan_anew(first_cycle(world, is_loaded, self._rng))
+        else:
+            self._search_on(self._present)
+            self.heed_the_settings()
+        self._allowance = self._allowance_a_tick()
+
+    def _search_on(self, future: Future) -> None:
+        """For the leg after the last, from a `future` that is on the plan's way."""
+        legs, ticks_ahead, now = self._plan.legs, self._ticks_ahead, self._present.generation
+        planned = Counter(
+            one.apgcode for leg in legs for one in leg.sightings if one.first + SIGHTING_TICKS > now
+        )
+        brief = Brief(
+            is_tended=self._plan.is_tended,
+            may_plant=self._plants and ticks_ahead > 0,
+            has_blooms=self._plan.has_blooms,
+            notice_ticks=self._notice_ticks,
+            ticks_ahead=ticks_ahead,
+            cost_a_tick=self._usual_allowance(),
+            times_seen=self._times_seen + planned,
+            is_lit_at=self._is_lit_at,
+        )
+        self._search = Search(future.fork(), brief, self._rng)
+        self._work: Iterator[int] = self._search.work(legs)
 
     @property
     def has_work(self) -> bool:
-        return self._has_a_use and not self._plan.is_done and self._allowance > 0
-
-    @property
-    def forecast(self) -> Sighting | None:
-        """The next one, unless someone intervenes."""
-        coming = [s for s in self._plan.forecast if s.first > self._present.generation]
-        return min(coming, key=lambda sighting: sighting.first, default=None)
+        has_a_use = self._plants or (self._forecasts and self._timeline.world.is_life)
+        is_stuck = self._plan.legs[-1].is_hopeless and self._ticks_ahead > self._notice_ticks
+        is_ahead = self._ticks_ahead > _MOST_TICKS_AHEAD
+        return has_a_use and self._allowance > 0 and not is_ahead and not is_stuck
 
     def think(self) -> None:
         """One short slice of work on the plan."""
-        self._allowance -= next(self._work, 0)
+        try:
+            self._allowance -= next(self._work)
+        except StopIteration:
+            self._settle(soonest=self._present.generation + 1)
+
+    def heed_the_settings(self) -> None:
+        if (self._plan.is_tended, self._plan.has_blooms) != self._wishes():
+            self._plan_anew(self._leg.cycle)
 
     def follow(self, event: Event) -> None:
-        self._world, board = event.after, event.after.board
+        board = event.after.board
         match event.cause:
             case Cause.STEP:
                 self._present.record(board.cells)
                 self._allowance = self._allowance_a_tick()
-                self._note_health()
-            case Cause.STAMP:
-                self._present.add(board.cells)
-                self._failed_tries = 0
-                self._replan(foreseen=[])
-                self._allowance = self._allowance_a_tick()
+                self._note_the_tick()
             case Cause.PLANTING:
                 self._present.add(board.cells)
-                self._replan(foreseen=self._plan.sightings_it_brings)
-            case _:
-                self._start_on(event.after)
+                self._stamped_at = board.generation
+                if not self._leg.stamp or self._leg.start != board.generation:  # an untried one
+                    self._plan_anew(self._leg.cycle)
+            case Cause.STAMP:
+                self._present.add(board.cells)
+                hour_ticks = max(HOUR_TICKS, math.ceil(3600 / self._settings().life.tick))
+                assert event.before.plan
+                cycle = event.before.plan.leg_at(board.generation).cycle
+                self._plan_anew(after_a_touch(cycle, board.generation + hour_ticks))
+                self._allowance = self._allowance_a_tick()
+            case cause:
+                self._start_on_a_board(is_loaded=cause in (Cause.LOAD, Cause.SHOW))
 
     def care(self) -> Cells | Literal["reseed"] | None:
-        """What should be done to the board at this tick: a stamp, as a whole board's worth."""
-        plan, present = self._plan, self._present
-        if self.tends and self._is_hopeless():
-            return "reseed"
-        if plan.due is None:  # even the scout is behind: a high speed on a slow machine
-            is_due = present.lulled and present.generation >= self._planned_at + self._notice_ticks
-        else:
-            is_due = present.generation >= plan.due
-        if not is_due:
+        """What should be done to the board at this tick. A stamp is a whole board's worth."""
+        if not self._plan.is_tended:
             return None
-        if plan.planting and self._values:
-            self._values.note_stamp(present.generation, plan.sightings_it_brings)
-            self._failed_tries = 0
-            present.allow_time_to_wake()
-            return plan.planting.on(self._world)
-        self._failed_tries += _HOPELESS_TRIES if plan.is_done else plan.tries
-        if self._values and not plan.is_done and plan.tries < _HOPELESS_TRIES:
-            # There was no time for a fair try, and liveliness comes first.
-            if spark := any_spark(self._world.board.cells, self._rng):
-                return spark.on(self._world)
-            self._failed_tries += _HOPELESS_TRIES
-        self._replan(foreseen=plan.forecast)
+        if self._is_hopeless():
+            return "reseed"
+        best = self._search.best
+        if self._ticks_ahead == 0 and best and (best.stamp or self._search.has_had_a_fair_try):
+            self._settle(soonest=self._present.generation)  # the time is up
+        leg, generation = self._leg, self._present.generation
+        if leg.start == generation and leg.stamp:
+            return cells_of(leg.stamp, self._timeline.world)
+        is_overdue = generation >= max(leg.until, self._stamped_at + self._notice_ticks)
+        if self._plants and is_overdue and self._present.has_lulled and not leg.is_hopeless:
+            return self._any_spark()
         return None
 
-    def _start_on(self, world: World) -> None:
-        self._world, self._present, self._care = world, Future(world), care_for(world.rule)
-        plants = self.tends and self._care.takes_stamps
-        self._values = Worth(world.board.generation, self._is_lit_at) if plants else None
-        self._has_a_use = plants or world.is_life
-        notice = _NOTICE_TICKS_TIMES_CELLS // world.board.cells.size
-        self._notice_ticks = min(max(notice, _LEAST_NOTICE_TICKS), _MOST_NOTICE_TICKS)
-        self._failed_tries = self._ailing_ticks = 0
-        self._started_at = world.board.generation
-        self._replan(foreseen=[])
-        self._allowance = self._allowance_a_tick()
+    @property
+    def _plan(self) -> Plan:
+        assert self._timeline.world.plan
+        return self._timeline.world.plan
 
-    def _replan(self, foreseen: list[Sighting]) -> None:
-        self._plan, self._planned_at = (
-            Plan(self._world, foreseen, self._rng),
-            self._present.generation,
-        )
-        soonest = self._planned_at + self._notice_ticks
-        self._work = self._plan.work(self._present.fork(), soonest, self._values)
+    @property
+    def _leg(self) -> Leg:
+        return self._plan.leg_at(self._present.generation)
+
+    @property
+    def _ticks_ahead(self) -> int:
+        return self._plan.legs[-1].until - self._present.generation
+
+    @property
+    def _plants(self) -> bool:
+        return self._plan.is_tended and self._care.takes_stamps
+
+    def _wishes(self) -> tuple[bool, bool]:
+        settings = self._settings()
+        has_blooms = settings.life.blooms and can_bloom(self._timeline.world)
+        return settings.gardening, settings.gardening and has_blooms
+
+    def _plan_anew(self, cycle: Cycle) -> None:
+        generation, (is_tended, has_blooms) = self._present.generation, self._wishes()
+        if not has_blooms:
+            cycle = replace(cycle, phase="wild")
+        self._timeline.note_plan(Plan((Leg(generation, generation, cycle),), is_tended, has_blooms))
+        self._search_on(self._present)
+
+    def _settle(self, soonest: int) -> None:
+        """Takes the best leg that was found, unless the wall has gone past its stamp."""
+        leg, generation = self._search.best, self._present.generation
+        assert leg
+        if leg.until <= generation or (leg.stamp and leg.start < soonest):
+            self._plan_anew(self._leg.cycle)
+            return
+        legs = (*(one for one in self._plan.legs if one.until > generation), leg)
+        self._timeline.note_plan(replace(self._plan, legs=legs))
+        self._search_on(self._search.start)
+
+    def _any_spark(self) -> Cells | None:
+        """There was no time to try any, and liveliness comes first."""
+        world, leg = self._timeline.world, self._leg
+        symmetry = leg.cycle.symmetry if leg.cycle.phase == "bloom" else None
+        plantings = Plantings(world.board.cells, world.wraps, "spark", symmetry, self._rng)
+        if not plantings.ways:
+            return None
+        cells = np.zeros(world.shape, bool)
+        cells.put(plantings.take(1), True)
+        return cells
+
+    def _usual_allowance(self) -> float:
+        world = self._timeline.world
+        generations = _CELLS_A_TICK / world.board.cells.size
+        generations = min(max(generations, _LEAST_GENERATIONS_A_TICK), _MOST_GENERATIONS_A_TICK)
+        return generations if world.is_life else _EFFORT_WITH_NOTHING_RARE_TO_FIND * generations
 
     def _allowance_a_tick(self) -> float:
-        generations = _CELLS_A_TICK / self._world.board.cells.size
-        generations = min(max(generations, _LEAST_GENERATIONS_A_TICK), _MOST_GENERATIONS_A_TICK)
-        if self._plan.due is None:
-            return max(_SCOUTING_EFFORT * generations, _LEAST_URGENT_GENERATIONS_A_TICK)
-        if self._plan.planting is None:
-            return max(_URGENT_EFFORT * generations, _LEAST_URGENT_GENERATIONS_A_TICK)
-        if self._world.is_life:
-            return generations
-        return _EFFORT_WITH_NOTHING_RARE_TO_FIND * generations
+        if self._ticks_ahead > _URGENT_WITHIN_TICKS:
+            return self._usual_allowance()
+        urgent = max(_URGENT_EFFORT * self._usual_allowance(), _LEAST_URGENT_GENERATIONS_A_TICK)
+        return urgent if self._ticks_ahead > 0 else _URGENT_EFFORT * urgent
 
-    def _note_health(self) -> None:
-        board, (least, most) = self._world.board, self._care.healthy_share
-        if self._present.lulled or not least <= board.population / board.cells.size <= most:
+    def _note_the_tick(self) -> None:
+        board, (least, most) = self._timeline.world.board, self._care.healthy_share
+        for sighting in self._leg.sightings:
+            if sighting.first + SIGHTING_TICKS == board.generation:
+                self._times_seen[sighting.apgcode] += 1
+        if self._present.has_lulled or not least <= board.population / board.cells.size <= most:
             self._ailing_ticks += 1
         else:
-            self._ailing_ticks = self._failed_tries = 0
+            self._ailing_ticks = 0
 
     def _is_hopeless(self) -> bool:
         if not self._care.takes_stamps:
-            has_had_its_chance = self._present.generation - self._started_at >= _HOPELESS_TICKS
+            has_had_its_chance = self._present.generation - self._began_at >= _HOPELESS_TICKS
             return has_had_its_chance and self._ailing_ticks > 0
-        return self._ailing_ticks >= _HOPELESS_TICKS and self._failed_tries >= _HOPELESS_TRIES
+        return self._ailing_ticks >= _HOPELESS_TICKS and self._leg.is_hopeless

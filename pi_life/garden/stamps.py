@@ -1,70 +1,89 @@
-"""What the gardener may plant, and where."""
+"""What the gardener may plant, and where.
 
-from typing import NamedTuple
+A planting is a row of flat indices into the board. It repeats some, so that all are as long.
+"""
+
+from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pi_life.grid import HEADINGS, Cells, drawn, turned
-from pi_life.life.world import World
+from pi_life.grid import HEADINGS, Cells, Numbers, block_sums, drawn, turned
+from pi_life.life.symmetry import Symmetry
 
-SIDE_CELLS = 3  # of every stamp, so none has more than 9 cells
+MOST_CELLS = 24  # in all the copies of a stamp
 _GAP_CELLS = 2  # empty all round it, so that it is born on its own
-_CLEARING_CELLS = SIDE_CELLS + 2 * _GAP_CELLS
+_REACH_CELLS = 11  # from the debris that it is to eat
+_STAMP_CELLS, _SCRAP_CELLS = 7, 9
+
+StampKind = Literal["any", "spark", "glider", "scrap"]
 
 
-def _every_way(*pictures: str) -> Cells:
-    ways = [turned(drawn(picture), heading) for picture in pictures for heading in range(HEADINGS)]
-    by_bytes = {way.tobytes(): way for way in ways}  # np.unique would load numpy.ma: 1 MB
-    return np.array([by_bytes[key] for key in sorted(by_bytes)])
+def _every_way(*pictures: str) -> Numbers:
+    """Shaped (ways, cells, 2): rows and columns, from the centre."""
+    ways = (turned(drawn(picture), heading) for picture in pictures for heading in range(HEADINGS))
+    different = {way.tobytes(): way for way in ways}.values()
+    return np.array([np.resize(np.argwhere(way) - 1, (_STAMP_CELLS, 2)) for way in different])
 
 
 _GLIDERS = _every_way(".O. ..O OOO", "O.O .OO .O.")
 # Each of these grows for hundreds of ticks, as the R-pentomino or the pi-heptomino does.
-_SPARKS = _every_way(
-    ".OO OO. .O.", "OOO .O. O..", "OOO O.O O..", "OOO O.O O.O", "O.O OOO .O.", "OOO .O. O.O"
-)
-STAMPS = np.concatenate([_SPARKS, _GLIDERS])
-
-
-class Planting(NamedTuple):
-    stamp: int  # which of STAMPS
-    top: int
-    left: int
-
-    def on(self, world: World) -> Cells:
-        centre = self.top + SIDE_CELLS // 2, self.left + SIDE_CELLS // 2
-        return world.placed(STAMPS[self.stamp], centre)
+_SPARKS = _every_way(".OO OO. .O.", "OOO .O. O..", "OOO O.O O..", "O.O OOO .O.", "OOO .O. O.O")
+_PIS = _every_way("OOO O.O O.O")  # with seven cells, too many to be copied four times
 
 
 class Plantings:
-    """Every stamp in every clearing of a board, each once, in a random order."""
+    """Stamps of one kind in the clearings of a board, drawn by lot.
 
-    def __init__(self, cells: Cells, rng: np.random.Generator, most: int) -> None:
-        self._corners = _clearings(cells) + _GAP_CELLS
-        ways = len(self._corners) * len(STAMPS)
-        self._left = rng.choice(ways, min(ways, most), replace=False)
+    A scrap is a few cells in any order. On an empty board the usual stamps would soon repeat.
+    """
 
-    def take(self, count: int) -> NDArray[np.intp]:
-        """So many or fewer, as rows with the fields of a `Planting`."""
-        taken, self._left = self._left[:count], self._left[count:]
-        clearing, stamp = np.divmod(taken, len(STAMPS))
-        return np.column_stack([stamp, self._corners[clearing]])
+    def __init__(
+        self,
+        cells: Cells,
+        wraps: bool,
+        kind: StampKind,
+        symmetry: Symmetry | None,
+        rng: np.random.Generator,
+    ) -> None:
+        self._shape, self._kind, self._symmetry, self._rng = cells.shape, kind, symmetry, rng
+        self._copies = symmetry.copies if symmetry else 1
+        sparks = _SPARKS if self._copies == 4 else np.concatenate([_SPARKS, _PIS])
+        stamps = {"glider": _GLIDERS, "spark": sparks}
+        self._stamps = stamps.get(kind, np.concatenate([sparks, _GLIDERS]))
+
+        half_side = 2 if kind == "scrap" else 1
+        is_clear = ~_grown(cells, half_side + _GAP_CELLS, wraps)
+        self._centres = (
+            np.argwhere(is_clear[half_side:-half_side, half_side:-half_side]) + half_side
+        )
+
+    @property
+    def ways(self) -> int:
+        return len(self._centres) * len(self._stamps) // self._copies
+
+    def keep_near(self, debris: Cells, wraps: bool, clear_of_the_edges: bool) -> None:
+        """The edges are those of a window, beyond which there may be live cells."""
+        is_near = _grown(debris, _REACH_CELLS, wraps)
+        if clear_of_the_edges:
+            is_near[: _GAP_CELLS + 1] = is_near[-_GAP_CELLS - 1 :] = False
+            is_near[:, : _GAP_CELLS + 1] = is_near[:, -_GAP_CELLS - 1 :] = False
+        self._centres = self._centres[is_near[tuple(self._centres.T)]]
+
+    def take(self, count: int) -> Numbers:
+        rng = self._rng
+        if self._kind == "scrap":
+            cells = min(_SCRAP_CELLS, MOST_CELLS // self._copies)
+            stamps = rng.integers(-2, (1, 2), size=(count, cells, 2))
+        else:
+            stamps = self._stamps[rng.integers(len(self._stamps), size=count)]
+        places = stamps + self._centres[rng.integers(len(self._centres), size=(count, 1))]
+        images = [(places[..., 0], places[..., 1])]
+        if self._symmetry:
+            images = self._symmetry.images(*images[0], self._shape)
+        return np.hstack([rows * self._shape[1] + columns for rows, columns in images])
 
 
-def any_spark(cells: Cells, rng: np.random.Generator) -> Planting | None:
-    """For when there was no time to try any. None where there is no room."""
-    clearings = _clearings(cells)
-    if not len(clearings):
-        return None
-    top, left = (clearings[rng.integers(len(clearings))] + _GAP_CELLS).tolist()
-    return Planting(int(rng.integers(len(_SPARKS))), top, left)
-
-
-def _clearings(cells: Cells) -> NDArray[np.intp]:
-    """The top left corner of each empty square."""
-    crowded = cells
-    for _ in range(_CLEARING_CELLS - 1):
-        crowded = crowded[1:] | crowded[:-1]
-        crowded = crowded[:, 1:] | crowded[:, :-1]
-    return np.argwhere(~crowded)
+def _grown(cells: Cells, distance: int, wraps: bool) -> Cells:
+    for _ in range(distance):
+        cells = block_sums(cells, wraps)
+    return cells

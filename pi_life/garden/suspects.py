@@ -1,67 +1,75 @@
-"""A quick look, at a whole stack of boards, for what may be a spaceship or a pulsar.
+"""A quick look, at a whole stack of boards, for what may be rare.
 
-It goes by behaviour. After a round of 12 ticks, a spaceship is the same as before but 6 cells on,
-and a pulsar is the same in the same place. So it looks for a short line of live cells that, with
-all that touches it, has done one or the other. The census then says what is really there.
+It goes by behaviour, and knows no shapes. An oscillator has a cell that was dead two ticks ago, in
+a patch that is just as it was some periods ago. A spaceship has a line of live cells that, with
+all that touches it, has moved on at half a cell a tick. The census then says what is really there.
 
 A stack is shaped (height, width, bytes), with a board in each bit. It is worked on as one flat
-array, where a row's end meets the next row's start, so a ship is missed as it crosses a side edge.
+array, where a row's end meets the next row's start, so a thing may be missed at a side edge.
 """
 
-from typing import NamedTuple
+from collections.abc import Mapping
 
 import numpy as np
 
 from pi_life.grid import Bytes
 
-ROUND_TICKS = 12
-_FLIGHT_CELLS = ROUND_TICKS // 2
-_SHIP_LINE_CELLS = 4  # every phase of every ship has such a line, along its way
-_PULSAR_LINE_CELLS = 3
+ROUND_TICKS = 30
+_SHIP_TICKS = 12
+LOOKS_BACK_TICKS = (
+    30,
+    28,
+    24,
+    _SHIP_TICKS,
+    2,
+    0,
+)  # every period up to 8, and 10, 12, 14, 15 and 30
+_FLIGHT_CELLS = _SHIP_TICKS // 2
+_SHIP_LINE_CELLS = 4  # every phase of every common ship has such a line, along its way
+PATCH_REACH_CELLS = 3
 
 
-class Suspects(NamedTuple):
-    """Stacks, with a bit set at the first cell of each line that was found."""
-
-    ships: Bytes
-    pulsars: Bytes
-
-
-def suspects(now: Bytes, two_ticks_ago: Bytes, a_round_ago: Bytes) -> Suspects:
+def suspects(by_ticks_ago: Mapping[int, Bytes]) -> list[Bytes]:
+    """Stacks with a bit set at each such cell. Pulsars are so common that they would hide the rest,
+    so there are three: for periods that divide 30, for other periods, and for ships."""
+    now = by_ticks_ago[0]
     _, width, east = now.shape
     south, size = width * east, now.size
-    # Each cell's window starts one cell to its north-west, and is as long as a ship's at most.
-    length = size + (_SHIP_LINE_CELLS + 2) * south
-    corner, flight = south + east, _FLIGHT_CELLS * south
-    from_corner = _wrapped(now, -corner, length)
-    before = _wrapped(a_round_ago, -corner - flight, length + 2 * flight)
 
-    def line(plane: Bytes, cells: int, along: int) -> Bytes:
-        return _combined(np.bitwise_and, plane[corner:], cells, along)[:size]
+    def unchanged(differs: Bytes, start: int, *sides: tuple[int, int]) -> Bytes:
+        """In the window that starts so far back, and has these (cells, step) for its sides."""
+        length = size + sum((cells - 1) * step for cells, step in sides)
+        differs = _wrapped(differs, -start, length)
+        for cells, step in sides:
+            differs = _combined(np.bitwise_or, differs, cells, step)
+        return ~differs
 
-    def unchanged(cells: int, along: int, across: int, moved: int) -> Bytes:
-        differs = from_corner ^ before[flight - moved :][:length]
-        differs = _combined(np.bitwise_or, differs, cells + 2, along)
-        return ~_combined(np.bitwise_or, differs, 3, across)[:size]
+    def repeats_after(ticks: int) -> Bytes:
+        side, corner = 2 * PATCH_REACH_CELLS + 1, PATCH_REACH_CELLS * (south + east)
+        return unchanged(now ^ by_ticks_ago[ticks], corner, (side, east), (side, south))
 
+    flat = now.ravel()
     ships = np.zeros(size, np.uint8)
     for along, across in ((east, south), (south, east)):
-        one_way = unchanged(_SHIP_LINE_CELLS, along, across, _FLIGHT_CELLS * along)
-        one_way |= unchanged(_SHIP_LINE_CELLS, along, across, -_FLIGHT_CELLS * along)
-        ships |= one_way & line(from_corner, _SHIP_LINE_CELLS, along)
+        longer = _wrapped(now, 0, size + (_SHIP_LINE_CELLS - 1) * along)
+        lines = _combined(np.bitwise_and, longer, _SHIP_LINE_CELLS, along)
+        for moved in (_FLIGHT_CELLS * along, -_FLIGHT_CELLS * along):
+            differs = flat ^ _wrapped(by_ticks_ago[_SHIP_TICKS], moved, size)
+            window = (_SHIP_LINE_CELLS + 2, along), (3, across)
+            ships |= lines & unchanged(differs, south + east, *window)
 
-    pulsars = unchanged(_PULSAR_LINE_CELLS, east, south, 0)
-    pulsars &= line(from_corner, _PULSAR_LINE_CELLS, east)
-    pulsars &= ~two_ticks_ago.ravel()  # a blinker would have been there then, too
-    return Suspects(ships.reshape(now.shape), pulsars.reshape(now.shape))
+    beating = flat & ~by_ticks_ago[2].ravel()  # a blinker would have been there then, too
+    usual = beating & repeats_after(30)
+    unusual = beating & ~usual & (repeats_after(28) | repeats_after(24))
+    return [stack.reshape(now.shape) for stack in (usual, unusual, ships)]
 
 
 def _wrapped(stack: Bytes, start: int, length: int) -> Bytes:
     """So many bytes of the flat stack from `start`, going round its end as often as it takes."""
     flat = stack.ravel()
-    first = flat[start % flat.size :]
+    first = flat[start % flat.size :][:length]
     whole_times, rest = divmod(length - first.size, flat.size)
-    return np.concatenate([first, *(flat for _ in range(whole_times)), flat[:rest]])
+    return np.concatenate([first, *[flat] * whole_times, flat[:rest]])
 
 
 def _combined(operation: np.ufunc, plane: Bytes, cells: int, step: int) -> Bytes:

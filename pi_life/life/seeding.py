@@ -6,11 +6,13 @@ import numpy as np
 
 from pi_life.engine.rule import parse_rule
 from pi_life.grid import Cells, Shape
+from pi_life.life.symmetry import symmetries
 
-Seeding: TypeAlias = Literal["gradient", "uniform"]
+Seeding: TypeAlias = Literal["gradient", "uniform", "bloom"]
 
 # A soup above about 0.45 dies of crowding at once, which would leave the dense side the emptier.
-_USUAL_DENSITY = {"gradient": 0.22, "uniform": 0.5}
+_USUAL_DENSITY = {"gradient": 0.22, "uniform": 0.5, "bloom": 0.4}
+_BUD_SIDE_CELLS = 6
 
 
 class RuleCare(NamedTuple):
@@ -38,8 +40,22 @@ def seeded(
 ) -> Cells:
     """A random board. `density` is the share of live cells over the whole of it."""
     seeding, mean = spelt_out(rule, seeding, density)
+    if seeding == "bloom":
+        return _bud(shape, mean, rng)
     spread = 0.9 * min(mean, 1 - mean) if seeding == "gradient" else 0
     return rng.random(shape) < np.linspace(mean - spread, mean + spread, shape[1])
+
+
+def _bud(shape: Shape, density: float, rng: np.random.Generator) -> Cells:
+    """A small patch of soup in the top left quarter, and its mirror images."""
+    rows, columns = np.nonzero(rng.random((_BUD_SIDE_CELLS, _BUD_SIDE_CELLS)) < density)
+    top, left = rng.integers(np.maximum(np.floor_divide(shape, 2) - _BUD_SIDE_CELLS, 1))
+    every = symmetries(wraps=False)
+    places = (rows + top) % shape[0], (columns + left) % shape[1]
+    cells = np.zeros(shape, bool)
+    for image in every[rng.integers(len(every))].images(*places, shape):
+        cells[image] = True
+    return cells
 
 
 def spelt_out(rule: str, seeding: Seeding, density: float | None) -> tuple[Seeding, float]:

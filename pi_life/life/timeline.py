@@ -1,5 +1,6 @@
 """The one place where the world changes. Each change is reported, with its cause."""
 
+import dataclasses
 from collections.abc import Callable
 from enum import StrEnum
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pi_life.grid import Cells
+from pi_life.life.plan import Plan
 from pi_life.life.world import World
 
 
@@ -65,11 +67,15 @@ class Timeline:
 
     def plant(self, cells: Cells, when: Moment) -> None:
         board = self.world.board.stamped(cells, self._colouring)
-        self.replace(self.world.with_board(board), Cause.PLANTING, when)
+        self.replace(dataclasses.replace(self.world, board=board), Cause.PLANTING, when)
 
     def stamp(self, cells: Cells, when: Moment) -> None:
         board = self.world.board.stamped(cells, self._colouring).marked_fresh(cells)
         self.replace(self.world.with_board(board), Cause.STAMP, when)
+
+    def note_plan(self, plan: Plan) -> None:
+        """It changes no cell, so it is no event."""
+        self._set(dataclasses.replace(self.world, plan=plan))
 
     def show(self, name: str, world: World, when: Moment) -> None:
         self.showing = name or "a pattern"
@@ -81,8 +87,11 @@ class Timeline:
 
     def replace(self, world: World, cause: Cause, when: Moment) -> None:
         event = Event(cause, self.world, world, when, is_on_show=bool(self.showing))
+        self._set(world)
+        for follow in self.followers:
+            follow(event)
+
+    def _set(self, world: World) -> None:
         self.world = world
         if not self.showing:
             self.own_world = world
-        for follow in self.followers:
-            follow(event)

@@ -10,6 +10,7 @@ from pi_life.engine.evolve import evolve
 from pi_life.engine.rule import Edges, parse_rule
 from pi_life.grid import Bytes, Cells, Place, Shape, placed
 from pi_life.life.lineage import founding_hues, fresh_hue, inherited_hues
+from pi_life.life.plan import Plan
 
 OLDEST_TICKS = 127
 _SHADES = 256
@@ -94,6 +95,7 @@ class World:
     board: Board
     rule: str  # as its owner spelt it
     edges: Edges
+    plan: Plan | None = None  # the gardener's. It holds until someone else changes the board.
 
     @property
     def shape(self) -> Shape:
@@ -117,10 +119,10 @@ class World:
 
     def stepped(self, rng: np.random.Generator) -> "World":
         board = self.board.followed_by(self.next_cells(), self.wraps, rng)
-        return World(board, self.rule, self.edges)
+        return World(board, self.rule, self.edges, self.plan)
 
     def with_board(self, board: Board) -> Self:
-        return replace(self, board=board)
+        return replace(self, board=board, plan=None)
 
     def resized(self, shape: Shape) -> Self:
         """With the cells that fit, from the top left corner."""

@@ -3,7 +3,7 @@
 Each island is run alone, to see whether it repeats. Those that do not are run again together with
 their neighbours, at growing distances. An object counts if the board holds that very phase of it
 and no other live cell touches it, whatever is about to hit it. A larger object takes the place of
-its parts: the outer bars of a pulsar are not blinkers.
+its parts: the outer bars of a pulsar are not blinkers, and a snacker is not four eaters.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -19,14 +19,15 @@ from pi_life.engine.rule import Edges, Rule, parse_rule
 from pi_life.errors import InputError
 from pi_life.grid import Cells, Place
 from pi_life.objects.islands import MOST_DISTANCE, Island, Islands
-from pi_life.objects.isolation import Kind, Specimen, Work, objects_in
+from pi_life.objects.isolation import Kind, Specimen, Work, act_on_each_other, objects_in
 from pi_life.objects.likely import Groups, likely_groups
 from pi_life.objects.names import NAMED_RULE, NAMES
-from pi_life.objects.patch import Patch, joined, places_in
+from pi_life.objects.patch import MOST_SIDE, Patch, joined, places_in
 
 _TOUCHING_NEXT = 2  # cells; islands this near share a neighbour, so they can act on each other
 _DISTANCES = (_TOUCHING_NEXT, 3, 5, 9, MOST_DISTANCE)  # cells; a shuttle runs far from its blocks
 _PART_WITHIN = 3  # cells, as a pentadecathlon's end bar is from its middle
+_SWEEPS_MEET_WITHIN = 4  # cells, from where one object goes to where the other now is
 _CELLS_A_SLICE = 64
 
 
@@ -82,6 +83,7 @@ class _Claim(NamedTuple):
     found: Found
     patch: Patch
     islands: list[Island]
+    sweep: Patch  # every cell that is alive within one period, from the patch's corner
 
 
 class _Survey:
@@ -108,6 +110,7 @@ class _Survey:
             yield from self._try_alone(island)
         for distance in _DISTANCES:
             yield from self._try_groups(islands, distance)
+        yield from self._try_neighbours(islands)
         yield from self._objects_of(islands)
 
     def including(self, places: Iterable[Place]) -> Iterator[Found | None]:
@@ -127,6 +130,7 @@ class _Survey:
         yield from self._try_groups(nearby, _TOUCHING_NEXT)
         for distance in _DISTANCES[1:]:
             yield from self._try_groups(wanted, distance)
+        yield from self._try_neighbours(wanted)
         yield from self._objects_of(wanted)
 
     def _islands_at(self, places: Iterable[Place]) -> Work[list[Island]]:
@@ -201,6 +205,44 @@ class _Survey:
             newest = joined(unexplained) if unexplained else None
         return group
 
+    def _try_neighbours(self, islands: Sequence[Island]) -> Work[None]:
+        """Objects that each work alone may act on each other within a period, and so be one."""
+        done: set[int] = set()
+        for island in islands:
+            claim = self._claims.get(island.number)
+            if claim is None or claim.islands[0].number in done:
+                continue
+            done.add(claim.islands[0].number)
+            cluster, pairs = [(claim, claim.patch)], []
+            for member, patch in cluster:  # which grows meanwhile
+                for other, other_patch in (yield from self._claims_in_reach(member, patch)):
+                    both = joined([patch, other_patch])
+                    ticks = max(member.found.period, other.found.period)
+                    if both and act_on_each_other([patch, other_patch], both, ticks, self._verdict):
+                        pairs.append(both)
+                        if all(other is not known for known, _ in cluster):
+                            done.add(other.islands[0].number)
+                            cluster.append((other, other_patch))
+                    yield None
+            # In pairs too, since one passer-by keeps the whole cluster from repeating.
+            for group in [joined([patch for _, patch in cluster]), *pairs] if pairs else ():
+                if group and group not in self._tried_groups:
+                    self._tried_groups.add(group)
+                    yield from self._try(group)
+
+    def _claims_in_reach(self, claim: _Claim, patch: Patch) -> Work[list[tuple[_Claim, Patch]]]:
+        """Other objects that its sweep may meet, each on the same side of the wrap as `patch`."""
+        sweep = claim.sweep.moved(patch.top, patch.left)
+        if max(sweep.height, sweep.width) > MOST_SIDE:
+            return []
+        found: list[tuple[_Claim, Patch]] = []
+        for island in (yield from self._islands.near(sweep, _SWEEPS_MEET_WITHIN)):
+            yield from self._try_alone(island)
+            other = self._claims.get(island.number)
+            if other and other is not claim and all(other is not known for known, _ in found):
+                found.append((other, _placed_with(other, island)))
+        return found
+
     def _try(self, figure: Patch, island: Island | None = None) -> Work[None]:
         """Claims the objects that `figure` turns out to be. Give `island` if it is just that."""
         for part, specimen in (yield from objects_in(figure, self._verdict)):
@@ -255,7 +297,7 @@ class _Survey:
             cells=specimen.cells,
             travel=specimen.travel,
         )
-        claim = _Claim(found, patch, islands)
+        claim = _Claim(found, patch, islands, specimen.track)
         for island in islands:
             self._claims[island.number] = claim
 

@@ -67,6 +67,21 @@ def objects_in(figure: Patch, verdict: Verdict) -> Work[Objects]:
     return objects
 
 
+def act_on_each_other(patches: list[Patch], whole: Patch, ticks: int, verdict: Verdict) -> bool:
+    """Whether the `whole` that they make does anything within so many ticks that they would not."""
+    together = whole.framed(MARGIN)
+    alone = [
+        patch.framed(MARGIN) << (patch.top - whole.top) * ROW_BITS + patch.left - whole.left
+        for patch in patches
+    ]
+    for _ in range(ticks):
+        together = next_generation(together, ROW_BITS, verdict)
+        alone = [next_generation(plane, ROW_BITS, verdict) for plane in alone]
+        if together != _union(alone):
+            return True
+    return False
+
+
 def cycle_of(figure: Patch, verdict: Verdict) -> Work[Cycle | None]:
     """The cycle that `figure` falls into, as it would be now had it always been running."""
     fence = _fence(figure.height, figure.width)

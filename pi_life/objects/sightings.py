@@ -1,6 +1,6 @@
 """What is rare, and following an object from tick to tick."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,20 +9,24 @@ from numpy.typing import NDArray
 
 from pi_life.engine.evolve import evolve
 from pi_life.grid import Cells, Place, Shape, block_sums
+from pi_life.life.plan import Box
+from pi_life.life.symmetry import symmetries
 from pi_life.life.world import World
 from pi_life.objects.census import Found
 
-# The lightweight, middleweight and heavyweight spaceships, the pulsar and the pentadecathlon.
-RARE_APGCODES = (
-    "xq4_6frc",
-    "xq4_27dee6",
-    "xq4_27deee6",
-    "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401",
-    "xp15_4r4z4r4",
-)
+_GLIDER = "xq4_153"
+ARISES_AFTER_TICKS = 12  # from a stamp. Anything sooner was as good as planted.
 SIGHTING_TICKS = 25  # that a rare object must keep going, untouched, to count as a sighting
 
 Places = NDArray[np.intp]  # a row of rows, and a row of columns
+
+
+def is_rare(apgcode: str) -> bool:
+    """Any spaceship but the glider, and any oscillator of period 3 or more."""
+    prefix = apgcode.partition("_")[0]
+    if prefix.startswith("xq"):
+        return apgcode != _GLIDER
+    return prefix.startswith("xp") and prefix != "xp2"
 
 
 class _Phase(NamedTuple):
@@ -36,7 +40,7 @@ class Track:
         self.found, self._generation = found, generation
         self._shape, self._wraps = world.shape, world.wraps
         self._phases = _phases(found.cells.tobytes(), found.cells.shape, found.period, world.rule)
-        self.is_rare = world.is_life and found.apgcode in RARE_APGCODES
+        self.is_rare = world.is_life and is_rare(found.apgcode)
 
     def corner_at(self, generation: int) -> Place:
         phase, corner = self._at(generation)
@@ -47,6 +51,34 @@ class Track:
         """As flat indices into the board."""
         phase, corner = self._at(generation)
         return self._on_the_board(phase.live + corner)
+
+    def box_at(self, generation: int) -> Box:
+        phase, _ = self._at(generation)
+        height, width = (np.ptp(phase.live, axis=1) + 1).tolist()
+        return Box(*self.corner_at(generation), height, width)
+
+    def is_cut_by_an_edge(self, generation: int) -> bool:
+        """A ship flies on, and is whole again."""
+        top, left, height, width = self.box_at(generation)
+        is_cut = top + height > self._shape[0] or left + width > self._shape[1]
+        return is_cut and not any(self.found.travel)
+
+    def cells_of_a_period(self) -> Cells:
+        cells = np.zeros(self._shape, bool)
+        for tick in range(self.found.period):
+            cells.put(self.cells_at(self._generation + tick), True)
+        return cells
+
+    def is_twin_of(self, other: "Track", generation: int) -> bool:
+        """Its mirror image, about the centre of the wall."""
+        width, wanted = self._shape[1], set(other.cells_at(generation).tolist())
+        return any(
+            set((rows * width + columns).tolist()) == wanted
+            for symmetry in symmetries(self._wraps)
+            for rows, columns in symmetry.images(
+                *np.divmod(self.cells_at(generation), width), self._shape
+            )
+        )
 
     def holds(self, cells: Cells, generation: int) -> bool:
         """Whether it is there, whole, with no live cell touching it."""
@@ -80,6 +112,15 @@ class Sighting(NamedTuple):
     @property
     def counts(self) -> bool:
         return self.track.is_rare and self.last - self.first >= SIGHTING_TICKS
+
+
+def without_twins(sightings: Iterable[Sighting]) -> list[Sighting]:
+    kept: list[Sighting] = []
+    for sighting in sightings:
+        track, first = sighting.track, sighting.first
+        if not any(one.first == first and one.track.is_twin_of(track, first) for one in kept):
+            kept.append(sighting)
+    return kept
 
 
 class Follower:

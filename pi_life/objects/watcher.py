@@ -9,7 +9,7 @@ from pi_life.life.timeline import Cause, Event
 from pi_life.life.world import World
 from pi_life.objects.census import Found, search
 from pi_life.objects.guide import Guide, Seen, noted
-from pi_life.objects.sightings import Follower, Track
+from pi_life.objects.sightings import ARISES_AFTER_TICKS, Follower, Track, without_twins
 
 _LOOK_TICKS = 12  # between censuses
 _CELLS_A_TICK = 4096  # a large board is looked at less often
@@ -45,6 +45,7 @@ class Watcher:
         self._looks = deque([look], _MOST_WAITING_LOOKS)
         self._work: Iterator[None] | None = None
         self._known: list[Track] = []
+        self._stamped_at = deque([self._looked_at], _PAST_TICKS)  # generations
         self._follower = Follower(self._past.get)
         self._arisen: set[Track] = set()  # the rare ones that have yet to last long enough
 
@@ -80,6 +81,8 @@ class Watcher:
                     self._looks.append(_Look(world, date, settled_cells=settled_cells))
             case Cause.STAMP | Cause.PLANTING:
                 self._past[board.generation] = board.cells
+                if board.generation not in self._stamped_at:
+                    self._stamped_at.append(board.generation)
                 stamp = board.cells & ~event.before.board.cells
                 self._looks.append(_Look(world, date, stamp, event.cause is Cause.STAMP))
                 self._follow_the_notable(board.generation)
@@ -107,8 +110,11 @@ class Watcher:
                 tracks.append(track)
                 seen.append(Seen(found.apgcode, is_new, look.by_a_person))
                 if (track.is_rare or found.kind == "spaceship") and track not in self.notable:
-                    self._follower.take_up(track, generation)
-                    if is_new and track.is_rare and not look.by_a_person:
+                    first = self._follower.take_up(track, generation).first
+                    was_stamped = any(
+                        0 <= first - at < ARISES_AFTER_TICKS for at in self._stamped_at
+                    )
+                    if is_new and track.is_rare and not was_stamped:
                         self._arisen.add(track)
         self._known = tracks if look.among is None else self._known + tracks
         if self._keeps_the_guide:
@@ -116,9 +122,8 @@ class Watcher:
 
     def _follow_the_notable(self, generation: int) -> None:
         self._arisen -= {ended.track for ended in self._follower.follow_to(generation)}
-        for sighting in self._follower.going:
-            if sighting.counts and sighting.track in self._arisen:
-                self._arisen.remove(sighting.track)
-                if self._keeps_the_guide:
-                    number = self.latest_sighting.number + 1 if self.latest_sighting else 1
-                    self.latest_sighting = RareSighting(number, sighting.track.found)
+        new = [one for one in self._follower.going if one.counts and one.track in self._arisen]
+        self._arisen -= {sighting.track for sighting in new}
+        for sighting in without_twins(new) if self._keeps_the_guide else ():
+            number = self.latest_sighting.number + 1 if self.latest_sighting else 1
+            self.latest_sighting = RareSighting(number, sighting.track.found)

@@ -10,7 +10,7 @@ import msgspec
 
 from pi_life.errors import InputError, printable
 from pi_life.objects.names import NAMES
-from pi_life.objects.sightings import RARE_APGCODES
+from pi_life.objects.sightings import is_rare
 from pi_life.remote.broker import Topics
 from pi_life.remote.link import Link, page_url
 from pi_life.remote.views import iso_date, seconds_to_forecast
@@ -27,6 +27,7 @@ _PLATFORMS_WITH_COMMANDS = ("light", "number", "switch", "select", "button")
 
 _POPULATION_SECONDS = 60.0
 _DUE_WITHIN_SECONDS = 30.0
+UNNAMED = "unnamed"  # a rare kind that has only its apgcode
 _UNKNOWN = "None"
 _MOST_PAYLOAD_BYTES = 1024
 
@@ -122,7 +123,7 @@ def _entities(settings: Settings, topics: Topics) -> dict[tuple[str, str], Confi
         ("event", "sighting"): {
             "name": "Rare sighting",
             "icon": "mdi:star-four-points-outline",
-            "event_types": [NAMES[apgcode] for apgcode in RARE_APGCODES],
+            "event_types": [name for code, name in NAMES.items() if is_rare(code)] + [UNNAMED],
         },
     }
 
@@ -137,7 +138,7 @@ class States:
         if now >= self._counted_at + _POPULATION_SECONDS:
             self._population, self._counted_at = wall.world.board.population, now
         life, undo = wall.settings.life, wall.undo
-        next_rare = wall.forecast.track.found.name if wall.forecast else None
+        next_rare = NAMES.get(wall.forecast.apgcode, UNNAMED) if wall.forecast else None
         return {
             "light": _light(wall),
             "speed": f"{life.tick:.3f}".rstrip("0").rstrip("."),

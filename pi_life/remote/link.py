@@ -1,6 +1,7 @@
 """What both remotes have of the wall, and their start. No fault in one reaches the loop."""
 
 import contextlib
+import gc
 import importlib
 import logging
 import math
@@ -107,6 +108,7 @@ def start_remotes(link: Link, settings: RemoteSettings, state_folder: Path) -> N
                 with _contained(name):
                     remote = importlib.import_module(f"pi_life.remote.{name}")
                     threading.Thread(target=serve, args=(name, remote), daemon=True).start()
+        gc.freeze()  # as at the start, now that they are loaded too
 
     sys.setswitchinterval(0.001)  # how long a busy remote may keep the loop waiting
     threading.Thread(target=start_in_turn, daemon=True).start()

@@ -10,7 +10,7 @@ import msgspec
 
 from pi_life.errors import printable
 from pi_life.remote.broker import BrokerConnection, Topics, wall_id
-from pi_life.remote.entities import States, action_for, announcements
+from pi_life.remote.entities import UNNAMED, States, action_for, announcements
 from pi_life.remote.link import Link
 from pi_life.wall.wall import Snapshot
 
@@ -83,7 +83,10 @@ class HomeAssistantDevice:
         sighting = wall.latest_sighting
         if sighting and sighting.number != self._sightings:
             self._sightings = sighting.number
-            event = {"event_type": sighting.found.name, "apgcode": sighting.found.apgcode}
+            event = {
+                "event_type": sighting.found.name or UNNAMED,
+                "apgcode": sighting.found.apgcode,
+            }
             self._connection.publish(
                 self._topics.state("sighting"), json.dumps(event), retain=False
             )

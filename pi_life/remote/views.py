@@ -11,12 +11,13 @@ import numpy as np
 from pi_life.controls.speed import TICKS
 from pi_life.engine.rule import NAMED_RULES, parse_rule
 from pi_life.grid import Cells, Place, placed
+from pi_life.life.plan import Box
 from pi_life.life.timeline import ENDINGS
 from pi_life.objects.apgcode import cells_of_apgcode
 from pi_life.objects.census import search
 from pi_life.objects.guide import rarest_first
 from pi_life.objects.names import NAMES
-from pi_life.objects.sightings import RARE_APGCODES
+from pi_life.objects.sightings import is_rare
 from pi_life.patterns.library import Library
 from pi_life.patterns.pattern import PatternError
 from pi_life.picture.night import next_turn
@@ -47,6 +48,7 @@ def state_of(wall: Snapshot) -> View:
         "showing": wall.showing,
         "undo": wall.undo.cause if wall.undo else None,
         "latest_earlier": wall.history.earlier[0].id if wall.history.earlier else None,
+        "phase": wall.phase,
         "forecast": forecast_of(wall),
         "rules": list(NAMED_RULES),
         "palettes": list(wall.settings.picture.all_palettes),
@@ -84,18 +86,20 @@ def patterns_of(library: Library, wall: Snapshot) -> View:
 
 
 def forecast_of(wall: Snapshot) -> View | None:
-    if wall.forecast is None:
+    forecast = wall.forecast
+    if forecast is None:
         return None
-    track, generation = wall.forecast.track, wall.forecast.first
-    top, left = track.corner_at(generation)
     return {
-        "apgcode": track.found.apgcode,
-        "name": track.found.name,
-        "generation": generation,
+        "apgcode": forecast.apgcode,
+        "name": NAMES.get(forecast.apgcode),
+        "generation": forecast.first,
         "seconds": seconds_to_forecast(wall),
-        "x": left,
-        "y": top,
+        **_box_of(forecast.box),
     }
+
+
+def _box_of(box: Box) -> View:
+    return {"x": box.left, "y": box.top, "width": box.width, "height": box.height}
 
 
 def seconds_to_forecast(wall: Snapshot) -> float | None:
@@ -114,7 +118,7 @@ def guide_of(wall: Snapshot) -> View:
         {
             "apgcode": apgcode,
             "name": NAMES.get(apgcode),
-            "rare": apgcode in RARE_APGCODES,
+            "rare": is_rare(apgcode),
             "count": entry.count,
             "first": iso_date(entry.first),
             "last": iso_date(entry.last),
@@ -137,10 +141,7 @@ def objects_of(wall: Snapshot, near: Place | None = None) -> View:
             "name": found.name,
             "kind": found.kind,
             "period": found.period,
-            "x": found.left,
-            "y": found.top,
-            "width": found.width,
-            "height": found.height,
+            **_box_of(Box(found.top, found.left, found.height, found.width)),
         }
         for found in search(world.board.cells, world.rule, world.edges, among)
         if found

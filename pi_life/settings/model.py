@@ -115,7 +115,8 @@ class LifeSettings(SettingGroup, frozen=True):
         live=True, everyday=True)] = 2.4
     paused: Is[bool, SettingInfo("Hold the board still.", live=True)] = False
     seeding: Is[Seeding, SettingInfo(
-        "How a new board is filled at random: denser to the right, or evenly.")] = "gradient"
+        "How a new board is filled: denser to the right, evenly, or with a mirrored bloom.",
+        everyday=True)] = "gradient"
     density: Is[float | None, SettingInfo(
         "The share of live cells in a new board. Unset, it suits the seeding and the rule.",
         (0, 1))] = None
@@ -125,6 +126,9 @@ class LifeSettings(SettingGroup, frozen=True):
     gardener: Is[bool | None, SettingInfo(
         "Add a few cells at times, to keep Life going. Unset: on, unless a pattern is given.",
         live=True, everyday=True)] = None
+    blooms: Is[bool, SettingInfo(
+        "Let the gardener thin the board out and make it bloom, a few times a day.",
+        live=True)] = True
 
 
 class PatternSettings(SettingGroup, frozen=True):

@@ -80,7 +80,9 @@ def with_backup(own: State, saved: State) -> tuple[State, list[KeptBoard]]:
     by_id = {board.id: board for board in own.boards}
     brought = []
     for board in saved.boards:
-        if board.id in by_id and by_id[board.id].world != board.world:  # at another age
+        if (
+            board.id in by_id and by_id[board.id].world.layers != board.world.layers
+        ):  # at another age
             digest = hashlib.blake2b(board.id.encode() + board.world.layers, digest_size=4)
             board = structs.replace(board, id=digest.hexdigest())
         brought.append(board)

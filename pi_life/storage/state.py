@@ -110,7 +110,7 @@ def sound_part_of(state: State) -> State:
             _check_dates(board.until, board.hung_seconds)
             if not (board.id.isascii() and board.id.isalnum()):
                 raise ValueError(board.id)
-            boards.append(board)
+            boards.append(structs.replace(board, world=structs.replace(board.world, plan=None)))
         except (ValueError, OverflowError, zlib.error):
             damage.append(Damage("boards", board.id))
     for apgcode, entry in state.guide.items():

@@ -53,8 +53,10 @@ class Boards:
         shape, laws = opening.shape, Laws(settings.life.rule, settings.life.edges)
         alike = [board for board in opening.boards if self._beginning in board.beginnings]
         taken_up = self._last_shown(opening.boards, shape, laws)
-        if source := taken_up or next(iter(alike), None):
-            world = self._resized(World(source.world.unpacked().board, *laws), shape)
+        if taken_up:
+            world = replace(taken_up.world.unpacked(), rule=laws.rule)
+        elif alike:
+            world = self._resized(World(alike[0].world.unpacked().board, *laws), shape)
         elif opening.pattern is not None:
             world = World(Board.of(opening.pattern, colouring), *laws)
         else:
@@ -111,7 +113,7 @@ class Boards:
         if self.timeline.showing:
             self.timeline.replace(world.resized(shape), Cause.RESIZE, when)
         elif board:
-            self._hang(world.with_board(board.world.unpacked().board), board, Cause.RESIZE, when)
+            self._hang(replace(board.world.unpacked(), rule=world.rule), board, Cause.RESIZE, when)
         else:
             self._hang(self._resized(world, shape), None, Cause.RESIZE, when)
 

@@ -12,6 +12,7 @@ from msgspec import Struct
 from pi_life.engine.rule import Edges, parse_rule
 from pi_life.errors import InputError, printable
 from pi_life.grid import MOST_BOARD_CELLS, Shape
+from pi_life.life.plan import Plan
 from pi_life.life.timeline import Cause
 from pi_life.life.world import OLDEST_TICKS, Board, World
 
@@ -31,6 +32,7 @@ class PackedWorld(Struct, frozen=True):
     generation: int
     population: int
     layers: bytes  # cells, ages, shades and hues: a byte a cell each, under zlib
+    plan: Plan | None = None
 
     @classmethod
     def of(cls, world: World) -> Self:
@@ -38,7 +40,7 @@ class PackedWorld(Struct, frozen=True):
         layers = np.stack(board.layers)
         layers[2:] *= board.cells  # a dead cell's shade and hue are never seen, and pack badly
         packed = zlib.compress(layers.data, 1)
-        return cls(world.shape, world.rule, world.edges, board.generation, board.population, packed)
+        return cls(world.shape, *world.laws, board.generation, board.population, packed, world.plan)
 
     def unpacked(self) -> World:
         """Raises ValueError or zlib.error if it is damaged."""
@@ -50,7 +52,8 @@ class PackedWorld(Struct, frozen=True):
         cells, ages, shades, hues = layers.reshape(_LAYERS, *self.shape)
         if not unzipper.eof or min(self.shape) < 1 or ages.max() > OLDEST_TICKS:
             raise ValueError("damaged")
-        return World(Board(cells > 0, ages, shades, hues, self.generation), self.rule, self.edges)
+        board = Board(cells > 0, ages, shades, hues, self.generation)
+        return World(board, self.rule, self.edges, self.plan)
 
 
 class KeptBoard(Struct, frozen=True):

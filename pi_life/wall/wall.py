@@ -12,10 +12,10 @@ from pi_life.controls.speed import Speed
 from pi_life.controls.stamping import Cursor, Stamps
 from pi_life.displays.curve import Curve
 from pi_life.garden.gardener import Gardener
+from pi_life.life.plan import Forecast, Phase
 from pi_life.life.timeline import Cause, Event, Moment
 from pi_life.life.world import Laws, World
 from pi_life.objects.guide import Guide, united
-from pi_life.objects.sightings import Sighting
 from pi_life.objects.watcher import RareSighting, Watcher
 from pi_life.picture.night import darkness_at
 from pi_life.picture.picture import Picture
@@ -42,7 +42,6 @@ class Snapshot(NamedTuple):
     showing: str | None
     history: History
     guide: Guide
-    forecast: Sighting | None
     latest_sighting: RareSighting | None
     stamps: tuple[str, ...]
     stamp_rule: str | None  # that the chosen stamp is made for
@@ -58,6 +57,16 @@ class Snapshot(NamedTuple):
     def undo(self) -> Undoable | None:
         return self.history.undo_at(self.date)
 
+    @property
+    def forecast(self) -> Forecast | None:
+        """The next rare sighting, unless someone intervenes."""
+        return self.world.plan.forecast_at(self.world.board.generation) if self.world.plan else None
+
+    @property
+    def phase(self) -> Phase:
+        plan = self.world.plan
+        return plan.leg_at(self.world.board.generation).cycle.phase if plan else "wild"
+
     def setting(self, key: str) -> Any:
         return getattr(self.world, key) if key in Laws._fields else self.settings.value(key)
 
@@ -72,7 +81,7 @@ class Wall:
         settings = live.in_force
         # Each use of chance has its own stream, so that none disturbs what a seed gives another.
         streams = map(np.random.default_rng, np.random.SeedSequence(settings.life.seed).spawn(4))
-        seeding, self._colouring, self._gardening, self._touching = streams
+        seeding, self._colouring, gardening, self._touching = streams
         self._live, self._when = live, Moment(0, date)
         self._ticked_at = self._last_input_at = 0.0
         self.ticks = self._changes = 0
@@ -88,8 +97,9 @@ class Wall:
         self._lighting = Lighting(settings, date)
         is_a_pattern = opening.pattern is not None and self.world.board.generation == 0
         self.watcher = None if guide is None else Watcher(self.world, guide, is_a_pattern, date)
-        self.gardener: Gardener | None = None
-        self._hire_a_gardener()
+        self.gardener = Gardener(
+            self._timeline, lambda: live.in_force, self._is_lit_at, guide, is_a_pattern, gardening
+        )
 
     @property
     def world(self) -> World:
@@ -155,7 +165,6 @@ class Wall:
             showing=self._timeline.showing,
             history=self._boards.history,
             guide=self.watcher.guide if self.watcher else {},
-            forecast=self.gardener.forecast if self.gardener else None,
             latest_sighting=self.watcher.latest_sighting if self.watcher else None,
             stamps=self._stamps.names,
             stamp_rule=self._stamps.rule_of(self.settings.patterns.stamp),
@@ -177,16 +186,16 @@ class Wall:
     def _tick(self) -> None:
         self.ticks += 1
         self._timeline.step(self._when)
-        care = self.gardener.care() if self.gardener else None
+        care = self.gardener.care()
         if isinstance(care, np.ndarray):
             self._timeline.plant(care, self._when)
         elif care == "reseed":
             self._boards.reseed(Cause.GARDENER, self._when)
 
     def _follow(self, event: Event) -> None:
-        for follower in (self.gardener, self.watcher):
-            if follower:
-                follower.follow(event)
+        self.gardener.follow(event)
+        if self.watcher:
+            self.watcher.follow(event)
         scene = Scene(event.after, self.watcher.notable if self.watcher else ())
         for picture in self._lighting.pictures:
             picture.follow(event, scene, self.settings.life.tick)
@@ -199,16 +208,8 @@ class Wall:
     def _catch_up_with_settings(self, before: Settings) -> None:
         if self.settings is not before:
             self._ticked_at = max(self._ticked_at, self._when.now - self.settings.life.tick)
-            self._hire_a_gardener()
+            self.gardener.heed_the_settings()
             self._lighting.repaint(self.settings, self._when.now)
-
-    def _hire_a_gardener(self) -> None:
-        """One that does not tend the board still forecasts, if anyone will ask."""
-        tends = self.settings.gardening
-        if not tends and not self.watcher:
-            self.gardener = None
-        elif self.gardener is None or self.gardener.tends != tends:
-            self.gardener = Gardener(self.world, tends, self._is_lit_at, self._gardening)
 
     def _is_lit_at(self, generation: int) -> bool:
         life = self.settings.life

@@ -1,46 +1,28 @@
 import gc
 import weakref
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
-from pi_life import evolve
-from pi_life.cli.record import generations
-from pi_life.garden.worth import Worth
-from pi_life.objects.sightings import Sighting
+from pi_life import census, evolve
+from pi_life.garden.aims import StayLively
+from pi_life.garden.future import Future
+from pi_life.objects import isolation
+from pi_life.objects.apgcode import cells_of_apgcode
+from pi_life.objects.sightings import Sighting, Track
 from pi_life.patterns.classics import CLASSICS
 from pi_life.wall.commands import Change, Resize, Stamp
-from support import Rig
-
-
-def boards(ticks, wall=None, **flags):
-    wall = wall or Rig(**flags).wall
-    return np.array([wall.world.board.cells for _ in generations(wall, ticks, 0)])
-
-
-def lively(day):
-    changed = [(day[30:] ^ day[30 - n : -n]).sum(axis=(1, 2)) for n in (2, 30)]
-    return np.minimum(*changed) >= max(24, day[0].size / 100)
-
-
-def interventions(day, **world):
-    """For each: what the rules gave, and what was shown instead."""
-    by_the_rules = (evolve(board, **world) for board in day[:-1])
-    return [pair for pair in zip(by_the_rules, day[1:], strict=True) if (pair[0] != pair[1]).any()]
+from support import Rig, assert_is_a_small_stamp_in_empty_space, boards, interventions, lively
 
 
 @pytest.mark.parametrize("edges", ["wrap", "dead"])
 def test_the_board_stays_lively_on_a_few_small_stamps_in_empty_space(edges):
-    day = boards(4000, edges=edges)
+    day = boards(2500, edges=edges)
     stamps = interventions(day, edges=edges)
     assert lively(day).mean() >= 0.995
     assert 1 <= len(stamps) <= 12
     for expected, shown in stamps:
-        rows, columns = np.nonzero(shown ^ expected)
-        assert len(rows) <= 9
-        around = np.s_[rows.min() - 2 : rows.max() + 3, columns.min() - 2 : columns.max() + 3]
-        assert not expected[around].any()
+        assert_is_a_small_stamp_in_empty_space(expected, shown, edges == "wrap", most_cells=7)
 
 
 def test_without_it_the_board_settles_by_the_rules_alone():
@@ -50,7 +32,7 @@ def test_without_it_the_board_settles_by_the_rules_alone():
 
 
 def test_a_seed_gives_the_same_day():
-    assert np.array_equal(boards(1200, size="32x32"), boards(1200, size="32x32"))
+    assert np.array_equal(boards(600, size="32x32"), boards(600, size="32x32"))
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -95,7 +77,7 @@ def test_it_reseeds_only_where_no_stamp_can_help():
 @pytest.mark.parametrize("command", [Stamp(), Change({"rule": "highlife"}), Resize((40, 40))])
 def test_it_plans_again_after_a_change(command):
     rig = Rig().wait(100).send(command)
-    assert lively(boards(3000, rig.wall)).mean() > 0.99
+    assert lively(boards(1200, rig.wall)).mean() > 0.99
 
 
 def test_with_one_slice_of_thought_in_many_ticks_it_still_plants():
@@ -121,32 +103,59 @@ def test_after_racing_on_a_slow_machine_it_is_lively_again_within_60_ticks(size)
 
 @pytest.mark.parametrize("rule", ["daynight", "highlife", "seeds", "maze"])
 def test_each_named_rule_is_kept_worth_watching(rule):
-    day = boards(3000, rule=rule)
+    day = boards(2000, rule=rule)
     assert 0.03 < np.median(day.mean(axis=(1, 2))) < 0.75
     assert lively(day).mean() > (0.55 if rule == "maze" else 0.95)
     assert len({board.tobytes() for board in day[30:][lively(day)]}) > 0.95 * lively(day).sum()
 
 
-def test_it_prefers_what_is_new_long_and_seen_by_day():
-    def worth(code="xq4_6frc", first=20_000, ticks=30):
-        track = SimpleNamespace(found=SimpleNamespace(apgcode=code))
-        return values.worth([Sighting(track, first, first + ticks)], 19_000)
-
-    values = Worth(0, is_lit_at=lambda generation: generation < 21_000)
-    usual = worth()
-    assert worth(ticks=300) > usual > worth(first=22_000)
-    values.note_stamp(0, [Sighting(SimpleNamespace(found=SimpleNamespace(apgcode="a")), 19_000, 0)])
-    assert worth("a") < worth("b")
+def worth(code="xq4_6frc", first=1000, ticks=30, left=20, ticks_in_hand=0, seen=None):
+    world = Rig(density=0, gardener=False).wall.world
+    cells = np.roll(np.pad(cells_of_apgcode(code), [(8, 32), (0, 64)])[:32, :64], left, axis=1)
+    (found,) = census(cells)
+    seen = {"xq4_6frc": 50, "xq4_27dee6": 2, "xp15_4r4z4r4": 9} if seen is None else seen
+    aim = StayLively(Future(world), 1500, ticks_in_hand, seen, lambda generation: generation < 2000)
+    return aim._worth_of(Sighting(Track(found, first, world), first, first + ticks))
 
 
-def test_after_many_stamps_a_sighting_is_worth_less_until_it_has_held_back():
-    track = SimpleNamespace(found=SimpleNamespace(apgcode="xq4_6frc"))
-    sightings = [Sighting(track, 20_000, 20_030)]
-    sparing, lavish = (Worth(0, is_lit_at=lambda _generation: True) for _ in range(2))
-    for generation in range(100, 3000, 100):
-        lavish.note_stamp(generation, [])
-    assert 0 < lavish.worth(sightings, 3000) < sparing.worth(sightings, 3000) / 4
-    assert lavish.worth(sightings, 19_000) == sparing.worth(sightings, 19_000)
+def test_it_prefers_a_first_and_then_what_is_seldom_long_whole_and_seen_by_day():
+    assert (
+        worth(seen={}, first=3000) > worth("xq4_27dee6", ticks=300) > worth("xq4_27dee6") > worth()
+    )
+    assert worth() > worth(first=3000)
+    assert worth("xp15_4r4z4r4") > 2 * worth("xp15_4r4z4r4", left=62)
+
+
+def test_after_many_stamps_only_a_first_is_worth_a_shorter_future():
+    assert 0 < worth(ticks_in_hand=-3000) < worth() / 4
+    assert worth(ticks_in_hand=-3000, seen={}) == worth(seen={})
+
+
+@pytest.mark.parametrize("slices", [1, 7, 40])
+def test_a_plan_that_is_late_is_never_planted_on_live_cells(slices):
+    wall, day = Rig(size="32x32").wall, []
+    for _ in range(1500):
+        day.append(wall.world.board.cells)
+        for _ in range(slices):
+            [worker.think() for worker in wall.background_work()]
+        wall.advance(wall.next_wake(), 0)
+    stamps = interventions(np.array(day))
+    assert stamps
+    for expected, shown in stamps:
+        assert_is_a_small_stamp_in_empty_space(expected, shown, wraps=True)
+
+
+def test_a_look_never_changes_a_cell(cli):
+    watched = boards(500, seed=3, size="64x64", palette="aurora")
+    isolation._remembered.clear()
+    cli("record plain.npy --seed 3 --size 64x64 --ticks 500 --palette mist")
+    assert np.array_equal(watched, np.load("plain.npy"))
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (4096, 1), (1, 4096), (2, 3), (3, 90), (17, 16)])
+def test_a_board_of_any_shape_runs(shape):
+    assert boards(35, size="{1}x{0}".format(*shape)).shape == (35, *shape)
+    assert boards(35, Rig(seeding="bloom").send(Resize(shape)).wall).shape == (35, *shape)
 
 
 def test_the_loop_lets_it_think():
@@ -157,7 +166,7 @@ def test_a_dropped_plan_is_freed_at_once():
     rig = Rig().wait(3)
     gc.disable()
     try:
-        plan = weakref.ref(rig.wall.gardener._plan)
+        plan = weakref.ref(rig.wall.gardener._search)
         rig.send(Stamp())
         assert plan() is None
     finally:

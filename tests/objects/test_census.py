@@ -285,3 +285,23 @@ def test_an_apgcode_works_on_the_command_line(cli):
 def test_a_touch_stamps_an_apgcode(cli):
     assert codes(Rig(density=0, stamp="XS6_39c").tap().board.cells) == ["xs6_39c"]
     assert "has 4 live cells" in cli("record out.npy --stamp xs5_33", status=2)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "xp3_32aczy0354c",  # two eaters
+        "xp9_32acxca23zy04r4zy04r4zo8a6x6a8o",  # the snacker
+        "xq4_27dee6z4eb776",  # flotillas
+        "xq4_27de6z4eb776",
+        "xq4_gocow211vwgocoz7ffy2vw7ffzy16g0gf",
+    ],
+)
+def test_parts_that_act_on_each_other_within_a_period_are_one_object(code):
+    check_every_phase(cells_of_apgcode(code), code)
+    board = board_with(cells_of_apgcode(code))
+    for _ in range(9):
+        board = evolve(board)
+        first_cell = np.zeros_like(board)
+        first_cell.put(board.argmax(), True)
+        assert codes_among(board, first_cell) == [code]

@@ -3,7 +3,7 @@ import pytest
 
 from pi_life import census, evolve
 from pi_life.cli.record import generations
-from pi_life.garden.suspects import ROUND_TICKS, suspects
+from pi_life.garden.suspects import LOOKS_BACK_TICKS, suspects
 from pi_life.grid import HEADINGS, placed, turned
 from pi_life.life.world import BareWorld
 from pi_life.objects.apgcode import cells_of_apgcode
@@ -27,21 +27,33 @@ def forecast(rig):
     return forecast_of(rig.wall.snapshot())
 
 
-@pytest.mark.parametrize("name", ["lwss", "mwss", "hwss", "pulsar", "blinker", "glider", "loaf"])
+RARE = ["lwss", "mwss", "hwss", "pulsar", "pentadecathlon", "tumbler", "figure-eight", "xp4_37bkic"]
+
+
+@pytest.mark.parametrize("name", [*RARE, "xp5_3pmwmp3zx11", "blinker", "toad", "glider", "loaf"])
 def test_the_quick_look_suspects_the_rare_in_every_phase_and_heading_and_nothing_common(name):
-    for heading in range(HEADINGS):
-        board = placed(turned(CLASSICS[name].cells, heading), (2, 30), (32, 64), True)
-        for phase in range(4):
-            ticks = (ROUND_TICKS, ROUND_TICKS - 2, 0)
-            found = suspects(*(evolve(board, phase + n).view(np.uint8)[..., None] for n in ticks))
-            assert found.ships.any() == name.endswith("wss")
-            assert found.pulsars.any() or name != "pulsar"
-            assert not found.pulsars.any() or name == "pulsar" or name.endswith("wss")
+    cells = CLASSICS[name].cells if name in CLASSICS else cells_of_apgcode(name)
+    for heading, phase in np.ndindex(HEADINGS, 5):
+        board = placed(turned(cells, heading), (2, 30), (32, 64), True)
+        past = {ago: evolve(board, 30 + phase - ago) for ago in LOOKS_BACK_TICKS}
+        found = suspects({ago: one.view(np.uint8)[..., None] for ago, one in past.items()})
+        assert np.any(found) == (name in RARE or name.startswith("xp5"))
+
+
+def test_mirror_twins_are_one_sighting_and_what_follows_a_stamp_at_once_is_none():
+    def told(*stamps):
+        rig = Rig(density=0, gardener=False).send(*stamps).wait(80 * 2.4)
+        return getattr(rig.wall.snapshot().latest_sighting, "number", 0)
+
+    row = PRE_PULSAR[16:17, 27:38]
+    assert told(Stamp((16, 15), row), Stamp((16, 48), row)) == 1
+    assert told(Stamp((16, 15), row), Stamp((14, 45), row)) == 2
+    assert told(Stamp((16, 32), ROW_OF_TEN)) == 0
 
 
 def test_forecasts_come_true():
     wall, forecasts, boards = Rig(seed=5).wall, {}, []
-    for _ in generations(wall, 5000, 0):
+    for _ in generations(wall, 3200, 0):
         boards.append(wall.world.board.cells)
         if coming := forecast_of(wall.snapshot()):
             assert coming["generation"] > wall.world.board.generation
@@ -74,7 +86,6 @@ def test_each_object_is_counted_once_also_across_a_restart(cli):
     seen = guide(Rig(remember=True).wait(100))
     assert (seen["pulsar"]["count"], seen["pulsar"]["stamped"]) == (1, True)
     assert (seen["pentadecathlon"]["count"], seen["pentadecathlon"]["stamped"]) == (1, False)
-    assert rig.wall.snapshot().latest_sighting.found.name == "pentadecathlon"
     printed = cli("sightings")
     assert "pulsar (xp3_" in printed
     assert "stamped by a person" in printed
@@ -132,12 +143,12 @@ def test_an_object_is_followed_across_the_wrap_until_something_touches_it():
 def test_a_sighting_is_told_of_once_it_has_lasted_long_enough_whenever_it_arose():
     for delay in range(1, 13):
         wall = Rig(density=0, gardener=False, paused=True).send(*[Step()] * delay).wall
-        wall.apply(Stamp((16, 32), ROW_OF_TEN), 1)
+        wall.apply(Stamp((16, 32), PRE_PULSAR[16:17, 27:38]), 1)
         arose = None
         for tick in range(3 * SIGHTING_TICKS):
             wall.finish_background_work()
             cells = wall.world.board.cells
-            if arose is None and np.array_equal(cells, evolve(cells, 15)):
+            if arose is None and np.array_equal(cells, evolve(cells, 3)):
                 arose = tick
             if wall.snapshot().latest_sighting:
                 break

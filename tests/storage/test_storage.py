@@ -518,7 +518,8 @@ def test_a_backup_moves_the_whole_wall_to_a_new_card(cli, config):
     assert "patterns/mine.rle" in cli("restore my.backup")
     new = wall().wait(1)
     assert (new["stamps"], new["brightness"], new["rule"]) == (("mine",), 9, "highlife")
-    assert (board(new), earlier(new)) == (board(old), earlier(old))
+    assert board(new) == board(old)
+    assert [b.world.layers for b in earlier(new)] == [b.world.layers for b in earlier(old)]
     assert new.wall.snapshot().guide == old.wall.snapshot().guide
 
 

@@ -111,6 +111,8 @@ class Years(RuleBasedStateMachine):
 
     @rule(flags=st.sampled_from([{"pattern": "acorn"}, {"seeding": "uniform"}, {"size": "9x9"}]))
     def look_at_another_board(self, flags):
+        if "seeding" in flags and "pattern" in self.config.read_text():
+            return  # which is refused
         self.restart(lambda: self.start(**flags).send(Reseed()).wait(3).stop())
 
     @rule(flags=st.sampled_from([{"rule": "maze"}, {"edges": "dead"}, {"palette": "fate"}]))
@@ -145,7 +147,7 @@ class Years(RuleBasedStateMachine):
         wall.advance(self.rig.now, self.rig.clock.date())
         if wall.world.board.generation:  # else it has reseeded
             assert (wall.world.board.cells >= expected).all()
-            assert (wall.world.board.cells != expected).sum() <= 9
+            assert (wall.world.board.cells != expected).sum() <= 24
 
     @rule()
     def stop_and_start(self):

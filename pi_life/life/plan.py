@@ -1,0 +1,60 @@
+"""What the gardener means to do to a board. It is kept with the board, so that it comes true."""
+
+from typing import Literal, NamedTuple, TypeAlias
+
+from msgspec import Struct
+
+from pi_life.grid import Place
+from pi_life.life.symmetry import Symmetry
+
+Phase: TypeAlias = Literal["wild", "thinning", "bloom"]
+
+
+class Box(NamedTuple):
+    """It starts on the board, and may run on across the wrap."""
+
+    top: int
+    left: int
+    height: int
+    width: int
+
+
+class Forecast(Struct, frozen=True):
+    apgcode: str
+    first: int  # the generation at which it arises
+    box: Box
+
+
+class Cycle(Struct, frozen=True):
+    """Where the wall is in its round of wild, thinning and bloom. Times are generations."""
+
+    phase: Phase
+    thins_at: int  # next
+    blooms_until: int = 0
+    symmetry: Symmetry | None = None  # of this bloom, or of the last one
+    ticks_in_hand: int = 0  # how far it is ahead of its budget of stamps
+    is_left_alone: bool = False  # a person's own board, for as long as it is lively
+
+
+class Leg(Struct, frozen=True):
+    """A stamp, and what follows from it until the next may come."""
+
+    start: int
+    until: int
+    cycle: Cycle
+    stamp: tuple[Place, ...] = ()
+    sightings: tuple[Forecast, ...] = ()
+    is_hopeless: bool = False  # the board has lulled, and no stamp would help
+
+
+class Plan(Struct, frozen=True):
+    legs: tuple[Leg, ...]  # from the present one on
+    is_tended: bool  # the settings under which it was made
+    has_blooms: bool
+
+    def leg_at(self, generation: int) -> Leg:
+        return next((leg for leg in self.legs if generation < leg.until), self.legs[-1])
+
+    def forecast_at(self, generation: int) -> Forecast | None:
+        coming = (one for leg in self.legs for one in leg.sightings if one.first > generation)
+        return min(coming, key=lambda one: one.first, default=None)
