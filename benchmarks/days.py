@@ -8,6 +8,7 @@ import numpy as np
 from pi_life import census, evolve
 
 DAY = 36_000
+THINNING_TICKS = 2000  # before a bloom. The cells alone do not tell when it began.
 LASTS_TICKS, ARISES_AFTER_TICKS, LEAST_BLOOM_TICKS = 25, 12, 750
 
 
@@ -52,9 +53,8 @@ def counted(day, edges):
         run for run in runs(mirrored & (population > 0)) if run[1] - run[0] >= LEAST_BLOOM_TICKS
     ]
     thinning = np.zeros(len(day), bool)
-    for start, _ in blooms:  # from where the board last had its usual share of live cells
-        usual = np.flatnonzero(population[:start] >= np.median(population))
-        thinning[usual.max(initial=0) : start] = True
+    for end in [*(start for start, _ in runs(mirrored)), len(day)]:  # the day may end in one
+        thinning[max(0, end - THINNING_TICKS) : end] = True
     seen = sightings(day, edges, np.flatnonzero(changed))
     return Day(
         sightings=Counter(apgcode for apgcode, _ in seen),

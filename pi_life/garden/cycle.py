@@ -8,9 +8,9 @@ from pi_life.life.symmetry import symmetries, symmetry_of
 from pi_life.life.world import World
 
 HOUR_TICKS = 1500
-_FIRST_WILD_TICKS = (2500, 5000)
-_CYCLE_TICKS = (8500, 10_500)  # from one thinning to the next
-_BLOOM_TICKS = (2100, 2600)
+_FIRST_WILD_TICKS = (2500, 4500)
+_CYCLE_TICKS = (8500, 10_300)  # from one thinning to the next
+_BLOOM_TICKS = (2450, 2850)
 _LEAST_WILD_TICKS = 2000  # where thinning is slow, as on a large board
 _LEAST_SIDE_CELLS, _MOST_CELLS = 16, 128 * 128
 

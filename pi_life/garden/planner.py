@@ -21,7 +21,7 @@ from pi_life.life.world import BareWorld
 from pi_life.objects.sightings import Track
 
 _LONGEST_LEG_TICKS, _LEAST_ROOM_TICKS = 1800, 150
-_MOST_TRIES_OF_EACH_WAY = 2
+_BLOOM_TRIES_A_WAY = 4
 _MOST_CELLS_TO_CALM = 96 * 64  # with one small stamp
 _WINDOW_SIDE_CELLS = 48
 _FAIR_TRIES = 100
@@ -131,7 +131,9 @@ class Search:
             for found in (yield from rare_objects_on(start.cells(), world)):
                 trials.pass_over(Track(found, start.generation, world).cells_of_a_period())
 
-        most_tries = _OPENING_TRIES if kind == "scrap" else _MOST_TRIES_OF_EACH_WAY * plantings.ways
+        most_tries = plantings.ways * (_BLOOM_TRIES_A_WAY if symmetry else 1)
+        if kind == "scrap":
+            most_tries = _OPENING_TRIES
         ticks_of_work = max(
             _SHARE_OF_THE_TIME[cycle.phase] * brief.ticks_ahead, _LEAST_TICKS_OF_WORK[cycle.phase]
         )

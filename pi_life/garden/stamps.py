@@ -15,6 +15,9 @@ _GAP_CELLS = 2  # empty all round it, so that it is born on its own
 _REACH_CELLS = 11  # from the debris that it is to eat
 _STAMP_CELLS, _SCRAP_CELLS = 7, 9
 
+_STRIDE = 1_000_003  # a prime, so that steps of it reach every planting before any comes again
+_SQUARE = np.argwhere(np.ones((3, 3))) - 1
+
 StampKind = Literal["any", "spark", "glider", "scrap"]
 
 
@@ -32,9 +35,10 @@ _PIS = _every_way("OOO O.O O.O")  # with seven cells, too many to be copied four
 
 
 class Plantings:
-    """Stamps of one kind in the clearings of a board, drawn by lot.
+    """Stamps of one kind in the clearings of a board, each once, in a scattered order.
 
-    A scrap is a few cells in any order. On an empty board the usual stamps would soon repeat.
+    A scrap is a few cells drawn by lot. Those are for an empty board, and for a mirrored one once
+    the usual stamps have run out: both have few places that differ.
     """
 
     def __init__(
@@ -57,9 +61,15 @@ class Plantings:
             np.argwhere(is_clear[half_side:-half_side, half_side:-half_side]) + half_side
         )
 
+        if symmetry:  # or each planting would come again from the place of each twin
+            images = symmetry.images(self._centres[:, 0], self._centres[:, 1], self._shape)
+            indices = np.array([rows * self._shape[1] + columns for rows, columns in images])
+            self._centres = self._centres[indices.argmin(axis=0) == 0]
+        self._taken, self._first = 0, int(rng.integers(_STRIDE))
+
     @property
     def ways(self) -> int:
-        return len(self._centres) * len(self._stamps) // self._copies
+        return len(self._centres) * len(self._stamps)
 
     def keep_near(self, debris: Cells, wraps: bool, clear_of_the_edges: bool) -> None:
         """The edges are those of a window, beyond which there may be live cells."""
@@ -70,13 +80,17 @@ class Plantings:
         self._centres = self._centres[is_near[tuple(self._centres.T)]]
 
     def take(self, count: int) -> Numbers:
-        rng = self._rng
+        numbers = self._first + _STRIDE * np.arange(self._taken, self._taken + count)
+        centre, stamp = np.divmod(numbers % self.ways, len(self._stamps))
+        stamps, self._taken = self._stamps[stamp], self._taken + count
         if self._kind == "scrap":
             cells = min(_SCRAP_CELLS, MOST_CELLS // self._copies)
-            stamps = rng.integers(-2, (1, 2), size=(count, cells, 2))
-        else:
-            stamps = self._stamps[rng.integers(len(self._stamps), size=count)]
-        places = stamps + self._centres[rng.integers(len(self._centres), size=(count, 1))]
+            stamps = self._rng.integers(-2, (1, 2), size=(count, cells, 2))
+        elif self._kind == "any" and self._symmetry and self._taken > self.ways:
+            cells = min(_STAMP_CELLS, MOST_CELLS // self._copies)
+            scraps = _SQUARE[self._rng.random((count, len(_SQUARE))).argsort()[:, :cells]]
+            stamps = scraps[:, np.arange(_STAMP_CELLS) % cells]
+        places = stamps + self._centres[centre, np.newaxis]
         images = [(places[..., 0], places[..., 1])]
         if self._symmetry:
             images = self._symmetry.images(*images[0], self._shape)
