@@ -44,7 +44,7 @@ def boards(sources: Sources, restore: str | None) -> None:
 @command_with_settings(headings=())
 @click.argument("file", type=_FILE)
 def backup(sources: Sources, file: Path) -> None:
-    """Write the boards, guide, settings and patterns to FILE. It holds no secrets."""
+    """Write the boards, guide, diary, settings and patterns to FILE. It holds no secrets."""
     start, folder = Start(sources), state_folder()
     if file.resolve().parent == folder.resolve() or file.resolve() == sources.path.resolve():
         raise InputError(f"{file} is among the wall's own files. Put the backup elsewhere.")
@@ -126,7 +126,7 @@ def _duration(seconds: float) -> str:
 
 def _contents(state: State) -> str:
     boards = "1 board" if len(state.boards) == 1 else f"{len(state.boards)} boards"
-    return f"{boards} and a guide of {len(state.guide)} kinds"
+    return f"{boards}, {len(state.guide)} kinds and {len(state.diary)} sightings"
 
 
 def _tell_of_damage(state: State) -> None:

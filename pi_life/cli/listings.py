@@ -1,6 +1,7 @@
 """pi-life config, patterns, sightings and remote: the commands that print something."""
 
 import itertools
+import textwrap
 import time
 
 import click
@@ -13,8 +14,9 @@ from pi_life.cli.start import Start, wall_store
 from pi_life.errors import DeviceError, printable
 from pi_life.grid import Cells, size_text
 from pi_life.objects.apgcode import cells_of_apgcode
-from pi_life.objects.guide import Entry, rarest_first
-from pi_life.objects.names import NAMES
+from pi_life.objects.diary import DiaryEntry
+from pi_life.objects.guide import Entry, rarest_first, still_to_find, what_it_does
+from pi_life.objects.names import NAMES, name_or_apgcode
 from pi_life.patterns.library import Card, Library
 from pi_life.remote.link import page_url
 from pi_life.remote.token import Token
@@ -27,6 +29,7 @@ from pi_life.system.files import state_folder
 _WIDEST, _TALLEST = 400, 400  # cells; a larger drawing would only scroll past
 
 _PICTURE_COLUMNS = 18
+_LATEST_SIGHTINGS = 10
 
 _USUAL_ADDRESS = "0.0.0.0:8080"
 
@@ -51,7 +54,7 @@ def patterns(sources: Sources, wanted: str | None) -> None:
     library = Library(sources.patterns_folder, must_exist=is_named)
     if wanted is None:
         for name, card in library.cards.items():
-            click.echo(f"{name:<20} {card.kind:<11} {_facts(card)}")
+            click.echo(f"{name:<23} {card.kind:<11} {_facts(card)}")
         click.echo(f"\nFiles in {sources.patterns_folder} join this list.")
         return
     pattern = library.find(wanted)
@@ -68,20 +71,30 @@ def _facts(card: Card) -> str:
 
 
 @command_with_settings(headings=())
-def sightings(sources: Sources) -> None:
-    """Print the field guide: each kind of object that the wall has seen, the rarest last."""
+@click.option("--all", "shows_all", is_flag=True, help="List the whole diary, not only the latest.")
+def sightings(sources: Sources, shows_all: bool) -> None:
+    """Print the field guide, and then the latest rare sightings."""
     store = wall_store(sources)
     with as_owner_of(state_folder()):
         state = store.read()
     if not state.guide:
         click.echo("Nothing has been seen yet. The guide is saved with the wall, every 15 minutes.")
     for apgcode, entry in reversed(rarest_first(state.guide)):
-        picture = half_block_lines(cells_of_apgcode(apgcode))
-        for drawing, fact in itertools.zip_longest(
-            picture, _entry_lines(apgcode, entry), fillvalue=""
-        ):
+        picture, facts = half_block_lines(cells_of_apgcode(apgcode)), _entry_lines(apgcode, entry)
+        for drawing, fact in itertools.zip_longest(picture, facts, fillvalue=""):
             click.echo(f"  {drawing:<{_PICTURE_COLUMNS}} {fact}".rstrip().encode())
         click.echo()
+    if state.guide and (missing := still_to_find(state.guide)):
+        click.echo(
+            textwrap.fill(f"Still to find: {', '.join(map(NAMES.__getitem__, missing))}.", 90)
+        )
+    if state.diary:
+        click.echo(
+            f"\n{'ID':<9} {'When':<17} {'Generation':>11} {'Steps':>6}  The latest sightings"
+        )
+        for sighting in state.diary if shows_all else state.diary[:_LATEST_SIGHTINGS]:
+            click.echo(_diary_line(sighting))
+        click.echo("\nFor a clip of one: pi-life record clip.webp --sighting ID")
     for damage in state.damage:
         if damage.table != "boards":
             click.echo(damage.text)
@@ -90,8 +103,15 @@ def sightings(sources: Sources) -> None:
 def _entry_lines(apgcode: str, entry: Entry) -> list[str]:
     first, last = (time.strftime("%Y-%m-%d", time.localtime(t)) for t in (entry.first, entry.last))
     title = f"{NAMES[apgcode]} ({apgcode})" if apgcode in NAMES else printable(apgcode)
-    facts = [title, f"{entry.count:,} seen, first on {first} and last on {last}"]
-    return [*facts, "stamped by a person"] if entry.stamped else facts
+    stamped = f", {entry.stamped:,} stamped by a person" if entry.stamped else ""
+    counts = f"{entry.count:,} arose{stamped}; first on {first} and last on {last}"
+    return [title, f"It {what_it_does(apgcode)}.", counts]
+
+
+def _diary_line(entry: DiaryEntry) -> str:
+    when = time.strftime("%Y-%m-%d %H:%M", time.localtime(entry.date))
+    what = printable(name_or_apgcode(entry.apgcode)) + (", the first!" if entry.is_first else "")
+    return f"{entry.id:<9} {when:<17} {entry.generation:>11,} {entry.ticks:>6,}  {what}"
 
 
 @command_with_settings(headings=("Remotes",))

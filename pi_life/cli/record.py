@@ -7,32 +7,44 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
 import click
 import numpy as np
+from PIL import Image
 
 from pi_life.cli.options import command_with_settings
-from pi_life.cli.start import Start
+from pi_life.cli.start import Start, wall_store
+from pi_life.displays.clips import Camera, ClipFrame, ClipWriter, write_gif, write_webp
 from pi_life.displays.curve import SCREEN
-from pi_life.errors import DeviceError, InputError, printable
+from pi_life.errors import DeviceError, InputError, SettingError, printable
 from pi_life.grid import MOST_TICKS, Frame, Shape
+from pi_life.life.world import World
+from pi_life.objects.diary import find_entry
 from pi_life.patterns.rle import rle_of
 from pi_life.picture.picture import Picture
+from pi_life.settings.forms import Colour
 from pi_life.settings.model import DisplaySettings
 from pi_life.settings.precedence import Sources
 from pi_life.storage.state import State
-from pi_life.system.files import replacing
+from pi_life.system.account import as_owner_of
+from pi_life.system.files import replacing, state_folder
 from pi_life.wall.commands import Change
+from pi_life.wall.history import find_board
 from pi_life.wall.wall import Wall
 
 _LONG_RUN_SECONDS = 0.5  # after which there is a progress bar
 
+_USUAL_TICKS = 60
+_PICTURES = (".webp", ".gif", ".png")
 _MOST_GIF_TICKS = 10_000
+_MOST_WEBP_CELL_TICKS = 4_000_000  # its frames wait in memory
 _MOST_NPY_BYTES = 8 * 2**30
 _MOST_PIXELS = 8192  # a side
-_GIF_FRAME_SECONDS = 0.1
+_GIF_FRAME_SECONDS, _WEBP_FRAME_SECONDS = 0.1, 0.16  # during a fade
+_SHORTEST_FRAME_MS = 20  # browsers slow down anything quicker
 _USUAL_SIDE_PIXELS, _LONGEST_SIDE_PIXELS = 768, 2048  # unless a cell size is given
 
 Moments = Iterable[float]  # when each generation began; the wall is at it until the next is taken
@@ -44,10 +56,8 @@ Writer = Callable[[BinaryIO, Wall, Moments, int], None]
 @click.option(
     "--ticks",
     type=click.IntRange(1, MOST_TICKS),
-    default=60,
     metavar="N",
-    show_default=True,
-    help="Generations to record, counting the first board.",
+    help=f"Generations to record, counting the first board. [default: {_USUAL_TICKS}]",
 )
 @click.option(
     "--skip",
@@ -62,26 +72,67 @@ Writer = Callable[[BinaryIO, Wall, Moments, int], None]
     metavar='"2027-03-20 21:00"',
     help="The local time at which it starts, for the night and for aurora. [default: now]",
 )
-def record(sources: Sources, out: Path, ticks: int, skip: int, at: datetime | None) -> None:
+@click.option(
+    "--board", metavar="ID", help="Start from that saved board, or 'wall' for the one up."
+)
+@click.option("--sighting", metavar="ID", help="Record that sighting from the diary, as it arose.")
+def record(
+    sources: Sources,
+    out: Path,
+    ticks: int | None,
+    skip: int,
+    at: datetime | None,
+    board: str | None,
+    sighting: str | None,
+) -> None:
     """Run the wall as fast as it goes, into a file.
 
-    OUT is a .gif or .png that looks like the window, a .npy with every generation, or a .rle
-    with the last one.
+    OUT is a .webp, .gif or .png that looks like the window, a .npy with every generation, or a .rle
+    with the last one. The saved wall is never changed.
     """
     start, date = Start(sources), at.timestamp() if at else time.time()
-    write = writer_for(out, sources.settings.display, start.shape, ticks)
-    start.check(start.shape)
-    lit = State(choices=sources.chosen_now({"on": True}))
-    picture = sources.settings.picture
-    marks_objects = picture.all_palettes[picture.palette].style == "aurora"
-    wall = start.wall(start.shape, lit, date, watched=marks_objects)
-    wall.apply(Change({"paused": False}), 0)
+    world, saved, usual_ticks = _what_to_record(sources, board, sighting)
+    shape, ticks = world.shape if world else start.shape, ticks or usual_ticks
+    write = writer_for(out, sources.settings.display, shape, ticks)
+    start.check(None if world else shape)
+    picture = start.settings(saved).picture
+    is_aurora = picture.all_palettes[picture.palette].style == "aurora"
+    watched = is_aurora and out.suffix.lower() in _PICTURES  # only that marks objects
+    wall = start.wall(shape, saved, date, watched, world)
+    wall.apply(Change({"paused": False, "gardener": False} if sighting else {"paused": False}), 0)
     moments = _with_progress(generations(wall, skip + ticks, date), skip + ticks)
     try:
         with replacing(out.resolve()) as file:
             write(file, wall, itertools.islice(moments, skip, None), ticks)
     except OSError as error:
         raise DeviceError(f"Cannot write {out}: {error.strerror}.") from None
+
+
+def _what_to_record(
+    sources: Sources, board_id: str | None, entry_id: str | None
+) -> tuple[World | None, State, int]:
+    """Any saved world to start from, the choices to record it with, and how long that takes."""
+    lit = State(choices=sources.chosen_now({"on": True}))
+    if board_id is None and entry_id is None:
+        return None, lit, _USUAL_TICKS
+    if board_id is not None and entry_id is not None:
+        raise InputError("--board: this contradicts --sighting. Leave one of them out.")
+    for key in sources.flags.keys() & {"size", "rule", "edges", "pattern", "seeding", "density"}:
+        raise SettingError(key, "a saved board or a sighting has its own. Leave this out.")
+    store = wall_store(sources)
+    with as_owner_of(state_folder()):
+        saved = store.read()
+    look = {key: choice for key, choice in saved.choices.items() if key in ("palette", "blooms")}
+    lit = State(choices=lit.choices | look)
+    if entry_id is not None:
+        entry = find_entry(saved.diary, entry_id)
+        ticks = entry.generation - entry.prelude.generation + min(entry.ticks, _USUAL_TICKS)
+        return entry.prelude.world().coloured(np.random.default_rng(0)), lit, ticks
+    if not saved.boards:
+        raise InputError(f"--board: no wall has been saved in {state_folder()}.")
+    is_the_wall = (board_id or "").strip().lower() == "wall"
+    board = saved.boards[0] if is_the_wall else find_board(saved.boards, board_id or "")
+    return board.world.unpacked(), lit, _USUAL_TICKS
 
 
 def _with_progress(moments: Iterator[float], count: int) -> Iterator[float]:
@@ -112,10 +163,12 @@ def writer_for(path: Path, settings: DisplaySettings, shape: Shape, ticks: int) 
         raise InputError(f"{printable(path.name)}: end its name in one of {', '.join(_WRITERS)}.")
     if kind == ".gif" and ticks > _MOST_GIF_TICKS:
         raise InputError(f"A GIF holds {_MOST_GIF_TICKS:,} ticks at most. --skip starts it later.")
+    if kind == ".webp" and ticks > (most := max(_MOST_WEBP_CELL_TICKS // cells, _USUAL_TICKS)):
+        raise InputError(f"A WebP holds {most:,} ticks of this board at most. A GIF holds more.")
     if kind == ".npy" and ticks * cells > _MOST_NPY_BYTES:
         most = _MOST_NPY_BYTES // cells
         raise InputError(f"A .npy file holds 8 GB at most, which is {most:,} ticks of this board.")
-    if kind in (".gif", ".png") and max(shape) * _cell_size(settings, shape) > _MOST_PIXELS:
+    if kind in _PICTURES and max(shape) * _cell_size(settings, shape) > _MOST_PIXELS:
         raise InputError(
             f"A picture has {_MOST_PIXELS:,} pixels a side at most. Lower --cell-size."
         )
@@ -135,39 +188,51 @@ def _rle(file: BinaryIO, wall: Wall, moments: Moments, _ticks: int) -> None:
 
 
 def _png(file: BinaryIO, wall: Wall, moments: Moments, _ticks: int) -> None:
-    from PIL import Image
-
-    picture, photograph = _camera(wall)
+    picture, camera = wall.picture_for(SCREEN, 0), _camera(wall)
     deque(moments, maxlen=0)
     picture.settle()
-    Image.fromarray(photograph(0)).save(file, "PNG")
+    Image.fromarray(camera(picture.frame(0), picture.background(0))).save(file, "PNG")
 
 
-def _gif(file: BinaryIO, wall: Wall, moments: Moments, _ticks: int) -> None:
-    from pi_life.displays.gif import write_gif
-
-    def frames() -> Iterator[tuple[Frame, int]]:
-        for now in moments:
-            while now < wall.next_wake():
-                pixels = photograph(now)
-                then = min(picture.next_change(_GIF_FRAME_SECONDS), wall.next_wake())
-                yield pixels, 10 * (round(100 * then) - round(100 * now))
-                now = then
-
-    picture, photograph = _camera(wall)
-    write_gif(file, frames())
+def _clip(
+    write: ClipWriter,
+    frame_seconds: float,
+    file: BinaryIO,
+    wall: Wall,
+    moments: Moments,
+    _ticks: int,
+) -> None:
+    write(
+        file, _clip_frames(wall, wall.picture_for(SCREEN, 0), moments, frame_seconds), _camera(wall)
+    )
 
 
-def _camera(wall: Wall) -> tuple[Picture, Callable[[float], Frame]]:
-    """The wall's picture, and what gives its pixels at a moment."""
+def _clip_frames(
+    wall: Wall, picture: Picture, moments: Moments, frame_seconds: float
+) -> Iterator[ClipFrame]:
+    """What comes too soon after the last is dropped, so that the clip keeps the wall's speed."""
+    waiting: tuple[Frame, Colour] | None = None
+    since_ms = 0
+    for now in moments:
+        if waiting is None:
+            picture.settle()  # so that it does not start from black
+        while now < wall.next_wake():
+            now_ms = 10 * round(100 * now)  # a GIF counts in hundredths
+            frame = picture.frame(now), picture.background(now)
+            if waiting is None or now_ms - since_ms >= _SHORTEST_FRAME_MS:
+                if waiting:
+                    yield ClipFrame(*waiting, now_ms - since_ms)
+                waiting, since_ms = frame, now_ms
+            now = min(picture.next_change(frame_seconds), wall.next_wake())
+    if waiting:
+        yield ClipFrame(*waiting, max(10 * round(100 * now) - since_ms, _SHORTEST_FRAME_MS))
+
+
+def _camera(wall: Wall) -> Camera:
     from pi_life.displays.leds import Leds
 
     shape, display = wall.world.shape, wall.settings.display
-    picture, leds = (
-        wall.picture_for(SCREEN, 0),
-        Leds(shape, _cell_size(display, shape), display.look),
-    )
-    return picture, lambda now: leds.pixels(picture.frame(now), picture.background(now))
+    return Leds(shape, _cell_size(display, shape), display.look).pixels
 
 
 def _cell_size(settings: DisplaySettings, shape: Shape) -> int:
@@ -175,4 +240,10 @@ def _cell_size(settings: DisplaySettings, shape: Shape) -> int:
     return settings.cell_size or max(1, min(usual, _LONGEST_SIDE_PIXELS // max(shape)))
 
 
-_WRITERS: dict[str, Writer] = {".gif": _gif, ".png": _png, ".npy": _npy, ".rle": _rle}
+_WRITERS: dict[str, Writer] = {
+    ".webp": partial(_clip, write_webp, _WEBP_FRAME_SECONDS),
+    ".gif": partial(_clip, write_gif, _GIF_FRAME_SECONDS),
+    ".png": _png,
+    ".npy": _npy,
+    ".rle": _rle,
+}

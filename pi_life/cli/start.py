@@ -13,6 +13,7 @@ from pi_life.controls.stamping import Stamps, stamp_names
 from pi_life.errors import InputError, SettingError
 from pi_life.grid import MOST_BOARD_SIDE, Shape
 from pi_life.life.seeding import spelt_out
+from pi_life.life.world import World
 from pi_life.patterns.library import Library
 from pi_life.patterns.pattern import Pattern
 from pi_life.settings import forms
@@ -80,7 +81,14 @@ class Start:
         stamps = stamp_names(self.library, shape)
         return self.sources.in_force(saved.choices, self._pattern_laws, stamps)
 
-    def wall(self, shape: Shape, saved: State, date: float, watched: bool = True) -> Wall:
+    def wall(
+        self,
+        shape: Shape,
+        saved: State,
+        date: float,
+        watched: bool = True,
+        world: World | None = None,
+    ) -> Wall:
         """Unless it is `watched`, it takes no census."""
         live = LiveSettings(
             self.settings(saved, shape),
@@ -93,9 +101,10 @@ class Start:
             self._pattern.on_board(shape) if self._pattern else None,
             saved.boards,
             saved.undos,
+            world,
         )
         stamps = Stamps(self._pool, self.library, shape)
-        return Wall(live, stamps, opening, saved.guide if watched else None, date)
+        return Wall(live, stamps, opening, (saved.guide, saved.diary) if watched else None, date)
 
 
 def wall_store(sources: Sources) -> Store:

@@ -73,14 +73,12 @@ class Knob:
                 palettes = list(settings.picture.all_palettes)
                 return Hint("palette", palettes.index(settings.picture.palette), len(palettes) - 1)
             case "pattern":
-                self._cursor.hold(now, until=self.idle_from)  # so a touch lands on the ghost
-                names, stamp = self._stamps.names, settings.patterns.stamp
-                ghost = world.placed(
-                    self._stamps.upcoming(stamp, world.shape), self._cursor.at(now)
-                )
+                names, stamp = self._stamps.on_the_dial, settings.patterns.stamp
+                upcoming = self._stamps.upcoming(stamp, world.shape)
+                ghost = world.placed(upcoming, self._cursor.rest_for(upcoming, world, now))
                 return Hint("pattern", _position(names, stamp), len(names) - 1, ghost=ghost)
             case "across" | "down":
-                return Hint(self._mode, cursor=self._cursor.at(now))
+                return Hint(self._mode, cursor=self._cursor.at(world.shape))
         return None
 
     def _turn(self, detents: int, settings: Settings, now: float) -> Effect:
@@ -97,7 +95,9 @@ class Knob:
                 palettes = list(settings.picture.all_palettes)
                 return {"palette": _stepped(palettes, settings.picture.palette, detents)}
             case "pattern":
-                return {"stamp": _stepped(self._stamps.names, settings.patterns.stamp, detents)}
+                return {
+                    "stamp": _stepped(self._stamps.on_the_dial, settings.patterns.stamp, detents)
+                }
             case "across":
                 self._cursor.place(now, across=detents)
             case "down":
@@ -117,5 +117,5 @@ def _stepped(options: Sequence[Option], current: Option, steps: int) -> Option:
 
 
 def _position(options: Sequence[Option], current: Option) -> int:
-    """A stamp given as an apgcode is not on the dial, and counts as its start."""
+    """A stamp that was chosen on the page may not be on the dial, and counts as its start."""
     return options.index(current) if current in options else 0

@@ -3,29 +3,48 @@
 import logging
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
+from pi_life.engine.evolve import evolve
 from pi_life.grid import (
     HEADINGS,
     Bytes,
     Cells,
+    Numbers,
     Place,
     Shape,
+    block_sums,
     centre_of,
     fits_either_way,
     turned,
     turned_to_fit,
 )
+from pi_life.life.world import Laws, World
 from pi_life.objects.apgcode import cells_of_apgcode, is_apgcode
+from pi_life.objects.names import apgcode_named
 from pi_life.patterns.library import Library
 from pi_life.patterns.pattern import Pattern, PatternError
 
-_DRIFT_CELLS_A_SECOND = (0.31, 0.53)  # down and across
-_REST_SECONDS = 60.0  # that it stays where a person has put it
-_INSET_CELLS = 2  # it drifts clear of the edges, so that a small stamp shows whole
+# Small enough to find room on a busy board.
+_ON_THE_DIAL = (
+    "random",
+    "glider",
+    "lightweight spaceship",
+    "blinker",
+    "beacon",
+    "r-pentomino",
+    "pi-heptomino",
+    "acorn",
+)
+_REST_SECONDS = 60.0  # that the cursor stays where a person has put it
 # Shares of the board, from the plastic number. However many hops are made, they fall evenly.
 _HOP_SHARES = (0.5698, 0.7549)
+
+_WHOLE_TICKS, _ROOMY_TICKS = 14, 36  # that a stamp must go untouched, and that it had better
+_GAP_CELLS = 2  # any nearer, and two things act on each other
+_CELLS_FURTHER_FOR_MORE_ROOM = 30
 
 log = logging.getLogger(__name__)
 
@@ -41,6 +60,7 @@ class Stamps:
     def __init__(self, pool: Sequence[Pattern], library: Library, shape: Shape) -> None:
         """Reads every pattern that fits, so that no touch waits for a file."""
         self.names = stamp_names(library, shape)
+        self.on_the_dial = tuple(name for name in _ON_THE_DIAL if name in self.names)
         self._pool, self._cards = pool, library.cards
         self._packed: dict[str, tuple[Bytes, int]] = {}  # a bit a cell, and the width
         for name in self.names[1:]:
@@ -67,54 +87,83 @@ class Stamps:
         if choice in self._packed:
             bits, width = self._packed[choice]
             return np.unpackbits(bits, axis=1, count=width).view(bool)
-        return cells_of_apgcode(choice) if is_apgcode(choice) else self._pool[self._lot].cells
+        code = choice if is_apgcode(choice) else apgcode_named(choice)
+        return cells_of_apgcode(code) if code else self._pool[self._lot].cells
 
 
 class Cursor:
-    """Drifts slowly, bouncing off the sides, until someone places it."""
+    """It rests in a clearing that suits the next stamp, unless someone has placed it."""
 
     def __init__(self, shape: Shape) -> None:
-        self.shape = shape
-        self._place, self._drifts_from = centre_of(shape), 0.0
-        self._placed_until = -math.inf
+        self._place, self._placed_until = centre_of(shape), -math.inf
 
-    def at(self, now: float) -> Place:
-        seconds = now - self._drifts_from
-        row, column = (
-            _bounced(start + int(speed * seconds), side) if seconds > 0 else start % side
-            for start, speed, side in zip(
-                self._place, _DRIFT_CELLS_A_SECOND, self.shape, strict=True
-            )
-        )
-        return row, column
+    def at(self, shape: Shape) -> Place:
+        return self._place[0] % shape[0], self._place[1] % shape[1]
 
     def place(self, now: float, down: int = 0, across: int = 0) -> None:
-        row, column = self.at(now)
-        self._place = row + down, column + across
-        self._drifts_from = self._placed_until = now + _REST_SECONDS
+        self._place = self._place[0] + down, self._place[1] + across
+        self._placed_until = now + _REST_SECONDS
 
-    def hold(self, now: float, until: float) -> None:
-        self._place, self._drifts_from = self.at(now), max(self._drifts_from, until)
-
-    def take_for_a_stamp(self, now: float) -> Place:
-        """Where it is. Unless someone has placed it, it hops on, so that stamps do not pile up."""
-        place = self.at(now)
+    def rest_for(self, stamp: Cells, world: World, now: float) -> Place:
+        """Where that stamp would land now."""
         if now >= self._placed_until:
-            row, column = map(_hopped, place, _HOP_SHARES, self.shape)
-            self._place, self._drifts_from = (row, column), max(self._drifts_from, now)
-        return place
+            self._place = roomiest_place(stamp, world, near=self.at(world.shape)).centre
+        return self.at(world.shape)
+
+    def hop(self, shape: Shape, now: float) -> None:
+        """After a stamp, so that they spread over the wall."""
+        if now >= self._placed_until:
+            down, across = (
+                round(share * side) for share, side in zip(_HOP_SHARES, shape, strict=True)
+            )
+            self._place = self._place[0] + down, self._place[1] + across
 
 
-def _hopped(position: int, share: float, side: int) -> int:
-    room = side - 2 * _INSET_CELLS
-    if room <= 0:
-        return side // 2
-    return _INSET_CELLS + (position - _INSET_CELLS + round(share * room)) % room
+class Room(NamedTuple):
+    centre: Place
+    is_clear: bool  # the stamp arrives whole there, and nothing touches it for a while
 
 
-def _bounced(position: int, side: int) -> int:
-    span = side - 1 - 2 * _INSET_CELLS
-    if span <= 0:
-        return side // 2
-    there_and_back = (position - _INSET_CELLS) % (2 * span)
-    return _INSET_CELLS + span - abs(there_and_back - span)
+def roomiest_place(stamp: Cells, world: World, near: Place) -> Room:
+    """Life is deterministic, so it goes by where the stamp and the board will both have been."""
+    if stamp.shape[0] > world.shape[0] or stamp.shape[1] > world.shape[1]:
+        return Room(near, is_clear=False)
+    soon = _meetings(stamp, world, _WHOLE_TICKS, may_cross_an_edge=world.wraps)
+    later = _meetings(stamp, world, _ROOMY_TICKS, may_cross_an_edge=False)
+    half_height, half_width = centre_of(stamp.shape)
+    rows, columns = np.ogrid[: soon.shape[0], : soon.shape[1]]
+    distance = abs(rows + half_height - near[0]) + abs(columns + half_width - near[1])
+    costs = distance + np.minimum(later, _CELLS_FURTHER_FOR_MORE_ROOM)
+    top, left = divmod(int(np.where(soon == soon.min(), costs, np.inf).argmin()), soon.shape[1])
+    is_clear = not soon[top, left] or not world.board.population
+    return Room((top + half_height, left + half_width), is_clear)
+
+
+def _meetings(stamp: Cells, world: World, ticks: int, may_cross_an_edge: bool) -> Numbers:
+    """For each place of the stamp's top left corner: how many cells both would come near."""
+    margin = ticks // 2 + 1  # that it can spread
+    sweep = _swept(np.pad(stamp, margin), Laws(world.rule, "dead"), ticks)
+    taken = _swept(world.board.cells, world.laws, ticks)
+    for _ in range(_GAP_CELLS):
+        taken = block_sums(taken, world.wraps)
+    taken = (
+        np.pad(taken, margin, "wrap")
+        if may_cross_an_edge
+        else np.pad(taken, margin, constant_values=1)
+    )
+    taken_before = np.pad(taken.cumsum(axis=1, dtype=np.int16), [(0, 0), (1, 0)])
+    height, width = np.subtract(world.shape, stamp.shape) + 1
+    meetings = np.zeros((height, width), np.int32)
+    for row in np.flatnonzero(sweep.any(axis=1)):
+        columns, rows = np.flatnonzero(sweep[row]), taken_before[row : row + height]
+        meetings += rows[:, columns[-1] + 1 :][:, :width] - rows[:, columns[0] :][:, :width]
+    return meetings.astype(np.intp)
+
+
+def _swept(cells: Cells, laws: Laws, ticks: int) -> Cells:
+    """Every cell that is alive within so many ticks."""
+    swept = cells.copy()
+    for _ in range(ticks):
+        cells = evolve(cells, rule=laws.rule, edges=laws.edges)
+        swept |= cells
+    return swept

@@ -1,24 +1,59 @@
-"""Writes a GIF frame by frame. Pillow's own writer would hold them all in memory."""
+"""Writes GIF and WebP clips. Pillow's own writers would hold every picture in memory at once."""
 
-from collections.abc import Iterable
-from typing import BinaryIO
+from collections.abc import Callable, Iterable
+from typing import BinaryIO, NamedTuple, TypeAlias
 
 import numpy as np
 from PIL import GifImagePlugin, Image
 
 from pi_life.grid import Frame
+from pi_life.settings.forms import Colour
 
 _UNCHANGED = 255  # the transparent colour
 _LEAVE_IN_PLACE = 1
-_SHORTEST_MS = 20  # browsers slow down anything quicker
 _GLIMPSE_MS = 200
 _UNSEEN_IN_A_GLIMPSE, _UNSEEN = 10, 2  # levels of difference that are not worth storing
 
 
-def write_gif(file: BinaryIO, frames: Iterable[tuple[Frame, int]]) -> None:
-    """Each frame comes with its milliseconds. Only the pixels that change are stored."""
+_WEBP_QUALITY = 50
+
+
+class ClipFrame(NamedTuple):
+    frame: Frame  # a pixel a cell
+    background: Colour
+    milliseconds: int
+
+
+Camera: TypeAlias = Callable[[Frame, Colour], Frame]  # gives the picture's own pixels
+ClipWriter: TypeAlias = Callable[[BinaryIO, Iterable[ClipFrame], Camera], None]
+
+
+class _Reel(Image.Image):
+    """An image of many frames, each drawn only when Pillow seeks it."""
+
+    def __init__(self, frames: list[ClipFrame], camera: Camera) -> None:
+        super().__init__()
+        self._frames, self._camera = frames, camera
+        self.seek(0)
+
+    def seek(self, frame: int) -> None:
+        cells, background, _ = self._frames[frame]
+        vars(self).update(vars(Image.fromarray(self._camera(cells, background))))
+        self.n_frames = len(self._frames)
+
+
+def write_webp(file: BinaryIO, frames: Iterable[ClipFrame], camera: Camera) -> None:
+    frames = list(frames)
+    durations = [frame.milliseconds for frame in frames]
+    options = {"quality": _WEBP_QUALITY, "method": 2, "kmax": 0}
+    _Reel(frames, camera).save(file, "WEBP", save_all=True, duration=durations, **options)
+
+
+def write_gif(file: BinaryIO, frames: Iterable[ClipFrame], camera: Camera) -> None:
+    """Only the pixels that change are stored."""
     shown = None
-    for pixels, milliseconds in frames:
+    for cells, background, milliseconds in frames:
+        pixels = camera(cells, background)
         if shown is None:
             blank = Image.new("P", (pixels.shape[1], pixels.shape[0]))
             file.writelines(GifImagePlugin.getheader(blank, info={"loop": 0})[0])
@@ -27,7 +62,7 @@ def write_gif(file: BinaryIO, frames: Iterable[tuple[Frame, int]]) -> None:
         file.writelines(
             GifImagePlugin.getdata(
                 _update(shown, pixels, unseen),
-                duration=max(milliseconds, _SHORTEST_MS),
+                duration=milliseconds,
                 transparency=_UNCHANGED,
                 disposal=_LEAVE_IN_PLACE,
                 include_color_table=True,

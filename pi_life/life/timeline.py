@@ -53,6 +53,7 @@ class Event(NamedTuple):
     after: World
     when: Moment
     is_on_show: bool  # `after` is a pattern that is watched alone
+    stamp: Cells | None = None  # as a whole board's worth
 
 
 class Timeline:
@@ -67,11 +68,11 @@ class Timeline:
 
     def plant(self, cells: Cells, when: Moment) -> None:
         board = self.world.board.stamped(cells, self._colouring)
-        self.replace(dataclasses.replace(self.world, board=board), Cause.PLANTING, when)
+        self.replace(dataclasses.replace(self.world, board=board), Cause.PLANTING, when, cells)
 
     def stamp(self, cells: Cells, when: Moment) -> None:
         board = self.world.board.stamped(cells, self._colouring).marked_fresh(cells)
-        self.replace(self.world.with_board(board), Cause.STAMP, when)
+        self.replace(self.world.with_board(board), Cause.STAMP, when, cells)
 
     def note_plan(self, plan: Plan) -> None:
         """It changes no cell, so it is no event."""
@@ -85,8 +86,8 @@ class Timeline:
         self.showing = None
         self.replace(self.own_world, Cause.RETURN, when)
 
-    def replace(self, world: World, cause: Cause, when: Moment) -> None:
-        event = Event(cause, self.world, world, when, is_on_show=bool(self.showing))
+    def replace(self, world: World, cause: Cause, when: Moment, stamp: Cells | None = None) -> None:
+        event = Event(cause, self.world, world, when, is_on_show=bool(self.showing), stamp=stamp)
         self._set(world)
         for follow in self.followers:
             follow(event)

@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 
 from pi_life.engine.evolve import evolve
 from pi_life.engine.rule import Edges, parse_rule
-from pi_life.grid import Bytes, Cells, Place, Shape, placed
+from pi_life.grid import Bytes, Cells, Place, Shape, bordered, placed
 from pi_life.life.lineage import founding_hues, fresh_hue, inherited_hues
 from pi_life.life.plan import Plan
 
 OLDEST_TICKS = 127
+TOUCH_TICKS = 50
 _SHADES = 256
 
 
@@ -24,6 +25,9 @@ class Board:
     hues: Bytes  # handed down by the parents
     generation: int = 0
     fresh: Cells | None = None  # stamped by a person since the last tick
+    touched: Bytes | None = (
+        None  # ticks left for which each cell is known to come from such a stamp
+    )
 
     @classmethod
     def of(cls, cells: Cells, rng: np.random.Generator) -> Self:
@@ -52,7 +56,18 @@ class Board:
         shades, hues = self.shades.copy(), self.hues.copy()
         shades.put(births, shade_lots * _SHADES)
         hues.put(births, inherited_hues(self.cells, self.hues, births, wraps, hue_lots))
-        return Board(cells, ages, shades, hues, self.generation + 1)
+        touched = self._touch_handed_on(cells, wraps)
+        return Board(cells, ages, shades, hues, self.generation + 1, touched=touched)
+
+    def _touch_handed_on(self, cells: Cells, wraps: bool) -> Bytes | None:
+        if self.touched is None or self.touched.max() <= 1:
+            return None
+        around = bordered(self.touched, wraps)
+        around = np.maximum(np.maximum(around[:-2], around[1:-1]), around[2:])
+        parents = np.maximum(np.maximum(around[:, :-2], around[:, 1:-1]), around[:, 2:])
+        touched: Bytes = np.maximum(np.where(self.cells, self.touched, parents), 1) - np.uint8(1)
+        touched[~cells] = 0
+        return touched
 
     def stamped(self, stamp: Cells, rng: np.random.Generator) -> Self:
         """With the cells of `stamp`, a whole board's worth, born as one new family."""
@@ -64,7 +79,10 @@ class Board:
         return replace(self, cells=self.cells | stamp, ages=ages, shades=shades, hues=hues)
 
     def marked_fresh(self, stamp: Cells) -> Self:
-        return replace(self, fresh=stamp if self.fresh is None else stamp | self.fresh)
+        touched = np.zeros(self.shape, np.uint8) if self.touched is None else self.touched.copy()
+        touched[stamp] = TOUCH_TICKS
+        fresh = stamp if self.fresh is None else stamp | self.fresh
+        return replace(self, fresh=fresh, touched=touched)
 
     def laid_over(self, under: "Board", shape: Shape) -> "Board":
         """This board on top of another, top left corners together, cut or padded to `shape`."""

@@ -1,27 +1,34 @@
 """The guide itself: an entry for each kind of object. It is never changed, only replaced."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 import msgspec
+import numpy as np
 
-from pi_life.objects.names import NAMES
+from pi_life.engine.evolve import evolve
+from pi_life.objects.apgcode import cells_of_apgcode
+from pi_life.objects.names import NAMES, WELL_KNOWN
 
 MOST_KINDS = 500
+_LONGEST_PERIOD = 64  # that the census finds
 _CLOCK_IS_SET_FROM = 1_600_000_000  # 2020. A Pi with no network may think that it is 1970.
 
 
 class Entry(msgspec.Struct, frozen=True):
-    count: int  # of different objects
+    count: int  # of different objects that arose by the rules
     first: float  # Unix time
     last: float
-    stamped: bool  # a person has put one there
+    stamped: int  # how many people have stamped or loaded
 
 
 class Seen(NamedTuple):
+    """With neither, it is one that was there before."""
+
     apgcode: str
-    is_new: bool  # else it is one that was there before
-    stamped: bool
+    arose: bool = False
+    stamped: bool = False
 
 
 Guide: TypeAlias = Mapping[str, Entry]  # by apgcode
@@ -29,15 +36,15 @@ Guide: TypeAlias = Mapping[str, Entry]  # by apgcode
 
 def noted(guide: Guide, objects: Iterable[Seen], date: float) -> Guide:
     entries = dict(guide)
-    for apgcode, is_new, stamped in objects:
-        if old := entries.get(apgcode):
-            count = old.count + 1 if is_new else old.count
-            last = date if date >= _CLOCK_IS_SET_FROM else old.last
+    for apgcode, arose, stamped in objects:
+        if arose or stamped or apgcode in entries:
+            old = entries.get(apgcode, Entry(0, date, date, 0))
             entries[apgcode] = Entry(
-                count, _earliest(old.first, date), last, old.stamped or stamped
+                count=old.count + 1 if arose else old.count,
+                first=_earliest(old.first, date),
+                last=date if date >= _CLOCK_IS_SET_FROM else old.last,
+                stamped=old.stamped + 1 if stamped else old.stamped,
             )
-        else:
-            entries[apgcode] = Entry(1, date, date, stamped)
     if len(entries) > max(MOST_KINDS, len(guide)):  # a restored backup may have made it longer
         # Those with no name go, the longest unseen first.
         by_claim = sorted(entries, key=lambda code: (code in NAMES, entries[code].last))
@@ -51,7 +58,7 @@ def united(one: Guide, other: Guide) -> Guide:
     for apgcode in one.keys() & other.keys():
         a, b = one[apgcode], other[apgcode]
         first, last = _earliest(a.first, b.first), max(a.last, b.last)
-        entries[apgcode] = Entry(max(a.count, b.count), first, last, a.stamped or b.stamped)
+        entries[apgcode] = Entry(max(a.count, b.count), first, last, max(a.stamped, b.stamped))
     return entries
 
 
@@ -60,4 +67,27 @@ def _earliest(*dates: float) -> float:
 
 
 def rarest_first(guide: Guide) -> list[tuple[str, Entry]]:
-    return sorted(guide.items(), key=lambda item: (item[1].count, -item[1].last))
+    """And last those that have only been stamped."""
+    return sorted(guide.items(), key=lambda item: (not item[1].count, item[1].count, -item[1].last))
+
+
+def still_to_find(guide: Guide) -> list[str]:
+    """The well-known kinds that have not arisen."""
+    return [code for code in WELL_KNOWN if code not in guide or not guide[code].count]
+
+
+@lru_cache(maxsize=MOST_KINDS)
+def what_it_does(apgcode: str) -> str:
+    """In everyday words that follow "It"."""
+    kind, period = apgcode[1], int(apgcode[2 : apgcode.index("_")])
+    if kind == "s":
+        return "stays just as it is"
+    if kind == "p":
+        return f"stays in place, and repeats every {period} steps"
+    room = min(period, _LONGEST_PERIOD) + 1
+    before = np.pad(cells_of_apgcode(apgcode), room)
+    after = np.argwhere(evolve(before, room - 1, edges="dead"))
+    down, across = abs(after.min(axis=0, initial=before.size) - room).tolist()
+    way = "diagonally" if down and across else "straight"
+    cells = "1 cell" if max(down, across) == 1 else f"{max(down, across)} cells"
+    return f"flies {way}, {cells} every {period} steps"

@@ -1,6 +1,7 @@
 """What the Life community calls its commonest objects, and a few famous ones."""
 
 from pi_life.engine.rule import parse_rule
+from pi_life.errors import plain_spelling
 
 NAMED_RULE = parse_rule("B3/S23")  # under another rule, the same code may be another object
 
@@ -137,3 +138,31 @@ NAMES = {
     "xs12_o4q552z01": "beehive at beehive",
     "xs13_0g8o653z121": "long boat tie ship",
 }
+
+_SHORT_FOR = {
+    "lwss": "lightweight spaceship",
+    "mwss": "middleweight spaceship",
+    "hwss": "heavyweight spaceship",
+    "queenbeeshuttle": "cis-queen bee shuttle",
+}
+_APGCODE_OF_SPELLING = {plain_spelling(name): apgcode for apgcode, name in NAMES.items()}
+
+
+def in_full(name: str) -> str:
+    return _SHORT_FOR.get(plain_spelling(name), name)
+
+
+def apgcode_named(name: str) -> str | None:
+    return _APGCODE_OF_SPELLING.get(plain_spelling(in_full(name)))
+
+
+def name_or_apgcode(apgcode: str) -> str:
+    return NAMES.get(apgcode, apgcode)
+
+
+# Those that a wall can hope to find, the commonest first.
+_WELL_KNOWN = """
+    block, blinker, beehive, glider, loaf, boat, ship, tub, pond, long boat, toad, beacon, barge,
+    mango, eater 1, snake, clock, pulsar, lwss, mwss, hwss, pentadecathlon, tumbler, figure eight,
+    octagon 2, short keys, bent keys, Achim's p4, fumarole, mold, mazing, blocker"""
+WELL_KNOWN = [code for name in _WELL_KNOWN.split(",") if (code := apgcode_named(name.strip()))]

@@ -6,9 +6,9 @@ from pi_life.patterns.pattern import Pattern
 _PICTURES = {
     "spaceship": {
         "glider": ".O. ..O OOO",
-        "lwss": "O..O. ....O O...O .OOOO",
-        "mwss": "..O... O...O. .....O O....O .OOOOO",
-        "hwss": "..OO... O....O. ......O O.....O .OOOOOO",
+        "lightweight spaceship": "O..O. ....O O...O .OOOO",
+        "middleweight spaceship": "..O... O...O. .....O O....O .OOOOO",
+        "heavyweight spaceship": "..OO... O....O. ......O O.....O .OOOOOO",
         "loafer": """
             .OO..O.OO
             O..O..OO.
@@ -41,16 +41,16 @@ _PICTURES = {
         "beehive": ".OO. O..O .OO.",
         "loaf": ".OO. O..O .O.O ..O.",
         "pond": ".OO. O..O O..O .OO.",
-        "eater-1": "OO.. O.O. ..O. ..OO",
+        "eater 1": "OO.. O.O. ..O. ..OO",
     },
     "oscillator": {
         "blinker": "OOO",
         "toad": ".OOO OOO.",
         "beacon": "OO.. O... ...O ..OO",
         "clock": "..O. O.O. .O.O .O..",
-        "figure-eight": "OOO... OOO... OOO... ...OOO ...OOO ...OOO",
+        "figure eight": "OOO... OOO... OOO... ...OOO ...OOO ...OOO",
         "pentadecathlon": "..O....O.. OO.OOOO.OO ..O....O..",
-        "octagon-2": """
+        "octagon 2": """
             ...OO...
             ..O..O..
             .O....O.
@@ -59,7 +59,7 @@ _PICTURES = {
             .O....O.
             ..O..O..
             ...OO...""",
-        "koks-galaxy": """
+        "Kok's galaxy": """
             OOOOOO.OO
             OOOOOO.OO
             .......OO
@@ -89,7 +89,7 @@ _PICTURES = {
             O....O.O....O
             .............
             ..OOO...OOO..""",
-        "queen-bee-shuttle": """
+        "cis-queen bee shuttle": """
             .........O............
             .......O.O............
             ......O.O.............

@@ -11,6 +11,7 @@ import numpy as np
 from pi_life.errors import InputError, printable, spelt, suggestion
 from pi_life.grid import MOST_BOARD_CELLS, Shape
 from pi_life.objects.apgcode import cells_of_apgcode, is_apgcode
+from pi_life.objects.names import NAMES, apgcode_named, in_full, name_or_apgcode
 from pi_life.patterns.classics import CLASSICS, KINDS
 from pi_life.patterns.pattern import Pattern, PatternError
 from pi_life.patterns.reader import name_of_file, parse_pattern, read_pattern
@@ -57,7 +58,8 @@ class Library:
 
     def find(self, wanted: str) -> Pattern:
         """By name or apgcode, or from a file, which then joins the library."""
-        if spelt(wanted, self.cards) or is_apgcode(wanted):
+        is_named = apgcode_named(wanted) and not os.path.isfile(wanted)
+        if self._listed(wanted) or is_named or is_apgcode(wanted):
             return self.named(wanted)[1]
         is_path = os.sep in wanted or "." in wanted
         if not is_path and not os.path.isfile(wanted):
@@ -72,29 +74,35 @@ class Library:
 
     def named(self, wanted: str) -> tuple[str, Pattern]:
         """By name or apgcode, with its proper spelling. For a remote, which may not name a file."""
-        if name := spelt(wanted, self.cards):
+        if name := self._listed(wanted):
             return name, self._in_use.get(name) or self._read_again(self.cards[name].path)
-        if is_apgcode(wanted):
-            return wanted.lower(), _decoded(wanted.lower())
-        near = suggestion(wanted, self.cards)
+        if code := wanted.lower() if is_apgcode(wanted) else apgcode_named(wanted):
+            return name_or_apgcode(code), _decoded(code)
+        near = suggestion(wanted, [*self.cards, *NAMES.values()])
         raise PatternError(f"There is no pattern called '{printable(wanted)}'.{near}")
 
     def file_of(self, wanted: str) -> Path | None:
         """Of a pattern that has been found. None for a built-in one or an apgcode."""
-        if name := spelt(wanted, self.cards):
+        if name := self._listed(wanted):
             return self.cards[name].path
-        return None if is_apgcode(wanted) else Path(os.path.expanduser(wanted))
+        path = Path(os.path.expanduser(wanted))
+        return (
+            None if is_apgcode(wanted) or (apgcode_named(wanted) and not path.is_file()) else path
+        )
 
     def add_spare(self, wanted: str, content: bytes) -> Pattern:
         """From a copy of a file that may be gone."""
         pattern = parse_pattern(content, wanted, name_of_file(wanted))
-        if not spelt(wanted, self.cards):
+        if not self._listed(wanted):
             self._in_use[self._add(Path(wanted), pattern)] = pattern
         return pattern
 
+    def _listed(self, wanted: str) -> str | None:
+        return spelt(in_full(wanted), self.cards)
+
     def _add(self, path: Path, pattern: Pattern) -> str:
         name = name_of_file(path)
-        name = printable(path.name if name in self.cards or name == "random" else name)
+        name = printable(path.name if self._listed(name) or name == "random" else name)
         self.cards[name] = Card.of(pattern, path=path)
         return name
 
@@ -109,7 +117,9 @@ def _usable_pattern(path: Path) -> Pattern:
 
 def _decoded(code: str) -> Pattern:
     try:
-        return Pattern(cells_of_apgcode(code), name=code, edges="wrap")  # as the classics are
+        return Pattern(
+            cells_of_apgcode(code), name=name_or_apgcode(code), edges="wrap"
+        )  # as the classics are
     except InputError as error:
         raise PatternError(str(error)) from None
 

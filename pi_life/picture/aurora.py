@@ -31,7 +31,8 @@ _GREEN_DEGREES, _GREEN_LIGHTNESS = 140, 0.045
 _NIGHT_DEGREES, _NIGHT_DEEPENING = 332, 0.07
 _DEEP_LEAN_DEGREES = 48
 _DEEP_RANGE_DEGREES = (175, 380)
-_RARE_DEGREES_ON_BLACK, _RARE_DEGREES_ON_PAPER = 85, 55  # gold, and amber
+_RARE_DEGREES_ON_BLACK, _RARE_DEGREES_ON_PAPER = 95, 85  # gold
+_TOUCH_RANGE_DEGREES = (155, 380)
 
 _SHADES = 14  # of a live cell, from at rest to in action. Two more follow them:
 _SHIP_SHADE, _RARE_SHADE = _SHADES, _SHADES + 1
@@ -58,10 +59,15 @@ class _Tones(NamedTuple):
     in_action: tuple[float, float]
     ship: tuple[float, float]
     rare: tuple[float, float]
+    touch: tuple[float, float]
 
 
-_ON_BLACK = _Tones((0.27, 0.075), (0.52, 0.16), (0.82, 0.16), (0.97, 0.03), (0.91, 0.15))
-_ON_PAPER = _Tones((0.93, 0.045), (0.76, 0.11), (0.48, 0.17), (0.25, 0.06), (0.68, 0.18))
+_ON_BLACK = _Tones(
+    (0.27, 0.075), (0.52, 0.16), (0.82, 0.16), (0.97, 0.03), (0.91, 0.17), (0.74, 0.2)
+)
+_ON_PAPER = _Tones(
+    (0.93, 0.045), (0.76, 0.11), (0.48, 0.17), (0.25, 0.06), (0.73, 0.17), (0.55, 0.2)
+)
 
 
 class Aurora(Style):
@@ -109,6 +115,12 @@ class Aurora(Style):
         grains = np.stack([_on_a_step(glows, n / _GRAINS, curve) for n in range(_GRAINS)], axis=1)
         grains[strengths == 0] = light.dimmed(self.background, curve)
         return grains.reshape(-1, 3)
+
+    def touch_colour(self) -> Colours:
+        """From across the wheel, but never near gold."""
+        bright, _, _ = self._hues
+        opposite = _round_from_yellow(bright.mean() + 180)
+        return rgb_of(self._tone(self._tones.touch, np.clip([opposite], *_TOUCH_RANGE_DEGREES), 1))
 
     def _has_room_for_a_glow(self, light: Light, curve: Curve) -> bool:
         """Without it, a glowing dead cell could be taken for a live one."""

@@ -21,6 +21,7 @@ STYLES: dict[str, type[Style]] = {
     "lineage": Lineage,
     "aurora": Aurora,
 }
+_MELTING_TICKS = 18  # in which a touch loses its own colour
 _FRESH_STRENGTH = 0.6  # of the way to white or, on paper, to black
 _HALO_SHARE = 1 / 16  # of a fresh cell's light, that it lends to each around it
 
@@ -48,6 +49,12 @@ class Painter:
         board, numbers = scene.world.board, self._style.numbers(scene)
         first_live_row = numbers.dtype.type(len(self._dead_colours))
         frame = self._colours.take(numbers + board.cells.view(np.uint8) * first_live_row, axis=0)
+        if board.touched is not None and self._touch_colour is not None:
+            touched = board.touched > 0
+            shares = np.minimum(board.touched[touched] / _MELTING_TICKS, 1)[:, np.newaxis]
+            frame[touched] = as_bytes(
+                frame[touched] + shares * (self._touch_colour - frame[touched])
+            )
         if board.fresh is None:
             return Painting(frame, None)
         fresh_colours = self._fresh_colours[numbers[board.fresh]]
@@ -76,6 +83,11 @@ class Painter:
     def _fresh_colours(self) -> Colours:
         live, extreme = self._style.live_colours(), 0 if self._style.on_paper else 255
         return self._lit(live + (extreme - live) * _FRESH_STRENGTH)
+
+    @cached_property
+    def _touch_colour(self) -> Colours | None:
+        colour = self._style.touch_colour()
+        return None if colour is None else self._lit(colour)
 
     def _lit(self, live: Colours) -> Colours:
         return self.light.keeping_apart(live, self._dead_colours, self._style.on_paper, self.curve)

@@ -53,6 +53,10 @@ class Style(ABC):
     def dead_colours(self, light: Light, curve: Curve) -> Colours:
         """In this light."""
 
+    def touch_colour(self) -> Colours | None:
+        """For what a person's stamp becomes, in full light."""
+        return None
+
 
 class _PlainStyle(Style):
     def dead_colours(self, light: Light, curve: Curve) -> Colours:

@@ -15,8 +15,11 @@ from aiohttp.typedefs import Handler
 from aiohttp.web import Request, Response
 from PIL import Image
 
+from pi_life.controls.stamping import roomiest_place
 from pi_life.errors import InputError, SettingError, printable
-from pi_life.grid import Place, Shape, centre_of
+from pi_life.grid import Place, Shape, centre_of, size_text
+from pi_life.objects.diary import find_entry
+from pi_life.objects.names import name_or_apgcode
 from pi_life.patterns.pattern import Pattern
 from pi_life.patterns.reader import name_of_file, parse_pattern
 from pi_life.patterns.rle import rle_of
@@ -63,6 +66,7 @@ class Api:
             ("POST", "restore", self._restore),
             ("GET", "sightings", partial(self._slow_view, views.sightings_of)),
             ("GET", "guide", partial(self._slow_view, views.guide_of)),
+            ("GET", "diary", partial(self._slow_view, views.diary_of)),
             ("GET", "objects", self._objects_near),
         ]
 
@@ -92,11 +96,36 @@ class Api:
         return await self._slow_view(partial(views.patterns_of, self._link.library), request)
 
     async def _stamp_a_pattern(self, request: Request) -> Response:
-        (_, pattern), shape = await self._pattern_in(request), self._link.wall.world.shape
-        stamp = commands.Stamp(centre_of(shape), pattern.as_stamp(shape))
-        return await self._done(stamp, pattern_rule=str(pattern.laws()[0]))
+        (name, pattern), world = await self._pattern_in(request), self._link.wall.world
+        cells = pattern.as_stamp(world.shape)
+        if request.query.keys() & {"x", "y"}:
+            place = _place_in_query(request, world.shape)
+        else:
+            place, is_clear = await asyncio.to_thread(
+                roomiest_place, cells, world, centre_of(world.shape)
+            )
+            if not is_clear:
+                cause = f"There is no clearing for {name} just now. You can watch it alone."
+                return _as_json({"error": cause, "offer": "show"}, HTTPStatus.CONFLICT)
+        where = {"x": place[1], "y": place[0]}
+        stamp, rule = commands.Stamp(place, cells), str(pattern.laws()[0])
+        return await self._done(stamp, pattern_rule=rule, stamped_at=where)
+
+    async def _replay(self, entry_id: str) -> Response:
+        self._link.spend(_COMMANDS_A_FILE)
+        entry = find_entry(self._link.wall.diary, entry_id)
+        if entry.prelude.shape != self._link.wall.world.shape:
+            raise InputError(
+                f"That was seen on a board of {size_text(entry.prelude.shape)}, and would not "
+                f"arise on this one. 'pi-life record clip.webp --sighting {entry.id}' can show it."
+            )
+        return await self._done(
+            commands.Show(name_or_apgcode(entry.apgcode), entry.prelude.world())
+        )
 
     async def _show(self, request: Request) -> Response:
+        if "sighting" in request.query:
+            return await self._replay(request.query["sighting"])
         (name, pattern), wall = await self._pattern_in(request), self._link.wall
         world = pattern.bare_world(wall.world.shape, wall.own_world.edges)
         if "edges" in request.query:
@@ -124,8 +153,7 @@ class Api:
         return await self._done(commands.Restore(board.id))
 
     async def _objects_near(self, request: Request) -> Response:
-        given = {key: int(text) for key, text in request.query.items() if _DIGITS.fullmatch(text)}
-        place = _place(given, self._link.wall.world.shape)
+        place = _place_in_query(request, self._link.wall.world.shape)
         return await self._slow_view(partial(views.objects_of, near=place), request)
 
     async def _pattern_in(self, request: Request) -> tuple[str, Pattern]:
@@ -221,6 +249,11 @@ def _json(body: bytes) -> dict[str, object]:
         return msgspec.json.decode(body or b"{}", type=dict[str, object])
     except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
         raise InputError(f"Send a JSON object. {printable(str(error), 100)}") from None
+
+
+def _place_in_query(request: Request, shape: Shape) -> Place:
+    numbers = {key: int(text) for key, text in request.query.items() if _DIGITS.fullmatch(text)}
+    return _place(numbers, shape)
 
 
 def _place(given: Mapping[str, object], shape: Shape) -> Place:

@@ -91,7 +91,7 @@ def _news_of(wall: Snapshot) -> tuple[object, ...]:
         wall.light_level,
         wall.darkness,
         wall.forecast,
-        wall.latest_sighting,
+        wall.news,
         wall.history,
     )
 

@@ -9,6 +9,8 @@ from pathlib import Path
 import msgspec
 
 from pi_life.errors import printable
+from pi_life.objects.diary import Diary
+from pi_life.objects.names import NAMES
 from pi_life.remote.broker import BrokerConnection, Topics, wall_id
 from pi_life.remote.entities import UNNAMED, States, action_for, announcements
 from pi_life.remote.link import Link
@@ -28,7 +30,7 @@ class HomeAssistantDevice:
         self._topics = topics = Topics(wall_id, settings.remotes.mqtt_discovery_prefix)
         self._announcements = announcements(settings, topics)
         self._reported: dict[str, str] = {}
-        self._sightings = 0
+        self._told: Diary = ()
         self._announced_at = self._next_heartbeat = 0.0
         self._must_announce, self._commanded = threading.Event(), threading.Event()
         configs = self._announcements.values()
@@ -49,7 +51,7 @@ class HomeAssistantDevice:
             if self._connection.is_up:
                 self._report(wall, now)
                 self._say_online_if_due(now)
-            self._tell_of_any_sighting(wall)
+            self._tell_of_sightings(wall)
             # A command cuts the rest short: Home Assistant counts its next step from the answer.
             self._commanded.wait(_CLOSEST_REPORTS_SECONDS)
             self._commanded.clear()
@@ -78,18 +80,15 @@ class HomeAssistantDevice:
             wait = max(_FIRST_HEARTBEAT_SECONDS, (now - self._announced_at) / 2)
             self._next_heartbeat = now + min(wait, _HEARTBEAT_SECONDS)
 
-    def _tell_of_any_sighting(self, wall: Snapshot) -> None:
+    def _tell_of_sightings(self, wall: Snapshot) -> None:
         """Without a broker it is dropped: the object would be gone when the news came."""
-        sighting = wall.latest_sighting
-        if sighting and sighting.number != self._sightings:
-            self._sightings = sighting.number
-            event = {
-                "event_type": sighting.found.name or UNNAMED,
-                "apgcode": sighting.found.apgcode,
-            }
-            self._connection.publish(
-                self._topics.state("sighting"), json.dumps(event), retain=False
-            )
+        for entry in reversed(wall.news):
+            if entry not in self._told:
+                name = NAMES.get(entry.apgcode, UNNAMED)
+                event = {"event_type": name, "apgcode": entry.apgcode, "id": entry.id}
+                payload = json.dumps(event | {"first": entry.is_first})
+                self._connection.publish(self._topics.state("sighting"), payload, retain=False)
+        self._told = wall.news
 
     # ---- In the connection's thread ----
 

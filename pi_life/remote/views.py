@@ -15,9 +15,9 @@ from pi_life.life.plan import Box
 from pi_life.life.timeline import ENDINGS
 from pi_life.objects.apgcode import cells_of_apgcode
 from pi_life.objects.census import search
-from pi_life.objects.guide import rarest_first
+from pi_life.objects.guide import rarest_first, still_to_find, what_it_does
 from pi_life.objects.names import NAMES
-from pi_life.objects.sightings import is_rare
+from pi_life.objects.sightings import SIGHTING_TICKS, is_rare
 from pi_life.patterns.library import Library
 from pi_life.patterns.pattern import PatternError
 from pi_life.picture.night import next_turn
@@ -27,6 +27,7 @@ from pi_life.wall.wall import Snapshot
 View = dict[str, object]
 
 _LARGEST_PREVIEW_CELLS = 64  # a side
+_MOST_HERE = 8
 _LEAST_REACH_CELLS = 4
 _REACH_SHARE = 1 / 32  # of the board's width: a fingertip, on a phone
 
@@ -50,6 +51,8 @@ def state_of(wall: Snapshot) -> View:
         "latest_earlier": wall.history.earlier[0].id if wall.history.earlier else None,
         "phase": wall.phase,
         "forecast": forecast_of(wall),
+        "here": _here_of(wall),
+        "latest_sighting": wall.diary[0].id if wall.diary else None,
         "rules": list(NAMED_RULES),
         "palettes": list(wall.settings.picture.all_palettes),
         "stamps": wall.stamps,
@@ -90,8 +93,7 @@ def forecast_of(wall: Snapshot) -> View | None:
     if forecast is None:
         return None
     return {
-        "apgcode": forecast.apgcode,
-        "name": NAMES.get(forecast.apgcode),
+        **_kind_of(forecast.apgcode),
         "generation": forecast.first,
         "seconds": seconds_to_forecast(wall),
         **_box_of(forecast.box),
@@ -116,18 +118,52 @@ def sightings_of(wall: Snapshot) -> View:
 def guide_of(wall: Snapshot) -> View:
     guide = [
         {
-            "apgcode": apgcode,
-            "name": NAMES.get(apgcode),
-            "rare": is_rare(apgcode),
+            **_kind_of(apgcode),
             "count": entry.count,
             "first": iso_date(entry.first),
             "last": iso_date(entry.last),
-            "stamped": entry.stamped,
-            "picture": _picture_of_apgcode(apgcode),
+            "stamped": entry.stamped > 0,
+            "stamped_count": entry.stamped,
         }
         for apgcode, entry in rarest_first(wall.guide)
     ]
-    return {"guide": guide}
+    return {"guide": guide, "to_find": list(map(_kind_of, still_to_find(wall.guide)))}
+
+
+def diary_of(wall: Snapshot) -> View:
+    diary = [
+        {
+            "id": entry.id,
+            **_kind_of(entry.apgcode),
+            "time": iso_date(entry.date),
+            "generation": entry.generation,
+            **_box_of(entry.box),
+            "ticks": entry.ticks,
+            "first": entry.is_first,
+        }
+        for entry in wall.diary
+    ]
+    return {"diary": diary}
+
+
+def _kind_of(apgcode: str) -> View:
+    return {
+        "apgcode": apgcode,
+        "name": NAMES.get(apgcode),
+        "rare": is_rare(apgcode),
+        "does": what_it_does(apgcode),
+        "picture": _picture_of_apgcode(apgcode),
+    }
+
+
+def _here_of(wall: Snapshot) -> list[View]:
+    """The rare objects on the board. One that was forecast is here before a census finds it."""
+    generation, plan = wall.world.board.generation, wall.world.plan
+    here = [(one.found.apgcode, one.box_at(generation)) for one in wall.notable if one.is_rare]
+    if plan and not here:
+        arisen = (one for leg in plan.legs for one in leg.sightings if one.first <= generation)
+        here = [(one.apgcode, one.box) for one in arisen if generation < one.first + SIGHTING_TICKS]
+    return [_kind_of(apgcode) | _box_of(box) for apgcode, box in here[:_MOST_HERE]]
 
 
 def objects_of(wall: Snapshot, near: Place | None = None) -> View:
@@ -141,6 +177,7 @@ def objects_of(wall: Snapshot, near: Place | None = None) -> View:
             "name": found.name,
             "kind": found.kind,
             "period": found.period,
+            "does": what_it_does(found.apgcode) if world.is_life else None,
             **_box_of(Box(found.top, found.left, found.height, found.width)),
         }
         for found in search(world.board.cells, world.rule, world.edges, among)

@@ -11,6 +11,7 @@ import msgspec
 
 from pi_life.errors import InputError, SettingError, printable, spelt, suggestion
 from pi_life.objects.apgcode import cells_of_apgcode, is_apgcode
+from pi_life.objects.names import NAMES, apgcode_named, in_full
 from pi_life.settings.forms import LACKED_BY_THE_BINDING
 from pi_life.settings.model import GROUP_OF, GROUPS, SettingInfo, Settings, Values
 from pi_life.settings.palettes import Palette, StyleName, check_palette
@@ -186,6 +187,9 @@ def live_change(
 
 
 def _stamp(name: str, stamps: Collection[str]) -> str:
+    name = in_full(name)
+    if not spelt(name, stamps) and (code := apgcode_named(name)):
+        return NAMES[code]
     if spelt(name, stamps) or not is_apgcode(name):
         return _one_of("stamp", name, stamps)
     try:

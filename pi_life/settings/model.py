@@ -157,7 +157,7 @@ class PictureSettings(SettingGroup, frozen=True):
     brightness: Is[int, SettingInfo("In percent.", (0, 100), live=True, everyday=True)] = 100
     palette: Is[str, SettingInfo(
         "The colours: mist, fate, ember, lineage, aurora or a palette of your own.",
-        live=True, everyday=True)] = "mist"
+        live=True, everyday=True)] = "aurora"
     background: Is[str, SettingInfo("The colour of dead cells.", form=forms.colour)] = "#000000"
     palettes: Is[dict[str, Palette], SettingInfo(
         "Your own, by name. Each has colours, and a style: shades, fate, age, lineage or aurora.",

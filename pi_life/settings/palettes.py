@@ -27,7 +27,7 @@ BUILT_IN = {
         "lineage",
     ),
     "aurora": Palette(
-        ("#a98cff", "#6fa4ff", "#22ccee", "#2fe6b0", "#2cc4f5", "#c58cff", "#ff8f7a", "#f780d0"),
+        ("#a98cff", "#6fa4ff", "#22ccee", "#2fe6b0", "#2cc4f5", "#c58cff", "#ff7d9c", "#f780d0"),
         "aurora",
     ),
 }

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from msgspec import structs
 
 from pi_life.errors import InputError
+from pi_life.objects.diary import in_order
 from pi_life.objects.guide import united
 from pi_life.settings.check import DEFAULTS
 from pi_life.settings.file import config_text
@@ -89,7 +90,8 @@ def with_backup(own: State, saved: State) -> tuple[State, list[KeptBoard]]:
     new = (board for board in brought if board.id not in by_id)
     boards = (*own.boards[:1], *new, *own.boards[1:])
     guide, choices = united(own.guide, saved.guide), saved.choices | own.choices
-    return replace(own, boards=boards, guide=guide, choices=choices), brought
+    diary = in_order(own.diary + saved.diary)
+    return replace(own, boards=boards, guide=guide, diary=diary, choices=choices), brought
 
 
 def restore_settings(files: Mapping[str, bytes], sources: Sources) -> list[Path]:

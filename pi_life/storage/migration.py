@@ -176,8 +176,9 @@ def _state(path: Path, file: _Version2, sources: Sources, beginning_of: Beginnin
             damage.append(Damage("boards", f"{number + 1} of {path.name}"))
     for apgcode, fields in file.guide.items():
         try:
-            guide[apgcode] = msgspec.convert(fields, Entry)
-        except _FAULTS:
+            # It said only whether any had been stamped.
+            guide[apgcode] = msgspec.convert(fields | {"stamped": int(fields["stamped"])}, Entry)
+        except (KeyError, *_FAULTS):
             damage.append(Damage("guide", apgcode))
     undos: list[Undoable] = []
     with contextlib.suppress(IndexError, *_FAULTS):

@@ -78,6 +78,7 @@ class Saver:
             boards=(hanging, *history.earlier),
             undos=history.undos,
             guide=wall.guide,
+            diary=wall.diary,
             choices=self._state.choices | (self._sources.chosen_now(new) if new else {}),
         )
         try:

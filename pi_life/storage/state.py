@@ -17,12 +17,13 @@ from msgspec import structs
 
 from pi_life.errors import printable
 from pi_life.objects.apgcode import cells_of_apgcode
+from pi_life.objects.diary import Diary, DiaryEntry, in_order
 from pi_life.objects.guide import Entry, Guide
 from pi_life.settings.precedence import Choice, Choices
 from pi_life.wall.history import KeptBoard, Undoable
 
 VERSION = 3
-TABLES = ("boards", "layers", "guide", "choices", "notes", "files")
+TABLES = ("boards", "layers", "guide", "diary", "choices", "notes", "files")
 _LOCK_WAIT_SECONDS = 10
 _LATEST_DATE = 32e9  # about the year 3000
 # The disk, or another program, stands in the way. Any other error means that the file is damaged.
@@ -43,7 +44,12 @@ class Damage(NamedTuple):
 
     @property
     def text(self) -> str:
-        thing = {"boards": "The board", "guide": "The guide's entry", "file": "The file"}
+        thing = {
+            "boards": "The board",
+            "guide": "The guide's entry",
+            "diary": "The sighting",
+            "file": "The file",
+        }
         outcome = "The spare copy stands in for it." if self.is_mended else "It is left out."
         name = printable(self.key)
         if self.table == "newer file":
@@ -58,6 +64,7 @@ class State:
     guide: Guide = field(default_factory=dict)
     choices: Choices = field(default_factory=dict)
     damage: tuple[Damage, ...] = ()
+    diary: Diary = ()
 
 
 def rows_of(state: State) -> Rows:
@@ -68,6 +75,7 @@ def rows_of(state: State) -> Rows:
         rows["layers", board.id] = board.world.layers  # apart, as a paused board's do not change
         rows["boards", board.id] = msgspec.json.encode(bare)
     rows |= {("guide", code): msgspec.json.encode(entry) for code, entry in state.guide.items()}
+    rows |= {("diary", entry.id): msgspec.json.encode(entry) for entry in state.diary}
     rows |= {("choices", key): msgspec.json.encode(one) for key, one in state.choices.items()}
     rows["notes", "undos"] = msgspec.json.encode(state.undos)
     rows["notes", "lost"] = msgspec.json.encode([d for d in state.damage if not d.is_mended])
@@ -96,9 +104,10 @@ def state_of(rows: Mapping[Key, bytes | None]) -> State:
             damage.append(Damage("boards", board_id))
     undos = table("notes", tuple[Undoable, ...], "undos").get("undos", ())
     guide, choices = table("guide", Entry), table("choices", Choice)
+    diary = in_order(table("diary", DiaryEntry).values())
     lost_before = table("notes", list[Damage], "lost").get("lost", [])
     damage += [one for one in lost_before if not rows.get((one.table, one.key))]
-    return State(tuple(boards), undos, guide, choices, tuple(dict.fromkeys(damage)))
+    return State(tuple(boards), undos, guide, choices, tuple(dict.fromkeys(damage)), diary)
 
 
 def sound_part_of(state: State) -> State:
@@ -108,8 +117,7 @@ def sound_part_of(state: State) -> State:
         try:
             board.world.unpacked()
             _check_dates(board.until, board.hung_seconds)
-            if not (board.id.isascii() and board.id.isalnum()):
-                raise ValueError(board.id)
+            _check_id(board.id)
             boards.append(structs.replace(board, world=structs.replace(board.world, plan=None)))
         except (ValueError, OverflowError, zlib.error):
             damage.append(Damage("boards", board.id))
@@ -120,7 +128,21 @@ def sound_part_of(state: State) -> State:
             guide[apgcode] = entry
         except ValueError:
             damage.append(Damage("guide", apgcode))
-    return State(tuple(boards), state.undos, guide, state.choices, tuple(damage))
+    diary = []
+    for sighting in state.diary:
+        try:
+            cells_of_apgcode(sighting.apgcode), sighting.prelude.world()
+            _check_dates(sighting.date)
+            _check_id(sighting.id)
+            diary.append(sighting)
+        except (ValueError, OverflowError, zlib.error):
+            damage.append(Damage("diary", sighting.id))
+    return State(tuple(boards), state.undos, guide, state.choices, tuple(damage), tuple(diary))
+
+
+def _check_id(text: str) -> None:
+    if not (text.isascii() and text.isalnum()):
+        raise ValueError(text)
 
 
 def _check_dates(*dates: float) -> None:

@@ -11,6 +11,7 @@ from pathlib import Path
 import msgspec
 from msgspec import structs
 
+from pi_life.objects.diary import in_order
 from pi_life.objects.guide import Entry, united
 from pi_life.storage.state import (
     TABLES,
@@ -95,7 +96,7 @@ class Store:
         with reading(self.path) as database:
             rows = {
                 key: value
-                for key, value in database.rows("boards", "guide").items()
+                for key, value in database.rows("boards", "guide", "diary").items()
                 if value and self._is_news(key, value)
             }
             for table, board_id in list(rows):
@@ -104,7 +105,7 @@ class Store:
             request = database.get(_REQUEST)
         theirs = state_of(rows)
         self._checksums |= {key: checksum(key, rows[key]) for key in rows if key[0] != "guide"}
-        commands: list[Command] = [Adopt(theirs.boards, theirs.guide)] if rows else []
+        commands: list[Command] = [Adopt(theirs.boards, theirs.guide, theirs.diary)] if rows else []
         if request:
             with writing(self.path) as database:
                 database.delete(_REQUEST)
@@ -113,7 +114,7 @@ class Store:
         return commands
 
     def _is_news(self, key: Key, value: bytes) -> bool:
-        if key[0] == "boards":
+        if key[0] != "guide":
             return key not in self._checksums
         return checksum(key, value) != self._checksums.get(key)
 
@@ -188,9 +189,10 @@ def _mended(state: State, spare: State) -> State:
     was_up = [b for b in missing[:1] if all(b.until >= other.until for other in state.boards[:1])]
     boards = (*was_up, *state.boards, *missing[len(was_up) :])
     guide, choices = {**spare.guide, **state.guide}, spare.choices | state.choices
-    names = {*(board.id for board in boards), *guide, *choices}
+    diary = in_order(state.diary + spare.diary)
+    names = {*(board.id for board in boards), *(entry.id for entry in diary), *guide, *choices}
     damage = tuple(one._replace(is_mended=one.key in names) for one in state.damage)
-    return State(boards, state.undos, guide, choices, damage)
+    return State(boards, state.undos, guide, choices, damage, diary)
 
 
 def _both(database: Database, key: Key, ours: bytes) -> bytes:

@@ -35,6 +35,7 @@ class Opening(NamedTuple):
     pattern: Cells | None = None  # a whole board's worth
     boards: tuple[KeptBoard, ...] = ()
     undos: tuple[Undoable, ...] = ()
+    world: World | None = None  # to start from, whatever else is asked
 
 
 class Boards:
@@ -53,7 +54,9 @@ class Boards:
         shape, laws = opening.shape, Laws(settings.life.rule, settings.life.edges)
         alike = [board for board in opening.boards if self._beginning in board.beginnings]
         taken_up = self._last_shown(opening.boards, shape, laws)
-        if taken_up:
+        if opening.world:
+            world = opening.world
+        elif taken_up:
             world = replace(taken_up.world.unpacked(), rule=laws.rule)
         elif alike:
             world = self._resized(World(alike[0].world.unpacked().board, *laws), shape)

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 from pi_life.controls.intents import Gesture
 from pi_life.grid import Cells, Place, Shape
 from pi_life.life.world import BareWorld
+from pi_life.objects.diary import Diary
 from pi_life.objects.guide import Guide
 from pi_life.wall.history import KeptBoard
 
@@ -48,6 +49,7 @@ class Adopt:
 
     boards: tuple[KeptBoard, ...]
     guide: Guide
+    diary: Diary
 
 
 @dataclass(frozen=True)

@@ -15,8 +15,10 @@ from pi_life.garden.gardener import Gardener
 from pi_life.life.plan import Forecast, Phase
 from pi_life.life.timeline import Cause, Event, Moment
 from pi_life.life.world import Laws, World
+from pi_life.objects.diary import Diary, in_order
 from pi_life.objects.guide import Guide, united
-from pi_life.objects.watcher import RareSighting, Watcher
+from pi_life.objects.sightings import Track
+from pi_life.objects.watcher import Watcher
 from pi_life.picture.night import darkness_at
 from pi_life.picture.picture import Picture
 from pi_life.picture.styles import Scene
@@ -42,7 +44,9 @@ class Snapshot(NamedTuple):
     showing: str | None
     history: History
     guide: Guide
-    latest_sighting: RareSighting | None
+    diary: Diary
+    news: Diary  # the latest sightings of this run
+    notable: list[Track]  # the spaceships and the rare objects on the board
     stamps: tuple[str, ...]
     stamp_rule: str | None  # that the chosen stamp is made for
     light_level: float  # 0 to 1, after the night has had its say
@@ -75,9 +79,14 @@ class Wall:
     """Its clock, `now`, is in seconds from its start. A `date` is Unix time, and may jump."""
 
     def __init__(
-        self, live: LiveSettings, stamps: Stamps, opening: Opening, guide: Guide | None, date: float
+        self,
+        live: LiveSettings,
+        stamps: Stamps,
+        opening: Opening,
+        notes: tuple[Guide, Diary] | None,
+        date: float,
     ) -> None:
-        """With no `guide`, no one will ask what is on the board, so it takes no census."""
+        """With no `notes`, no one will ask what is on the board, so it takes no census."""
         settings = live.in_force
         # Each use of chance has its own stream, so that none disturbs what a seed gives another.
         streams = map(np.random.default_rng, np.random.SeedSequence(settings.life.seed).spawn(4))
@@ -96,7 +105,8 @@ class Wall:
 
         self._lighting = Lighting(settings, date)
         is_a_pattern = opening.pattern is not None and self.world.board.generation == 0
-        self.watcher = None if guide is None else Watcher(self.world, guide, is_a_pattern, date)
+        self.watcher = Watcher(self.world, *notes, is_a_pattern, date) if notes else None
+        guide = self.watcher.guide if self.watcher else None
         self.gardener = Gardener(
             self._timeline, lambda: live.in_force, self._is_lit_at, guide, is_a_pattern, gardening
         )
@@ -119,6 +129,7 @@ class Wall:
             self._boards.adopt(command.boards)
             if self.watcher:
                 self.watcher.guide = united(self.watcher.guide, command.guide)
+                self.watcher.diary = in_order(self.watcher.diary + command.diary)
         elif isinstance(command, Action):
             self._act(command)
         elif intent := self._intents.read(command, now, wary=self._lighting.is_asleep(now)):
@@ -165,7 +176,9 @@ class Wall:
             showing=self._timeline.showing,
             history=self._boards.history,
             guide=self.watcher.guide if self.watcher else {},
-            latest_sighting=self.watcher.latest_sighting if self.watcher else None,
+            diary=self.watcher.diary if self.watcher else (),
+            news=self.watcher.news if self.watcher else (),
+            notable=self.watcher.notable if self.watcher else [],
             stamps=self._stamps.names,
             stamp_rule=self._stamps.rule_of(self.settings.patterns.stamp),
             light_level=self._lighting.light.level,
@@ -199,7 +212,8 @@ class Wall:
         scene = Scene(event.after, self.watcher.notable if self.watcher else ())
         for picture in self._lighting.pictures:
             picture.follow(event, scene, self.settings.life.tick)
-        self._cursor.shape = event.after.shape
+        if event.when.now < self._knob.idle_from:  # the ghost moves with its clearing
+            self._show_any_hint()
         if event.cause in _WORTH_A_SAVE and not event.is_on_show:
             self._changes += 1
         if event.cause in _START_A_NEW_BEAT:
@@ -237,9 +251,12 @@ class Wall:
                 self._stamp(commands.Stamp())
             case dict(values):
                 self._change(values)
-        hint = self._knob.hint(self.settings, self.world, now)
+        self._show_any_hint()
+
+    def _show_any_hint(self) -> None:
+        hint = self._knob.hint(self.settings, self.world, self._when.now)
         for picture in self._lighting.pictures:
-            picture.hint(hint, until=self._knob.idle_from if hint else now)
+            picture.hint(hint, until=self._knob.idle_from if hint else self._when.now)
 
     def _act(self, action: Action) -> None:
         self._last_input_at = self._when.now
@@ -288,7 +305,8 @@ class Wall:
             cells = self._stamps.upcoming(self.settings.patterns.stamp, self.world.shape)
             self._stamps.draw(self._touching)
         if place is None:  # whoever made it does not know where the cursor is
-            place = self._cursor.take_for_a_stamp(self._when.now)
+            place = self._cursor.rest_for(cells, self.world, self._when.now)
+            self._cursor.hop(self.world.shape, self._when.now)
             for picture in self._lighting.pictures:
                 picture.ripple(place, self._when.now)
         self._boards.stamp(self.world.placed(cells, place), self._when)

@@ -33,7 +33,7 @@ def test_a_seed_repeats_and_skip_starts_later(cli):
 def test_png_and_rle_have_the_last_board(cli):
     last = recorded(cli, "--ticks 7 --seed 1")[-1]
     cli("record out.rle --ticks 7 --seed 1")
-    cli("record OUT.PNG --ticks 7 --seed 1 --look squares --cell-size 5")
+    cli("record OUT.PNG --ticks 7 --seed 1 --look squares --cell-size 5 --palette mist")
     pixels = np.array(Image.open("OUT.PNG"))
     assert np.array_equal(pixels[3::5, 3::5].any(axis=2), last)
     assert not pixels[4::5].any()  # the gap
@@ -43,7 +43,10 @@ def test_png_and_rle_have_the_last_board(cli):
 @pytest.mark.parametrize("look", ["leds", "squares"])
 @pytest.mark.parametrize("background", ["ffffff", "203050"])
 def test_the_gaps_take_the_background(cli, look, background):
-    cli(f"record out.png --ticks 1 --pattern block --look {look} --background {background}")
+    cli(
+        f"record out.png --ticks 1 --palette mist --pattern block "
+        f"--look {look} --background {background}"
+    )
     pixels = np.array(Image.open("out.png"))
     assert {bytes(pixel).hex() for pixel in pixels[:100].reshape(-1, 3)[::7]} == {background}
     assert abs(pixels.astype(int) - pixels[0, 0]).max() > 70
@@ -60,10 +63,23 @@ def test_a_gif_fades_rests_and_ends_as_the_png_does(cli):
     assert abs(np.array(frames[-1][1], int) - np.array(Image.open("out.png"))).mean() < 2
 
 
+@pytest.mark.parametrize("kind", ["gif", "webp"])
+@pytest.mark.parametrize("tick", [0.004, 0.03, 1])
+def test_a_clip_starts_on_the_board_and_keeps_the_walls_speed(cli, kind, tick):
+    options = f"--seed 1 --size 12x8 --tick {tick} --palette mist --skip 2"
+    cli(f"record out.{kind} --ticks 50 {options}")
+    cli(f"record first.png --ticks 1 {options}")
+    with Image.open(f"out.{kind}") as clip:
+        frames = [(f.convert("RGB"), f.info["duration"]) for f in ImageSequence.Iterator(clip)]
+    assert abs(np.array(frames[0][0], int) - np.array(Image.open("first.png"))).mean() < 4
+    assert sum(duration for _, duration in frames) == pytest.approx(50_000 * tick, abs=25)
+    assert min(duration for _, duration in frames) >= 20
+
+
 @pytest.mark.parametrize(
     ("line", "status", "message"),
     [
-        ("out.mp4", 2, ".gif, .png, .npy, .rle"),
+        ("out.mp4", 2, ".webp, .gif, .png, .npy, .rle"),
         ("out.gif --ticks 10001", 2, "10,000 ticks at most"),
         ("out.npy --ticks 9000 --size 1024x1024", 2, "8,192 ticks of this board"),
         ("out.rle --ticks 10000001", 2, "10000000"),

@@ -11,10 +11,10 @@ from pi_life.controls.free_pins import HEADER_PIN_OF_GPIO, USUAL, control_pins
 from pi_life.controls.gpio import Controls
 from pi_life.controls.intents import Push, Touch, Turn
 from pi_life.controls.knob import DIMMEST_PERCENT
-from pi_life.controls.stamping import Cursor
 from pi_life.displays.hub75.pins import MAPPINGS, panel_pins
 from pi_life.errors import InputError
 from pi_life.settings.model import PanelSettings
+from pi_life.wall.commands import Change
 from support import Rig, cropped, settings_with
 
 pytestmark = pytest.mark.usefixtures("no_background_work")
@@ -153,10 +153,12 @@ def test_clicks_step_through_the_modes():
     rig = Rig(density=0, paused=True)
     assert rig.click().send(Turn(-2))["brightness"] == 90
     assert rig.send(Turn(-99)).wait(1)["brightness"] == DIMMEST_PERCENT
-    assert rig.click().send(Turn(1)).wait(1)["palette"] == "fate"
-    rig.click().send(Turn(rig.wall.snapshot().stamps.index("block")))
+    assert rig.click().send(Turn(1)).wait(1)["palette"] == "mist"
+    rig.click().send(Turn(3))
+    assert rig["stamp"] == "blinker"
+    rig.send(Change({"stamp": "block"}))
     rig.click().send(Turn(-10)).click().send(Turn(5)).tap()
-    assert np.argwhere(rig.board.cells).tolist() == [[20, 22], [20, 23], [21, 22], [21, 23]]
+    assert np.argwhere(rig.board.cells).tolist() == [[20, 21], [20, 22], [21, 21], [21, 22]]
     assert not rig.click().send(Turn(1))["paused"]
 
 
@@ -178,7 +180,7 @@ def test_after_ten_seconds_the_hint_fades_and_the_knob_is_back_on_speed(clicks):
 
 def test_fewer_modes_down_to_none(config):
     config('knob_modes = ["Palette"]')
-    assert Rig().send(Turn(1)).wait(1).click().send(Turn(1))["palette"] == "ember"
+    assert Rig().send(Turn(1)).wait(1).click().send(Turn(1))["palette"] == "fate"
     rig = Rig(knob_modes=["none"], paused=True)
     settings, frame = rig.settings, rig.frame
     rig.send(Turn(5)).click().send(Push(True)).wait(2).send(Push(False))
@@ -228,21 +230,3 @@ def test_a_touch_ripples_and_more_touches_spread_out():
         rig.tap().wait(0.3)
     assert rig.board.population == 48
     assert np.array_equal(rig.wall.world.next_cells(), rig.board.cells)  # none disturbs another
-
-
-@given(st.integers(1, 70), st.integers(1, 70), st.floats(0, 1e9), st.integers(-99, 99))
-def test_the_cursor_stays_on_the_board(height, width, now, detents):
-    cursor = Cursor((height, width))
-    cursor.take_for_a_stamp(0)
-    cursor.place(now / 2, detents, -detents)
-    row, column = cursor.at(now)
-    assert 0 <= row < height
-    assert 0 <= column < width
-
-
-def test_the_cursor_drifts_until_it_is_taken():
-    cursor = Cursor((32, 64))
-    place = cursor.at(10)
-    assert place != cursor.at(0)
-    cursor.place(10)
-    assert cursor.at(40) == place != cursor.at(100)

@@ -15,7 +15,7 @@ CELL = r"\x1b\[(\d+);(\d+)H\x1b\[38;2;(\d+);(\d+);(\d+)m\x1b\[48;2;(\d+);(\d+);(
 def test_with_no_screen_it_draws_in_the_terminal_and_leaves_it_as_it_was():
     ours, theirs = pty.openpty()
     before = termios.tcgetattr(ours)
-    command = [*PI_LIFE, "--seed=1", "--size=10x5", "--ticks=0"]
+    command = [*PI_LIFE, "--seed=1", "--size=10x5", "--ticks=0", "--palette=mist"]
     size = {"COLUMNS": "10", "LINES": "3"}
     with subprocess.Popen(command, stdout=theirs, stderr=theirs, env=os.environ | size) as wall:
         os.close(theirs)
@@ -27,7 +27,7 @@ def test_with_no_screen_it_draws_in_the_terminal_and_leaves_it_as_it_was():
     for line, column, *colours in np.array(re.findall(CELL, output.decode()), int):
         screen[2 * line - 2 : 2 * line, column - 1] = np.reshape(colours, (2, 3))
     assert wall.returncode == 0
-    assert np.array_equal(screen[:5], Rig(size="10x5").frame)
+    assert np.array_equal(screen[:5], Rig(size="10x5", palette="mist").frame)
     assert output.endswith(b"\x1b[?25h\x1b[?1049l")
     assert termios.tcgetattr(ours) == before
     os.close(ours)

@@ -53,7 +53,7 @@ class FakeWled:
         return self
 
     def wall(self, line=""):
-        command = [*PI_LIFE, *line.split(), *self.flags]
+        command = [*PI_LIFE, "--palette=mist", *line.split(), *self.flags]
         self.walls.append(subprocess.Popen(command, stderr=subprocess.PIPE, text=True))
         return self.walls[-1]
 
@@ -104,9 +104,9 @@ def test_it_takes_the_devices_size_and_light_and_hands_it_back(wled, own_gamma, 
 
 
 def test_pixels_go_row_by_row_from_the_top_left_as_red_green_blue(wled, config):
-    config('palette = "own"\n[palettes.own]\ncolours = ["#ff8000"]')
+    config('[palettes.own]\ncolours = ["#ff8000"]')
     Path("corner.rle").write_text("4o$o$o!")
-    wled.wall("--size=4x3 --pattern=corner.rle --paused")
+    wled.wall("--palette=own --size=4x3 --pattern=corner.rle --paused")
     frames = (wled.frame() for _ in range(70))  # more than its fade-in takes
     frame = next(frame for frame in frames if frame.max() > 50).reshape(3, 4, 3)
     assert np.array_equal(frame.any(axis=2), drawn("OOOO O... O..."))

@@ -21,22 +21,22 @@ from support import Rig
 PULSAR = "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401"
 CODES = {
     "glider": "xq4_153",
-    "lwss": "xq4_6frc",
-    "mwss": "xq4_27dee6",
-    "hwss": "xq4_27deee6",
+    "lightweight spaceship": "xq4_6frc",
+    "middleweight spaceship": "xq4_27dee6",
+    "heavyweight spaceship": "xq4_27deee6",
     "loafer": "xq7_3nw17862z6952",
     "copperhead": "xq10_o5995ozes88sezw33",
     "block": "xs4_33",
-    "eater-1": "xs7_178c",
+    "eater 1": "xs7_178c",
     "blinker": "xp2_7",
     "toad": "xp2_7e",
     "beacon": "xp2_318c",
-    "figure-eight": "xp8_gk2gb3z11",
+    "figure eight": "xp8_gk2gb3z11",
     "pentadecathlon": "xp15_4r4z4r4",
-    "koks-galaxy": "xp8_4b23021eaz57840c4d2",
+    "Kok's galaxy": "xp8_4b23021eaz57840c4d2",
     "tumbler": "xp14_j9d0d9j",
     "pulsar": PULSAR,
-    "queen-bee-shuttle": "xp30_w33z8kqrqk8zzzw33",
+    "cis-queen bee shuttle": "xp30_w33z8kqrqk8zzzw33",
 }
 
 
@@ -131,7 +131,9 @@ def test_neighbours_are_one_object_only_if_they_need_each_other(picture, expecte
     assert codes(board_with(drawn(picture))) == expected
 
 
-@pytest.mark.parametrize("name", ["block", "toad", "beacon", "hwss", "pulsar", "pentadecathlon"])
+@pytest.mark.parametrize(
+    "name", ["block", "toad", "beacon", "heavyweight spaceship", "pulsar", "pentadecathlon"]
+)
 def test_an_object_stands_free_until_it_is_touched(name):
     for phase in range(15):
         alone = evolve(board_with(CLASSICS[name].cells), phase)
@@ -141,7 +143,7 @@ def test_an_object_stands_free_until_it_is_touched(name):
         assert CODES[name] not in codes_among(crowded, alone)
 
 
-@pytest.mark.parametrize("name", ["toad", "hwss", "pulsar", "pentadecathlon"])
+@pytest.mark.parametrize("name", ["toad", "heavyweight spaceship", "pulsar", "pentadecathlon"])
 def test_any_one_cell_leads_to_its_whole_object_and_to_no_other(name):
     for phase in range(15 if name == "pentadecathlon" else 4):
         alone = evolve(board_with(CLASSICS[name].cells), phase)
@@ -260,8 +262,8 @@ def test_a_bad_apgcode_is_refused(code, cause):
 def test_the_library_takes_an_apgcode_and_does_not_keep_it(tmp_path):
     library = Library(tmp_path / "none")
     name, pattern = library.named("XQ4_6frc")
-    assert (name, pattern.edges, pattern.cells.sum()) == ("xq4_6frc", "wrap", 12)
-    assert library.named("xs4_33")[0] == "xs4_33"
+    assert (name, pattern.edges, pattern.cells.sum()) == ("lightweight spaceship", "wrap", 12)
+    assert library.named("xs4_33")[0] == "block"
     assert library.file_of("xs4_33") is None
     assert library.cards.keys() == CLASSICS.keys()
     with pytest.raises(PatternError, match="has 4 live cells"):

@@ -27,7 +27,16 @@ def forecast(rig):
     return forecast_of(rig.wall.snapshot())
 
 
-RARE = ["lwss", "mwss", "hwss", "pulsar", "pentadecathlon", "tumbler", "figure-eight", "xp4_37bkic"]
+RARE = [
+    "lightweight spaceship",
+    "middleweight spaceship",
+    "heavyweight spaceship",
+    "pulsar",
+    "pentadecathlon",
+    "tumbler",
+    "figure eight",
+    "xp4_37bkic",
+]
 
 
 @pytest.mark.parametrize("name", [*RARE, "xp5_3pmwmp3zx11", "blinker", "toad", "glider", "loaf"])
@@ -43,7 +52,7 @@ def test_the_quick_look_suspects_the_rare_in_every_phase_and_heading_and_nothing
 def test_mirror_twins_are_one_sighting_and_what_follows_a_stamp_at_once_is_none():
     def told(*stamps):
         rig = Rig(density=0, gardener=False).send(*stamps).wait(80 * 2.4)
-        return getattr(rig.wall.snapshot().latest_sighting, "number", 0)
+        return len(rig.wall.snapshot().diary)
 
     row = PRE_PULSAR[16:17, 27:38]
     assert told(Stamp((16, 15), row), Stamp((16, 48), row)) == 1
@@ -64,7 +73,7 @@ def test_forecasts_come_true():
         assert (apgcode, x, y) in [(f.apgcode, f.left, f.top) for f in census(boards[generation])]
         for later in range(generation, generation + SIGHTING_TICKS + 1):
             assert apgcode in [found.apgcode for found in census(boards[later])]
-    assert wall.snapshot().latest_sighting.number >= len(due)
+    assert len(wall.snapshot().diary) >= len(due)
 
 
 def test_a_forecast_needs_no_gardener_and_is_withdrawn_when_someone_intervenes():
@@ -84,8 +93,8 @@ def test_each_object_is_counted_once_also_across_a_restart(cli):
     rig.send(Load(BareWorld(np.zeros((32, 64), bool), "life", "wrap")))
     rig.send(Stamp((16, 10), PULSAR), Stamp((16, 44), ROW_OF_TEN)).wait(300).stop()
     seen = guide(Rig(remember=True).wait(100))
-    assert (seen["pulsar"]["count"], seen["pulsar"]["stamped"]) == (1, True)
-    assert (seen["pentadecathlon"]["count"], seen["pentadecathlon"]["stamped"]) == (1, False)
+    assert (seen["pulsar"]["count"], seen["pulsar"]["stamped_count"]) == (0, 1)
+    assert (seen["pentadecathlon"]["count"], seen["pentadecathlon"]["stamped_count"]) == (0, 1)
     printed = cli("sightings")
     assert "pulsar (xp3_" in printed
     assert "stamped by a person" in printed
@@ -94,7 +103,7 @@ def test_each_object_is_counted_once_also_across_a_restart(cli):
 def test_a_moving_glider_is_one_glider_and_the_guide_outlives_the_board():
     rig = Rig(density=0, gardener=False).send(Stamp((3, 3), CLASSICS["glider"].cells)).wait(900)
     entry = guide(rig.send(Reseed()).wait(100))["glider"]
-    assert entry["count"] == 1
+    assert entry["stamped_count"] == 1
     assert entry["first"] < entry["last"]
 
 
@@ -104,7 +113,7 @@ def test_a_rare_object_that_a_person_puts_there_is_no_sighting(way):
     command = Stamp((16, 32), PULSAR) if way == "stamp" else Load(BareWorld(cells, "life", "wrap"))
     rig = Rig(density=0, gardener=False).send(command).wait(3 * SIGHTING_TICKS * 2.4)
     assert guide(rig)["pulsar"]["stamped"]
-    assert rig.wall.snapshot().latest_sighting is None
+    assert rig.wall.snapshot().diary == ()
 
 
 def test_a_shape_that_soon_goes_again_in_a_churning_soup_is_not_in_the_guide():
@@ -125,7 +134,7 @@ def test_a_shape_that_soon_goes_again_in_a_churning_soup_is_not_in_the_guide():
 def test_a_stamp_does_not_make_the_other_objects_count_again():
     rig = Rig(density=0, gardener=False).send(Stamp((5, 5), CLASSICS["loaf"].cells)).wait(60)
     rig.send(Stamp((20, 40), CLASSICS["block"].cells)).wait(100)
-    counts = {name: entry["count"] for name, entry in guide(rig).items()}
+    counts = {name: entry["count"] + entry["stamped_count"] for name, entry in guide(rig).items()}
     assert counts == {"loaf": 1, "block": 1}
 
 
@@ -150,7 +159,7 @@ def test_a_sighting_is_told_of_once_it_has_lasted_long_enough_whenever_it_arose(
             cells = wall.world.board.cells
             if arose is None and np.array_equal(cells, evolve(cells, 3)):
                 arose = tick
-            if wall.snapshot().latest_sighting:
+            if wall.snapshot().diary:
                 break
             wall.apply(Step(), 1)
         assert tick == arose + SIGHTING_TICKS

@@ -4,16 +4,16 @@ import numpy as np
 import pytest
 
 from pi_life import evolve
+from pi_life.errors import spelt
+from pi_life.objects.names import in_full
 from pi_life.patterns.classics import CLASSICS, KINDS
 from support import cropped
 
 
 @pytest.fixture
 def facts(shared, name):
-    known = {
-        fact["name"]: fact for fact in json.loads((shared / "known_patterns.json").read_text())
-    }
-    fact = known[name.replace("-", "")]
+    known = json.loads((shared / "known_patterns.json").read_text())
+    (fact,) = (one for one in known if spelt(in_full(one["name"]), [name]))
     assert fact["kind"] == KINDS[name]
     return fact
 

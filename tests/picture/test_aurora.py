@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from pi_life.displays.curve import SCREEN, driver_curve, duty
+from pi_life.life.world import BareWorld
 from pi_life.patterns.classics import CLASSICS
 from pi_life.picture.aurora import Aurora
 from pi_life.picture.light import Light
@@ -9,7 +10,7 @@ from pi_life.picture.oklab import lab_of, rgb_of
 from pi_life.picture.painter import Painter
 from pi_life.picture.styles import Scene
 from pi_life.settings.palettes import BUILT_IN, Palette
-from pi_life.wall.commands import Stamp
+from pi_life.wall.commands import Load, Stamp
 from support import NOON, Rig
 
 AURORA, HOUR, DAY = BUILT_IN["aurora"], 3600, 86_400
@@ -17,7 +18,8 @@ AURORA, HOUR, DAY = BUILT_IN["aurora"], 3600, 86_400
 
 def with_patterns(ticks, places, **flags):
     rig = Rig(palette="aurora", density=0, gardener=False, tick=0.25, **flags)
-    rig.send(*(Stamp(place, CLASSICS[name].cells) for name, place in places.items()))
+    cells = np.any([rig.wall.world.placed(CLASSICS[n].cells, at) for n, at in places.items()], 0)
+    rig.send(Load(BareWorld(cells, "life", "wrap")))
     return rig.wait(ticks * 0.25 + 0.2)
 
 
@@ -98,3 +100,31 @@ def test_an_owner_makes_their_own(config):
     rig = Rig()
     red, _, blue = rig.frame[rig.board.cells].mean(axis=0)
     assert blue > 2 * red
+
+
+@pytest.mark.parametrize("background", ["black", "white"])
+@pytest.mark.parametrize("darkness", [0, 1])
+def test_gold_and_a_touch_are_distinct_at_every_hour_also_at_seven_bits(background, darkness):
+    light = np.array([duty(value, 100, 7) for value in range(256)]) / 2047
+    for hour in range(24):
+        style = Aurora(AURORA, background, NOON + hour * HOUR, darkness)
+        colours = np.vstack([style.touch_colour(), style.live_colours()])
+        for seen in (colours, 255 * light[np.rint(colours).astype(int)] ** (1 / 2.2)):
+            touch, *others, gold = lab_of(seen[:-11])
+            assert np.linalg.norm(others - gold, axis=1).min() > 0.12
+            assert np.linalg.norm([*others, gold] - touch, axis=1).min() > 0.08
+
+
+def test_what_a_touch_becomes_has_its_own_colour_for_a_while_and_then_melts():
+    touched = Rig(density=0, gardener=False).send(Stamp((16, 32), CLASSICS["r-pentomino"].cells))
+    loaded = Rig(density=0, gardener=False).send(
+        Load(BareWorld(touched.board.cells, "life", "wrap"))
+    )
+
+    def difference(seconds):
+        one, other = (lab_of(rig.wait(seconds).frame[rig.board.cells]) for rig in (touched, loaded))
+        return np.linalg.norm(one - other, axis=1)
+
+    assert difference(61.5).min() > 0.12
+    assert 0.02 < difference(38.4).mean() < 0.2
+    assert difference(24).max() < 0.05

@@ -1,4 +1,5 @@
 import time
+from functools import partial
 
 import numpy as np
 import pytest
@@ -13,8 +14,10 @@ from pi_life.grid import drawn
 from pi_life.picture.night import darkness_at
 from pi_life.settings.palettes import BUILT_IN
 from pi_life.wall.commands import Change, Reseed, Stamp
-from support import NOON, Rig, settings_with
+from support import NOON, settings_with
+from support import Rig as AnyRig
 
+Rig = partial(AnyRig, palette="mist")  # whose few greys can be told apart
 HOUR = 3600
 MIDNIGHT = NOON + 12 * HOUR
 BLOCK = drawn("OO OO")
@@ -90,7 +93,7 @@ def test_lineage_does_not_decay_to_one_colour(no_background_work):
 
 def test_an_owners_palette(config):
     config('palette = "Sea"\n[palettes.sea]\ncolours = ["#00ffff", "navy"]')
-    assert colours(Rig().frame) == {"000000", "00ffff", "000080"}
+    assert colours(AnyRig().frame) == {"000000", "00ffff", "000080"}
 
 
 def test_a_generation_fades_in_and_then_the_picture_rests():

@@ -297,3 +297,28 @@ def test_a_large_boards_own_download_can_be_loaded(start_wall):
     text = wall.call("GET", "board.rle")
     assert len(text) > 256 * 1024
     assert wall.call("PUT", "board.rle", text)["undo"] == "load"
+
+
+def test_a_pattern_goes_to_a_clearing_or_is_offered_alone(wall):
+    places = [wall.call("POST", "pattern?name=pulsar")["stamped_at"] for _ in range(3)]
+    assert places[0] == {"x": 32, "y": 16}
+    assert wall.call("GET", "state")["population"] == 3 * 48
+    refusal = wall.call("POST", "pattern?name=pulsar", status=409)
+    assert (refusal["offer"], "watch it alone" in refusal["error"]) == ("show", True)
+    assert wall.call("POST", "pattern?name=block&x=3&y=4")["stamped_at"] == {"x": 3, "y": 4}
+
+
+def test_a_sighting_in_the_diary_is_shown_again(wall):
+    wall.call("POST", "pattern", "5ob5o!")
+    wall.call("PATCH", "state", {"gardener": False, "paused": False, "tick": 0.005})
+    entry_id = wall.until(latest_sighting=bool)["latest_sighting"]
+    wall.call("PATCH", "state", {"paused": True})
+    (entry,) = wall.call("GET", "diary")["diary"]
+    assert (entry["id"], entry["apgcode"][:4]) == (entry_id, "xp3_")
+    state = wall.call("POST", f"show?sighting={entry_id}")
+    assert state["showing"] == "pulsar"
+    for _ in range(entry["generation"] - state["generation"]):
+        wall.call("POST", "step")
+    (now,) = wall.call("GET", "sightings")["now"]
+    assert [now[key] for key in ("name", "x", "y")] == ["pulsar", entry["x"], entry["y"]]
+    assert "no sighting" in wall.call("POST", "show?sighting=nope", status=400)["error"]

@@ -218,12 +218,19 @@ def test_each_step_is_answered_at_once_even_with_an_unknown_effect(broker, start
     assert sorted(waits)[4] < 0.15
 
 
-def test_a_rare_sighting_is_an_event(broker, start_wall):
+def test_each_rare_sighting_is_an_event(broker, start_wall):
     wall = start_wall()
     broker.entities()
-    wall.call("POST", "pattern", "x = 10, y = 1\n10o!")
+    wall.call("POST", "pattern", "5ob5o3$24b5ob5o!")
     wall.call("PATCH", "state", {"tick": 0.01, "paused": False, "gardener": False})
-    assert json.loads(broker.hear(f"{BASE}/sighting"))["event_type"] == "pentadecathlon"
+    events = [json.loads(broker.hear(f"{BASE}/sighting")) for _ in range(2)]  # from one tick
+    assert [(event["event_type"], event["first"]) for event in events] == [
+        ("pulsar", True),
+        ("pulsar", False),
+    ]
+    assert [event["id"] for event in events[::-1]] == [
+        one["id"] for one in wall.call("GET", "diary")["diary"]
+    ]
     assert f"{BASE}/sighting" not in broker.retained()
 
 

@@ -55,7 +55,7 @@ def test_the_wheel_and_keys_work_the_knob_and_the_pad():
 
 
 def test_hovering_stamps_there_and_it_shows_as_a_round_led():
-    desk = Desk(stamp="block").post(pygame.MOUSEMOTION, pos=(205, 105)).wait(4)
+    desk = Desk(palette="mist", stamp="block").post(pygame.MOUSEMOTION, pos=(205, 105)).wait(4)
     assert np.argwhere(desk.board.cells).tolist() == [[9, 19], [9, 20], [10, 19], [10, 20]]
     led = desk.pixels()[100:110, 200:210, 0]
     assert led[5, 5] > 140 > 50 > led[0, 0]

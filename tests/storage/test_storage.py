@@ -100,7 +100,7 @@ def test_the_later_wins_when_the_file_is_edited_while_it_runs(config):
 def test_a_flag_holds_for_that_run_only(cli):
     wall().send(Change({"tick": 1.0})).stop()
     assert wall(tick="3", palette="fate").wait(5).stop()["tick"] == 3
-    assert (wall()["tick"], wall()["palette"]) == (1, "mist")
+    assert (wall()["tick"], wall()["palette"]) == (1, "aurora")
     assert "\ntick = 1.0\n" in cli("config")
 
 
@@ -108,7 +108,7 @@ def test_a_saved_palette_that_has_gone_is_passed_over(config):
     config('[palettes.sea]\ncolours = ["blue"]')
     wall().send(Change({"palette": "sea", "brightness": 7})).stop()
     config("")
-    assert (wall()["palette"], wall()["brightness"]) == ("mist", 7)
+    assert (wall()["palette"], wall()["brightness"]) == ("aurora", 7)
 
 
 def test_a_new_size_keeps_the_cells_that_fit():

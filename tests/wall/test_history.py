@@ -143,7 +143,7 @@ def test_boards_from_another_run_join_the_list():
     theirs = earlier(Rig(seed=2, paused=True).send(Reseed()))
     rig = Rig(paused=True).send(Reseed())
     own = earlier(rig)
-    assert earlier(rig.send(Adopt(theirs, {}))) == (*theirs, *own)
+    assert earlier(rig.send(Adopt(theirs, {}, ()))) == (*theirs, *own)
 
 
 def test_another_spelling_of_the_rule_is_no_change():

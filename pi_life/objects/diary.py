@@ -1,0 +1,78 @@
+"""The diary: each rare sighting, with the board that it arose from. It is only ever replaced."""
+
+import zlib
+from collections.abc import Iterable
+from typing import TypeAlias
+
+import numpy as np
+from msgspec import Struct
+
+from pi_life.engine.rule import Edges
+from pi_life.errors import InputError, printable
+from pi_life.grid import MOST_BOARD_CELLS, Cells, Shape
+from pi_life.life.plan import Box
+from pi_life.life.world import BareWorld
+
+LATEST_KEPT = 1000
+
+
+class Prelude(Struct, frozen=True):
+    """A board that leads to a sighting by Life's rule alone."""
+
+    shape: Shape
+    edges: Edges
+    generation: int
+    cells: bytes  # a bit a cell, under zlib
+
+    @classmethod
+    def of(cls, cells: Cells, edges: Edges, generation: int) -> "Prelude":
+        return cls(cells.shape, edges, generation, zlib.compress(np.packbits(cells).data))
+
+    def world(self) -> BareWorld:
+        """Raises ValueError or zlib.error if it is damaged."""
+        bits = np.frombuffer(zlib.decompressobj().decompress(self.cells, MOST_BOARD_CELLS), "B")
+        cells = np.unpackbits(bits)[: self.shape[0] * self.shape[1]].reshape(self.shape)
+        if not cells.size:
+            raise ValueError("damaged")
+        return BareWorld(cells.view(bool), "B3/S23", self.edges, self.generation)
+
+
+class DiaryEntry(Struct, frozen=True):
+    id: str
+    apgcode: str
+    date: float  # Unix time
+    generation: int
+    box: Box
+    ticks: int  # that it lasted
+    is_first: bool  # of its kind
+    prelude: Prelude
+
+
+Diary: TypeAlias = tuple[DiaryEntry, ...]  # the latest first
+
+
+def with_entry(diary: Diary, entry: DiaryEntry) -> Diary:
+    """Past the limit the oldest one goes, unless it is the first of its kind here."""
+    entries = [entry, *diary]
+    kinds = set()
+    for index in range(len(entries) - 1, LATEST_KEPT - 1, -1):
+        if entries[index].apgcode in kinds and not entries[index].is_first:
+            del entries[index]
+            break
+        kinds.add(entries[index].apgcode)
+    return tuple(entries)
+
+
+def in_order(entries: Iterable[DiaryEntry]) -> Diary:
+    """Each once: as it first comes."""
+    by_id: dict[str, DiaryEntry] = {}
+    for entry in entries:
+        by_id.setdefault(entry.id, entry)
+    return tuple(sorted(by_id.values(), key=lambda one: (one.date, one.generation), reverse=True))
+
+
+def find_entry(diary: Diary, entry_id: str) -> DiaryEntry:
+    for entry in diary:
+        if entry.id == entry_id.strip().lower():
+            return entry
+    raise InputError(f"There is no sighting '{printable(entry_id)}' in the diary.")
