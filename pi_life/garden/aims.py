@@ -23,7 +23,7 @@ _SHARE_IN_THE_DARK = _SHARE_CUT_BY_AN_EDGE = 0.3
 _TICKS_LOST_A_QUIET_TICK = 0.8
 
 # A sighting is paid for with a shorter future, and so with more stamps. These keep them seldom.
-TICKS_A_STAMP = {"wrap": 800, "dead": 450}  # dead edges swallow much of what is planted
+TICKS_A_STAMP = {"wrap": 700, "dead": 450}  # dead edges swallow much of what is planted
 MOST_TICKS_IN_HAND = 3000
 _LEAST_EAGERNESS = 0.08
 
