@@ -35,7 +35,7 @@ device_rules=/etc/udev/rules.d/99-pi-life.rules
 sound_blacklist=/etc/modprobe.d/pi-life.conf
 launcher=/usr/local/bin/pi-life
 boot=/boot/firmware
-web_address=0.0.0.0:8080
+web_address='[::]:8080'
 driver_page=https://github.com/hzeller/rpi-rgb-led-matrix
 
 panel_form='^[1-9][0-9]*x[1-9][0-9]*$'

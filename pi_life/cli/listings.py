@@ -31,7 +31,7 @@ _WIDEST, _TALLEST = 400, 400  # cells; a larger drawing would only scroll past
 _PICTURE_COLUMNS = 18
 _LATEST_SIGHTINGS = 10
 
-_USUAL_ADDRESS = "0.0.0.0:8080"
+_USUAL_ADDRESS = "[::]:8080"
 
 _BLOCK_OF_UPPER_AND_LOWER = {(0, 0): " ", (1, 0): "▀", (0, 1): "▄", (1, 1): "█"}
 
@@ -131,7 +131,7 @@ def remote(sources: Sources, new_token: bool) -> None:
     click.echo("Whoever has this link can control the wall.")
     if not settings.web:
         click.echo(
-            f"The page is off. For this link to work, run with --web {_USUAL_ADDRESS}, or put\n"
+            f"The page is off. For this link to work, run with --web '{_USUAL_ADDRESS}', or put\n"
             f'web = "{_USUAL_ADDRESS}" in {sources.path} and restart.'
         )
 

@@ -7,6 +7,7 @@ import logging
 import math
 import os
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
 
@@ -25,16 +26,25 @@ from pi_life.grid import MOST_TICKS, Shape, size_text
 from pi_life.remote.link import Link, start_remotes
 from pi_life.settings.model import RemoteSettings, Settings
 from pi_life.settings.precedence import Sources
+from pi_life.storage.backup import Backup, backup_bytes, own_files
 from pi_life.storage.saver import Saver
-from pi_life.storage.state import State
+from pi_life.storage.state import State, state_of_the_wall
 from pi_life.system.account import as_owner_of
 from pi_life.system.files import state_folder
 from pi_life.system.journal import Watchdog
 from pi_life.system.machine import Machine
 from pi_life.wall.commands import Command
 from pi_life.wall.loop import Clock, Loop
+from pi_life.wall.wall import Snapshot
 
-_ALWAYS = ("astral.sun", "encodings.idna", "encodings.utf_8_sig", "numpy.ma", "traceback")
+_ALWAYS = (
+    "astral.sun",
+    "encodings.idna",
+    "encodings.utf_8_sig",
+    "numpy.ma",
+    "traceback",
+    "zoneinfo",
+)
 
 log = logging.getLogger(__name__)
 
@@ -81,8 +91,8 @@ def assembled(
         )
 
         loop = Loop(wall, display, queue, clock)
-        if store:
-            saver = Saver(store, sources, saved, wall.snapshot(), queue.put)
+        saver = Saver(store, sources, saved, wall.snapshot(), queue.put) if store else None
+        if saver:
             loop.listeners.append(saver.attend)
             opened.callback(lambda: saver.close(wall.snapshot()))
         if isinstance(display, Interactive):
@@ -92,11 +102,20 @@ def assembled(
             loop.listeners.append(lambda _snapshot, now: watchdog.report_if_due(now))
         if settings.remotes.web or settings.remotes.mqtt_host:
             picture = wall.picture_for(SCREEN, clock.now())
-            link = Link(queue.put, wall.snapshot(), picture, start.library)
+            link = Link(
+                queue.put, wall.snapshot(), picture, start.library, partial(_backup, start, saver)
+            )
             loop.listeners.append(link.update)
             start_remotes(link, settings.remotes, folder)
         gc.freeze()  # or a full collection of all that has been loaded would stall a small Pi
         yield loop
+
+
+def _backup(start: Start, saver: Saver | None, wall: Snapshot) -> bytes:
+    """Of the wall as it is now, also where it is not saved."""
+    files = own_files(start.sources, start.library.files, state_folder())
+    state = state_of_the_wall(wall, saver.choices_on(wall) if saver else {})
+    return backup_bytes(Backup(state, files))
 
 
 def _likely_shape(start: Start) -> Shape:
@@ -122,7 +141,7 @@ def preload_if_out_of_reach(remotes: RemoteSettings, state_folder: Path) -> None
             return
     modules = list(_ALWAYS)
     if remotes.web:
-        modules += ["pi_life.remote.web", "concurrent.futures.thread"]
+        modules += ["pi_life.remote.web", "segno"]
         Image.preinit()
     if remotes.mqtt_host:
         modules.append("pi_life.remote.mqtt")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import TypeAlias
 
-_LONG_PRESS_SECONDS = 1.0
+_LONG_PRESS_SECONDS, _VERY_LONG_PRESS_SECONDS = 1.0, 5.0
 _SLIP_SECONDS = 0.15  # a lone detent so near a press is the finger slipping
 _SAME_TURN_SECONDS = 1.0  # detents so close together are one turn
 _PHANTOM_TOUCH_SECONDS = 0.06  # a pad's stray pulses are shorter, and a finger stays longer
@@ -38,6 +38,7 @@ Gesture: TypeAlias = Turn | Push | Touch
 class Act(Enum):
     CLICK = auto()
     LONG_PRESS = auto()
+    VERY_LONG_PRESS = auto()  # which was a long one first
     TOUCH = auto()
     SLIP = auto()  # the last turn was not meant
 
@@ -56,11 +57,11 @@ class IntentReader:
         self._switch_moved_at = self._turned_at = self._lone_turn_at = -math.inf
         self._doubtful_detent = 0  # counts only if another follows it
         self._ignoring_turn = False
-        self._long_press_at = self._touch_at = self._stuck_at = math.inf
+        self._long_press_at = self._very_long_press_at = self._touch_at = self._stuck_at = math.inf
 
     @property
     def next_wake(self) -> float:
-        return min(self._long_press_at, self._touch_at)
+        return min(self._long_press_at, self._very_long_press_at, self._touch_at)
 
     def read(self, gesture: Gesture, now: float, wary: bool) -> Intent | None:
         """While it is `wary`, a lone detent or a very short touch means nothing."""
@@ -81,7 +82,11 @@ class IntentReader:
         """What comes of holding on until now."""
         if now >= self._long_press_at:
             self._long_press_at = math.inf
+            self._very_long_press_at = self._switch_moved_at + _VERY_LONG_PRESS_SECONDS
             return Act.LONG_PRESS
+        if now >= self._very_long_press_at:
+            self._very_long_press_at = math.inf
+            return Act.VERY_LONG_PRESS
         return self._held_pad(now)
 
     def ignore_the_rest(self) -> None:
@@ -96,6 +101,7 @@ class IntentReader:
 
     def _push(self, down: bool, now: float) -> Act | None:
         self._switch_is_down, self._switch_moved_at = down, now
+        self._very_long_press_at = math.inf
         self._turned_at = -math.inf  # whatever turn was under way is over
         if down:
             self._long_press_at = now + _LONG_PRESS_SECONDS

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Literal, TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar
 
 from pi_life.controls import speed
 from pi_life.controls.intents import Act, Intent, Turned
@@ -19,7 +19,7 @@ _BRIGHTNESS_STEP_PERCENT = 5
 DIMMEST_PERCENT = 25  # still easy to see, so that no guest can hide the way back
 
 
-Effect: TypeAlias = Speed | Values | Literal[Act.TOUCH] | None  # `Values` are settings to change
+Effect: TypeAlias = Speed | Values | Act | None  # `Values` are settings to change
 
 
 class Knob:
@@ -32,6 +32,8 @@ class Knob:
         self.idle_from = -math.inf
 
     def effect_of(self, intent: Intent, settings: Settings, now: float) -> Effect:
+        if intent is Act.VERY_LONG_PRESS:
+            return intent if self._modes else None
         if not settings.picture.is_lit:
             self._last_turn = None
             return {"on": True} if intent in (Act.CLICK, Act.LONG_PRESS) else None

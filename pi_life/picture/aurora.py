@@ -165,7 +165,7 @@ def _round_from_yellow(hues: ArrayLike) -> NDArray[np.float64]:
 
 
 def _hour_of_the_wheel(date: float) -> float:
-    local = time.localtime(date)
+    local = time.gmtime(date)  # which is on the wall's own clock already
     hour = local.tm_hour + local.tm_min / 60
     season = -np.cos(2 * np.pi * (local.tm_yday + hour / 24 + 10) / 365)  # -1 in late December
     return float(hour + _SEASON_HOURS * season) % 24

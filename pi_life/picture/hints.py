@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from pi_life.displays.curve import Curve
-from pi_life.grid import Cells, Frame, Place, drawn
+from pi_life.grid import Cells, Frame, Place, Shape, centre_of, drawn, placed
 from pi_life.picture.light import Light, as_bytes
 from pi_life.settings.model import KnobMode
 
@@ -25,6 +25,9 @@ _ICONS = {
     "down": drawn("..O.. .OOO. O.O.O ..O.. O.O.O .OOO. ..O.."),
 }
 _BOARD_SIDE_CELLS_FOR_EACH_ICON_PIXEL = 64
+
+_CODE_MARGIN_CELLS = 4
+_CODE_LEVEL = 140  # about a fifth of a panel's light, for the sake of eyes and of a weak supply
 
 RIPPLE_SECONDS = 1.1
 _FIRST_RADIUS_CELLS, _LAST_RADIUS_CELLS = 2.0, 11.0
@@ -84,6 +87,19 @@ def _draw_icon(frame: Frame, hint: Hint, light: Light, curve: Curve) -> None:
     pixels = pixels.repeat(scale, axis=0).repeat(scale, axis=1)
     corner = frame[: pixels.shape[0], : pixels.shape[1]]
     corner[:] = pixels[: corner.shape[0], : corner.shape[1]]
+
+
+def code_frame(dark: Cells, shape: Shape) -> Frame:
+    """A QR code on a light plate. It ignores the brightness, since a camera must read it."""
+    scale = max(1, min(shape) // (len(dark) + 2 * _CODE_MARGIN_CELLS))
+    plate = (
+        np.pad(~dark, _CODE_MARGIN_CELLS, constant_values=True).repeat(scale, 0).repeat(scale, 1)
+    )
+    cut_down, cut_across = np.maximum(np.subtract(plate.shape, shape), 0) // 2
+    lit = placed(plate[cut_down:, cut_across:], centre_of(shape), shape, wraps=False)
+    frame = np.zeros((*shape, 3), np.uint8)
+    frame[lit] = _CODE_LEVEL
+    return frame
 
 
 def with_ripple(art: Frame, centre: Place, progress: float, light: Light, curve: Curve) -> Frame:

@@ -1,14 +1,23 @@
 """How far into the night it is. Only the present moment counts, so the clock is free to jump."""
 
-import time
 from datetime import UTC, datetime
 
-from pi_life.settings.forms import minutes_after_midnight
+from pi_life.settings.forms import minutes_after_midnight, time_zone
 from pi_life.settings.model import NightSettings
 
 _DUSK_MINUTES = 20  # before the night's start, and after its end
 _DUSK_DEGREES = 6  # of the sun below the horizon: civil twilight
 _DAY_MINUTES = 24 * 60
+
+
+def local_time(unix_time: float, settings: NightSettings) -> datetime:
+    zone = time_zone(settings.time_zone) if settings.time_zone else None
+    return datetime.fromtimestamp(unix_time, UTC).astimezone(zone)
+
+
+def utc_offset_seconds(unix_time: float, settings: NightSettings) -> float:
+    offset = local_time(unix_time, settings).utcoffset()
+    return offset.total_seconds() if offset else 0
 
 
 def darkness_at(unix_time: float, settings: NightSettings) -> float:
@@ -39,8 +48,8 @@ def next_turn(unix_time: float, settings: NightSettings) -> tuple[float, bool] |
 
 def _by_the_clock(unix_time: float, settings: NightSettings) -> float:
     start, end = map(minutes_after_midnight, (settings.night_start, settings.night_end))
-    local = time.localtime(unix_time)
-    minute = local.tm_hour * 60 + local.tm_min + local.tm_sec / 60
+    local = local_time(unix_time, settings)
+    minute = local.hour * 60 + local.minute + local.second / 60
     if (minute - start) % _DAY_MINUTES <= (end - start) % _DAY_MINUTES:
         return 1
     return 1 - min((start - minute) % _DAY_MINUTES, (minute - end) % _DAY_MINUTES) / _DUSK_MINUTES

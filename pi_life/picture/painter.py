@@ -39,7 +39,7 @@ class Painter:
     background: str
     light: Light
     curve: Curve
-    date: float
+    date: float  # as Unix time would be, if the wall's time zone were UTC
 
     @cached_property
     def lit_background(self) -> Colours:

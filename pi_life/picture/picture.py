@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from pi_life.grid import Frame, Place
+from pi_life.grid import Cells, Frame, Place
 from pi_life.life.timeline import Cause, Event
 from pi_life.picture.flash_limiter import SLOWEST_FLASHING_TICK_SECONDS, FlashLimiter, mixed
-from pi_life.picture.hints import RIPPLE_SECONDS, Hint, with_hint, with_ripple
+from pi_life.picture.hints import RIPPLE_SECONDS, Hint, code_frame, with_hint, with_ripple
 from pi_life.picture.oklab import Colours
 from pi_life.picture.painter import Painter, Painting
 from pi_life.picture.styles import Scene
@@ -57,7 +57,8 @@ class Picture:
         self._old_background = painter.lit_background
         self._afterimage = np.full((*scene.world.shape, 3), np.rint(self._old_background), np.uint8)
         self._dissolve = _Span(now, _FADE_IN_SECONDS)
-        self._fade = self._hint_fade = self._ripple = _Span()
+        self._fade = self._hint_fade = self._code_fade = self._ripple = _Span()
+        self._code: Cells | None = None
         self._hint: Hint | None = None
         self._ripple_centre = (0, 0)
         self._flash_limiter: FlashLimiter | None = None
@@ -105,6 +106,11 @@ class Picture:
             self._hint, self._hint_fade = hint or self._hint, _Span(until, _HINT_FADE_SECONDS)
             self._changed = True
 
+    def show_code(self, cells: Cells | None, now: float, seconds: float) -> None:
+        if cells is not None:
+            self._code = cells
+        self._code_fade, self._changed = _Span(now + seconds, _HINT_FADE_SECONDS), True
+
     def ripple(self, centre: Place, now: float) -> None:
         self._ripple_centre, self._ripple = centre, _Span(now, RIPPLE_SECONDS)
 
@@ -119,7 +125,7 @@ class Picture:
             return -math.inf
         next_frame = self._drawn_at + frame_seconds
         soonest = next_frame if self._flash_limiter and self._flash_limiter.is_behind else math.inf
-        for span in (self._fade, self._dissolve, self._hint_fade, self._ripple):
+        for span in (self._fade, self._dissolve, self._hint_fade, self._code_fade, self._ripple):
             if span.end > self._drawn_at:
                 soonest = min(soonest, span.end, max(span.start, next_frame))
         return soonest
@@ -133,6 +139,10 @@ class Picture:
         if self._hint and now < self._hint_fade.end:
             hinted = with_hint(frame, self._hint, light, curve)
             frame = mixed(self._with_stamp(hinted), frame, self._hint_fade.progress(now))
+        if self._code is not None and now < self._code_fade.end:
+            frame = mixed(
+                code_frame(self._code, frame.shape[:2]), frame, self._code_fade.progress(now)
+            )
         return frame
 
     def background(self, now: float) -> Colour:

@@ -10,6 +10,7 @@ from functools import partial
 from http import HTTPStatus
 
 import msgspec
+import numpy as np
 from aiohttp import web
 from aiohttp.typedefs import Handler
 from aiohttp.web import Request, Response
@@ -24,15 +25,18 @@ from pi_life.patterns.pattern import Pattern
 from pi_life.patterns.reader import name_of_file, parse_pattern
 from pi_life.patterns.rle import rle_of
 from pi_life.remote import views
-from pi_life.remote.link import Link, Shot
+from pi_life.remote.link import Link, Shot, page_url
+from pi_life.remote.pairing import qr_code
 from pi_life.remote.token import Token
 from pi_life.settings.check import checked
 from pi_life.wall import commands
 from pi_life.wall.commands import Acknowledge
-from pi_life.wall.history import find_board
+from pi_life.wall.history import KeptBoard, find_board
 from pi_life.wall.wall import Snapshot
 
 _COMMANDS_A_FILE = 40  # what one counts as, against the limit on their rate
+_COMMANDS_A_THUMBNAIL, _THUMBNAIL_PIXELS = 2, 128
+_ADDRESS = re.compile(r"https?://[!-\"$-~]{1,200}")  # ASCII, with no space and no #
 _MOST_JSON_BYTES = 4096
 _DIGITS = re.compile("[0-9]{1,9}")
 
@@ -44,7 +48,7 @@ _TOKEN_SECONDS = 1.0  # how long an open stream may outlive its token
 
 class Api:
     def __init__(self, link: Link, token: Token) -> None:
-        self._link, self._stream = link, Stream(link, token)
+        self._link, self._token, self._stream = link, token, Stream(link, token)
 
     def calls(self) -> list[tuple[str, str, Handler]]:
         return [
@@ -63,6 +67,9 @@ class Api:
             ("GET", "board.rle", self._download),
             ("PUT", "board.rle", self._load),
             ("GET", "boards", self._earlier_boards),
+            ("GET", "thumbnail", self._thumbnail),
+            ("GET", "backup", self._backup),
+            ("GET", "link", self._link_for_another_phone),
             ("POST", "restore", self._restore),
             ("GET", "sightings", partial(self._slow_view, views.sightings_of)),
             ("GET", "guide", partial(self._slow_view, views.guide_of)),
@@ -148,6 +155,32 @@ class Api:
     async def _earlier_boards(self, _request: Request) -> Response:
         return _as_json(views.boards_of(self._link.wall))
 
+    async def _thumbnail(self, request: Request) -> Response:
+        board = find_board(self._link.wall.history.earlier, request.query.get("id", ""))
+        self._link.spend(_COMMANDS_A_THUMBNAIL)
+        return _as_json({"png": (await asyncio.to_thread(_thumbnail_of, board)).decode()})
+
+    async def _backup(self, _request: Request) -> Response:
+        self._link.spend(_COMMANDS_A_FILE)
+        try:
+            content = await asyncio.to_thread(self._link.backup, self._link.wall)
+        except OSError as error:
+            cause = f"The wall cannot make a backup: {error.strerror}."
+            return refusal(HTTPStatus.INTERNAL_SERVER_ERROR, cause)
+        headers = {"Content-Disposition": 'attachment; filename="pi-life.backup"'}
+        return Response(body=content, content_type="application/octet-stream", headers=headers)
+
+    async def _link_for_another_phone(self, request: Request) -> Response:
+        """The page knows its own address best, as it may be behind a proxy."""
+        self._link.spend(_COMMANDS_A_FILE)
+        address = request.query.get("address") or page_url(
+            self._link.wall.settings.remotes.web or ""
+        )
+        if not _ADDRESS.fullmatch(address):
+            raise SettingError("address", "give the page's own, as in http://192.168.1.9:8080/.")
+        link = f"{address}#{self._token.current()}"
+        return _as_json({"link": link, "picture": views.picture_of(qr_code(link))})
+
     async def _restore(self, request: Request) -> Response:
         board = find_board(self._link.wall.history.earlier, request.query.get("id", ""))
         return await self._done(commands.Restore(board.id))
@@ -195,7 +228,7 @@ class Stream:
             if self._link.shot is None:  # the loop draws for the page only while it has a viewer
                 await _caught_up(self._link)
                 self._fresh_until = 0
-            await self._send_events(response, request.headers["Authorization"])
+            await self._send_events(response, request.headers)
         except (TimeoutError, ConnectionError):
             if request.transport:
                 request.transport.abort()
@@ -203,9 +236,9 @@ class Stream:
             self._link.viewers -= 1
         return response
 
-    async def _send_events(self, response: web.StreamResponse, authorization: str) -> None:
+    async def _send_events(self, response: web.StreamResponse, headers: Mapping[str, str]) -> None:
         sent, heartbeat = (b"", b""), 0.0
-        while self._token.admits(authorization, reread_after_seconds=_TOKEN_SECONDS):
+        while self._token.admits(headers, reread_after_seconds=_TOKEN_SECONDS):
             latest, now = self._latest(), time.monotonic()
             news = b"".join(new for new, old in zip(latest, sent, strict=True) if new != old)
             if news or now >= heartbeat:
@@ -226,10 +259,20 @@ class Stream:
 
 
 def _events_of(shot: Shot) -> bytes:
-    png = io.BytesIO()
-    Image.fromarray(shot.frame).save(png, "PNG", compress_level=1)
     background = _event(b"background", b"#" + bytes(shot.background).hex().encode())
-    return background + _event(b"frame", base64.b64encode(png.getvalue()))
+    return background + _event(b"frame", _base64_png(Image.fromarray(shot.frame)))
+
+
+def _thumbnail_of(board: KeptBoard) -> bytes:
+    image = Image.fromarray(board.world.unpacked().board.cells.view(np.uint8) * np.uint8(255))
+    image.thumbnail((_THUMBNAIL_PIXELS, _THUMBNAIL_PIXELS), Image.Resampling.BOX)
+    return _base64_png(image)
+
+
+def _base64_png(image: Image.Image) -> bytes:
+    png = io.BytesIO()
+    image.save(png, "PNG", compress_level=1)
+    return base64.b64encode(png.getvalue())
 
 
 def _event(name: bytes, data: bytes) -> bytes:

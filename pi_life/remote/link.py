@@ -9,7 +9,7 @@ import socket
 import sys
 import threading
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
@@ -18,6 +18,7 @@ from pi_life.errors import InputError
 from pi_life.grid import Frame
 from pi_life.patterns.library import Library
 from pi_life.picture.picture import Picture
+from pi_life.remote.pairing import Pairing
 from pi_life.settings import forms
 from pi_life.settings.check import live_change
 from pi_life.settings.forms import Colour
@@ -42,9 +43,17 @@ class TooManyError(InputError):
 
 
 class Link:
-    def __init__(self, send: Send, wall: Snapshot, picture: Picture, library: Library) -> None:
+    def __init__(
+        self,
+        send: Send,
+        wall: Snapshot,
+        picture: Picture,
+        library: Library,
+        backup: Callable[[Snapshot], bytes],
+    ) -> None:
         """`picture` is the page's own, since a screen shows dimness otherwise than a panel."""
         self.send, self.wall, self.library = send, wall, library
+        self.backup, self.pairing = backup, Pairing(send)
         self.viewers = 0
         self.shot: Shot | None = None  # only while there are viewers
         self.has_news = threading.Event()
@@ -55,6 +64,7 @@ class Link:
     def update(self, wall: Snapshot, now: float) -> float:
         """A listener for the loop."""
         before, self.wall = self.wall, wall
+        self.pairing.attend(wall)
         if _news_of(before) != _news_of(wall):
             self.has_news.set()
         if not self.viewers:

@@ -5,6 +5,7 @@ import math
 import re
 import secrets
 import time
+from collections.abc import Mapping
 from pathlib import Path
 
 from pi_life.system.files import replacing
@@ -27,10 +28,12 @@ class Token:
             file.write(f"{secret}\n".encode())
         return secret
 
-    def admits(self, authorization: str, *, reread_after_seconds: float = 0) -> bool:
+    def admits(self, headers: Mapping[str, str], *, reread_after_seconds: float = 0) -> bool:
         """Another process may have replaced the token, which only its file can tell."""
-        scheme, _, offered = authorization.partition(" ")
-        if scheme.lower() != "bearer" or not offered.isascii():
+        # The page has a header of its own, since a proxy's login needs Authorization for itself.
+        scheme, _, bearer = headers.get("Authorization", "").partition(" ")
+        offered = headers.get("X-Token") or (bearer if scheme.lower() == "bearer" else "")
+        if not offered or not offered.isascii():
             return False
         now = time.monotonic()
         if now >= self._read_at + reread_after_seconds:

@@ -2,7 +2,6 @@
 
 import contextlib
 import math
-import time
 from datetime import UTC, datetime
 from functools import lru_cache
 
@@ -20,13 +19,14 @@ from pi_life.objects.names import NAMES
 from pi_life.objects.sightings import SIGHTING_TICKS, is_rare
 from pi_life.patterns.library import Library
 from pi_life.patterns.pattern import PatternError
-from pi_life.picture.night import next_turn
+from pi_life.picture.night import local_time, next_turn, utc_offset_seconds
 from pi_life.settings.check import LIVE
 from pi_life.wall.wall import Snapshot
 
 View = dict[str, object]
 
 _LARGEST_PREVIEW_CELLS = 64  # a side
+_NAME_OF_RULE = {parse_rule(name): name for name in NAMED_RULES}
 _MOST_HERE = 8
 _LEAST_REACH_CELLS = 4
 _REACH_SHARE = 1 / 32  # of the board's width: a fingertip, on a phone
@@ -34,7 +34,9 @@ _REACH_SHARE = 1 / 32  # of the board's width: a fingertip, on a phone
 
 def state_of(wall: Snapshot) -> View:
     height, width = wall.world.shape
-    awake_until = _on_the_clock(wall.date + wall.awake_seconds) if wall.awake_seconds else None
+    awake_until = (
+        _on_the_clock(wall.date + wall.awake_seconds, wall) if wall.awake_seconds else None
+    )
     return {key: wall.setting(key) for key in LIVE} | {
         "gardener": wall.settings.gardening,
         "width": width,
@@ -42,6 +44,7 @@ def state_of(wall: Snapshot) -> View:
         "generation": wall.world.board.generation,
         "population": wall.world.board.population,
         "rule_code": str(parse_rule(wall.world.rule)),
+        "rule_name": _NAME_OF_RULE.get(parse_rule(wall.world.rule)),
         "stamp_rule": wall.stamp_rule,
         "light": math.ceil(round(100 * wall.light_level, 3)),
         "darkness": wall.darkness,
@@ -61,17 +64,20 @@ def state_of(wall: Snapshot) -> View:
 
 
 def night_of(wall: Snapshot) -> View:
-    local, turn = time.localtime(wall.date), next_turn(wall.date, wall.settings.night)
+    local, turn = (
+        local_time(wall.date, wall.settings.night),
+        next_turn(wall.date, wall.settings.night),
+    )
     view: View = {
-        "time": _on_the_clock(wall.date),
-        "zone": local.tm_zone,
-        "utc_offset_hours": local.tm_gmtoff / 3600,
+        "time": _on_the_clock(wall.date, wall),
+        "zone": local.tzname(),
+        "utc_offset_hours": utc_offset_seconds(wall.date, wall.settings.night) / 3600,
         "dims_at": None,
         "brightens_at": None,
     }
     if turn:
         date, dims = turn
-        view["dims_at" if dims else "brightens_at"] = _on_the_clock(date)
+        view["dims_at" if dims else "brightens_at"] = _on_the_clock(date, wall)
     return view
 
 
@@ -81,7 +87,7 @@ def patterns_of(library: Library, wall: Snapshot) -> View:
         picture = None
         if max(card.shape) <= _LARGEST_PREVIEW_CELLS and card.population:
             with contextlib.suppress(PatternError):  # its file has gone
-                picture = _picture_of(library.named(name)[1].cells)
+                picture = picture_of(library.named(name)[1].cells)
         height, width = card.shape
         facts = {"name": name, "kind": card.kind, "rule": card.plain_rule, "picture": picture}
         patterns.append(facts | {"width": width, "height": height, "fits": name in wall.stamps})
@@ -177,6 +183,7 @@ def objects_of(wall: Snapshot, near: Place | None = None) -> View:
             "name": found.name,
             "kind": found.kind,
             "period": found.period,
+            "travel": found.travel[::-1],
             "does": what_it_does(found.apgcode) if world.is_life else None,
             **_box_of(Box(found.top, found.left, found.height, found.width)),
         }
@@ -206,19 +213,19 @@ def boards_of(wall: Snapshot) -> View:
     return {"boards": boards}
 
 
-def _picture_of(cells: Cells) -> list[str]:
+def picture_of(cells: Cells) -> list[str]:
     """Rows such as ".O."."""
     return ["".join(row) for row in np.where(cells, "O", ".").tolist()]
 
 
 @lru_cache(maxsize=512)
 def _picture_of_apgcode(apgcode: str) -> list[str]:
-    return _picture_of(cells_of_apgcode(apgcode))
+    return picture_of(cells_of_apgcode(apgcode))
 
 
-def _on_the_clock(date: float) -> str:
+def _on_the_clock(date: float, wall: Snapshot) -> str:
     """The wall's own."""
-    return time.strftime("%H:%M", time.localtime(date))
+    return f"{local_time(date, wall.settings.night):%H:%M}"
 
 
 def iso_date(date: float) -> str:

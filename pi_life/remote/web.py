@@ -1,6 +1,7 @@
 """The web server: the page's files, and the guards in front of the API."""
 
 import asyncio
+import contextlib
 import json
 import logging
 import socket
@@ -26,19 +27,29 @@ MOST_BODY_BYTES = 256 * 1024
 _MOST_BYTES_A_CELL = 2  # so that the RLE of any board can be sent back
 _MOST_HEAD_BYTES = 16 * 1024
 _MOST_HEADERS = 100
+_MOST_PAIRING_BYTES = 200
 _REQUEST_SECONDS = 10
 _LINGER_SECONDS = 1  # closing on a body that is still coming would take our answer down with it
 _SEND_BUFFER_BYTES = 32 * 1024  # all that a stalled viewer can hold
 _RETRY_SECONDS = 5
 
+_HOW_TO_GET_IN = "Hold the wall's knob for five seconds, or use the link from 'pi-life remote'."
+_POLICY = "default-src 'self'; img-src 'self' data:; manifest-src 'self' data:; frame-ancestors {}"
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
+    "X-Accel-Buffering": "no",  # or nginx would hold the stream back
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-store",
     "Server": "pi-life",
 }
-_CONTENT_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+_CONTENT_TYPES = {
+    ".html": "text/html; charset=utf-8",
+    ".css": "text/css; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".svg": "image/svg+xml",
+    ".png": "image/png",
+    ".webmanifest": "application/manifest+json",
+}
 # Read before root is dropped.
 _PAGE = {file.name: file.read_bytes() for file in (files("pi_life.remote") / "page").iterdir()}
 
@@ -59,7 +70,8 @@ def _quotes_no_stranger(record: logging.LogRecord) -> bool:
 
 
 async def _serve(link: Link, token: Token) -> None:
-    host, port = forms.address(link.wall.settings.remotes.web or "")
+    address = link.wall.settings.remotes.web or ""
+    host, port = forms.address(address)
     connections: Connections = {}
     runner = web.AppRunner(
         _application(link, token, connections),
@@ -78,13 +90,16 @@ async def _serve(link: Link, token: Token) -> None:
         trouble = f"write {token.path}"
         try:
             token.current()
-            trouble = f"listen on {host}:{port}"
-            server = await asyncio.get_running_loop().create_server(new_connection, host, port)
+            trouble = f"listen on {address}"
+            hosts = (
+                None if host == "::" else host
+            )  # None is IPv4 too, and IPv6 only if there is any
+            server = await asyncio.get_running_loop().create_server(new_connection, hosts, port)
         except OSError as error:
             log.warning("The page cannot %s, and will try again: %s", trouble, error.strerror)
             await asyncio.sleep(_RETRY_SECONDS)
         else:
-            log.info("The page is on %s:%d. 'pi-life remote' prints its link.", host, port)
+            log.info("The page is on %s. 'pi-life remote' prints its link.", address)
             await server.serve_forever()
 
 
@@ -107,7 +122,10 @@ def _application(link: Link, token: Token, connections: Connections) -> web.Appl
 
     largest_body_bytes = _MOST_BYTES_A_CELL * MOST_BOARD_CELLS
     app = web.Application(middlewares=[within_limits], client_max_size=largest_body_bytes + 1)
-    app.on_response_prepare.append(_add_headers)
+    policy = _POLICY.format(link.wall.settings.remotes.web_frame_origin or "'none'")
+    app.on_response_prepare.append(partial(_add_headers, policy))
+    app.router.add_get("/{p:[Pp]}/{code:[A-Za-z0-9]{1,40}}", _scanned)
+    app.router.add_post("/api/pair", partial(_pair, link, token))
     for name in _PAGE:
         app.router.add_get("/" if name == "index.html" else f"/{name}", partial(_page_file, name))
     for method, path, handler in Api(link, token).calls():
@@ -118,14 +136,32 @@ def _application(link: Link, token: Token, connections: Connections) -> web.Appl
 
 async def _page_file(name: str, _request: web.Request) -> web.Response:
     kind = _CONTENT_TYPES[Path(name).suffix]
-    return _closing(web.Response(body=_PAGE[name], content_type=kind, charset="utf-8"))
+    return _closing(web.Response(body=_PAGE[name], headers={"Content-Type": kind}))
+
+
+async def _scanned(request: web.Request) -> web.Response:
+    """The page spends the code, so a scanner that only previews the link does not."""
+    location = f"../#pair={request.match_info['code']}"
+    return _closing(web.Response(status=HTTPStatus.FOUND, headers={"Location": location}))
+
+
+async def _pair(link: Link, token: Token, request: web.Request) -> web.Response:
+    code = ""
+    if (request.content_length or 0) <= _MOST_PAIRING_BYTES:
+        with contextlib.suppress(TimeoutError, ConnectionError, ValueError, LookupError, TypeError):
+            async with asyncio.timeout(_REQUEST_SECONDS):
+                code = str(json.loads(await request.read())["code"])
+    if link.pairing.admits(code, link.wall.now):
+        return _closing(web.json_response({"token": token.current()}))
+    cause = "That code is used up, or too old. Hold the wall's knob for five seconds for a new one."
+    return _closing(refusal(HTTPStatus.FORBIDDEN, cause))
 
 
 async def _for_the_owner(
     token: Token, connections: Connections, handler: Handler, request: web.Request
 ) -> web.StreamResponse:
-    if not token.admits(request.headers.get("Authorization", "")):
-        response = refusal(HTTPStatus.UNAUTHORIZED, "Use the link from 'pi-life remote'.")
+    if not token.admits(request.headers):
+        response = refusal(HTTPStatus.UNAUTHORIZED, _HOW_TO_GET_IN)
         response.headers["WWW-Authenticate"] = "Bearer"
         return _closing(response)
     connection = connections[request.transport]
@@ -155,8 +191,8 @@ def _closing(response: web.Response) -> web.Response:
     return response
 
 
-async def _add_headers(_request: web.Request, response: web.StreamResponse) -> None:
-    response.headers.update(_HEADERS)
+async def _add_headers(policy: str, _request: web.Request, response: web.StreamResponse) -> None:
+    response.headers.update(_HEADERS | {"Content-Security-Policy": policy})
 
 
 class Connection(asyncio.Protocol):

@@ -1,13 +1,17 @@
 """Settings that are text of a special form. Each function reads one, or says what is allowed."""
 
+import functools
 import re
 import unicodedata
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from PIL import ImageColor
 
 from pi_life.errors import InputError
 from pi_life.grid import MOST_BOARD_CELLS, MOST_BOARD_SIDE, Shape
+
+if TYPE_CHECKING:
+    from zoneinfo import ZoneInfo
 
 Colour: TypeAlias = tuple[int, int, int]
 
@@ -79,7 +83,7 @@ def colour(text: str) -> Colour:
 def address(text: str) -> tuple[str, int]:
     match = re.fullmatch(rf"({_HOST_NAME}|\[{_IPV6_ADDRESS}\]):([0-9]{{1,5}})", text)
     if not match or not 0 < int(match[2]) < 2**16:
-        raise InputError("Give HOST:PORT: 0.0.0.0:8080 for your network, 127.0.0.1:8080 for here.")
+        raise InputError("Give HOST:PORT: [::]:8080 for your network, 127.0.0.1:8080 for here.")
     return match[1].strip("[]"), int(match[2])
 
 
@@ -97,6 +101,21 @@ def host_and_port(text: str) -> tuple[str, int]:
 def host(text: str) -> None:
     if not re.fullmatch(f"{_HOST_NAME}|{_IPV6_ADDRESS}", text):
         raise InputError("Give a host name or address alone, as in homeassistant.local.")
+
+
+def origin(text: str) -> None:
+    if not re.fullmatch(rf"https?://(?a:{_HOST_NAME}|\[{_IPV6_ADDRESS}\])(:[0-9]{{1,5}})?/?", text):
+        raise InputError("Give one site, with no path, as in http://homeassistant.local:8123.")
+
+
+@functools.lru_cache(maxsize=8)
+def time_zone(name: str) -> "ZoneInfo":
+    from zoneinfo import ZoneInfo
+
+    try:
+        return ZoneInfo(name)
+    except (LookupError, ValueError, OSError):
+        raise InputError("Give a zone's name, with its capitals, as in Europe/Paris.") from None
 
 
 def topic_prefix(text: str) -> None:

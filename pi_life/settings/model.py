@@ -185,6 +185,9 @@ class NightSettings(SettingGroup, frozen=True):
     night_brightness: Is[int, SettingInfo(
         "In percent, with a warm tint. 0 is fully black.", (0, 100), live=True)] = 30
     night_wake: Is[float, SettingInfo("Seconds that a touch wakes the wall for.", (0, 86400))] = 120
+    time_zone: Is[str | None, SettingInfo(
+        "For the night and for aurora's colours. Unset, it is the machine's.",
+        form=forms.time_zone, example="Europe/Paris", live=True)] = None
     latitude: Is[float | None, SettingInfo(
         "Where the wall is, if night is 'sun': degrees north.", (-90, 90), live=True)] = None
     longitude: Is[float | None, SettingInfo(
@@ -245,8 +248,11 @@ class RemoteSettings(SettingGroup, frozen=True):
     heading = "Remotes"
 
     web: Is[str | None, SettingInfo(
-        "Serve the page for phones at HOST:PORT, as in 0.0.0.0:8080.",
-        form=forms.address, example="0.0.0.0:8080", everyday=True)] = None
+        "Serve the page for phones at HOST:PORT, as in [::]:8080.",
+        form=forms.address, example="[::]:8080", everyday=True)] = None
+    web_frame_origin: Is[str | None, SettingInfo(
+        "One site that may show the page in a frame, as a Home Assistant card does.",
+        form=forms.origin, example="http://homeassistant.local:8123")] = None
     mqtt_host: Is[str | None, SettingInfo("The MQTT broker of Home Assistant.", form=forms.host,
         example="homeassistant.local", everyday=True)] = None
     mqtt_port: Is[int | None, SettingInfo(

@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import itertools
 import os
+import tempfile
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -55,6 +56,12 @@ def write_backup(path: Path, backup: Backup) -> None:
     with replacing(path) as draft, writing(Path(draft.name)) as database:
         for key, value in rows.items():
             database.put(key, value)
+
+
+def backup_bytes(backup: Backup) -> bytes:
+    with tempfile.TemporaryDirectory() as folder:
+        write_backup(path := Path(folder, "backup"), backup)
+        return path.read_bytes()
 
 
 def read_backup(path: Path) -> Backup:

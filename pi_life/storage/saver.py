@@ -6,9 +6,8 @@ import math
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 
-from pi_life.life.timeline import Cause
-from pi_life.settings.precedence import Sources
-from pi_life.storage.state import State, UnusableError
+from pi_life.settings.precedence import Choices, Sources
+from pi_life.storage.state import State, UnusableError, state_of_the_wall
 from pi_life.storage.store import Store
 from pi_life.wall.commands import Send
 from pi_life.wall.wall import Snapshot
@@ -63,24 +62,18 @@ class Saver:
         self._thread.shutdown()
         self._save(wall, is_the_last=True)
 
+    def choices_on(self, wall: Snapshot) -> Choices:
+        new = {k: value for k, value in wall.remembered.items() if value != self._remembered[k]}
+        return self._state.choices | (self._sources.chosen_now(new) if new else {})
+
     def _look(self) -> None:
         with contextlib.suppress(OSError, UnusableError):  # the next save will tell, or mend it
             for command in self._store.news():
                 self._send(command)
 
     def _save(self, wall: Snapshot, is_the_last: bool) -> None:
-        history = wall.history
-        hanging = history.hanging.kept(wall.own_world, Cause.OTHER_RUN, wall.now, wall.date)
-        new = {k: value for k, value in wall.remembered.items() if value != self._remembered[k]}
-        self._remembered = wall.remembered
-        self._state = replace(
-            self._state,
-            boards=(hanging, *history.earlier),
-            undos=history.undos,
-            guide=wall.guide,
-            diary=wall.diary,
-            choices=self._state.choices | (self._sources.chosen_now(new) if new else {}),
-        )
+        state = state_of_the_wall(wall, self.choices_on(wall))
+        self._state, self._remembered = replace(state, damage=self._state.damage), wall.remembered
         try:
             if is_the_last or self._spare_is_old(wall.date):
                 self._store.copy_to_the_spare(self._state, wall.date)

@@ -16,11 +16,13 @@ import msgspec
 from msgspec import structs
 
 from pi_life.errors import printable
+from pi_life.life.timeline import Cause
 from pi_life.objects.apgcode import cells_of_apgcode
 from pi_life.objects.diary import Diary, DiaryEntry, in_order
 from pi_life.objects.guide import Entry, Guide
 from pi_life.settings.precedence import Choice, Choices
 from pi_life.wall.history import KeptBoard, Undoable
+from pi_life.wall.wall import Snapshot
 
 VERSION = 3
 TABLES = ("boards", "layers", "guide", "diary", "choices", "notes", "files")
@@ -65,6 +67,12 @@ class State:
     choices: Choices = field(default_factory=dict)
     damage: tuple[Damage, ...] = ()
     diary: Diary = ()
+
+
+def state_of_the_wall(wall: Snapshot, choices: Choices) -> State:
+    history = wall.history
+    hanging = history.hanging.kept(wall.own_world, Cause.OTHER_RUN, wall.now, wall.date)
+    return State((hanging, *history.earlier), history.undos, wall.guide, choices, diary=wall.diary)
 
 
 def rows_of(state: State) -> Rows:

@@ -70,6 +70,14 @@ class Return:
     """From a show."""
 
 
+@dataclass(frozen=True, eq=False)
+class ShowCode:
+    """A QR code, in place of the art. None takes it away."""
+
+    cells: Cells | None
+    seconds: float = 0
+
+
 @dataclass(frozen=True)
 class Resize:
     shape: Shape
@@ -87,6 +95,8 @@ class Quit:
     """For the loop."""
 
 
-Action: TypeAlias = Change | Stamp | Reseed | Step | Load | Restore | Undo | Show | Return | Resize
+Action: TypeAlias = (
+    Change | Stamp | Reseed | Step | Load | Restore | Undo | Show | ShowCode | Return | Resize
+)
 Command: TypeAlias = Gesture | Action | Adopt | Acknowledge | Quit
 Send: TypeAlias = Callable[[Command], None]

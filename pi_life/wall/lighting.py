@@ -6,7 +6,7 @@ from pi_life.displays.curve import Curve
 from pi_life.life.timeline import Moment
 from pi_life.life.world import World
 from pi_life.picture.light import Light
-from pi_life.picture.night import darkness_at
+from pi_life.picture.night import darkness_at, utc_offset_seconds
 from pi_life.picture.painter import STYLES, Painter
 from pi_life.picture.picture import Picture
 from pi_life.picture.styles import Scene
@@ -60,4 +60,5 @@ class Lighting:
     def _painter(self, settings: Settings, curve: Curve) -> Painter:
         palette = settings.picture.all_palettes[settings.picture.palette]
         date = self._minute * _DRIFT_STEP_SECONDS if STYLES[palette.style].changes_with_time else 0
+        date += utc_offset_seconds(date, settings.night)
         return Painter(palette, settings.picture.background, self.light, curve, date)

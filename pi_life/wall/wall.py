@@ -55,6 +55,7 @@ class Snapshot(NamedTuple):
     now: float
     date: float
     changes: int  # that people have made to the board
+    pairing_requests: int  # times that the knob has been held for a code
     remembered: Values  # each live setting, as a start with no flags is to have it
 
     @property
@@ -93,7 +94,7 @@ class Wall:
         seeding, self._colouring, gardening, self._touching = streams
         self._live, self._when = live, Moment(0, date)
         self._ticked_at = self._last_input_at = 0.0
-        self.ticks = self._changes = 0
+        self.ticks = self._changes = self._pairing_requests = 0
 
         self._boards = Boards(settings, opening, seeding, self._colouring)
         self._timeline = self._boards.timeline
@@ -187,6 +188,7 @@ class Wall:
             now=self._when.now,
             date=self._when.date,
             changes=self._changes,
+            pairing_requests=self._pairing_requests,
             remembered=remembered,
         )
 
@@ -249,6 +251,8 @@ class Wall:
                 self._live.turn_to(speed, now)
             case Act.TOUCH:
                 self._stamp(commands.Stamp())
+            case Act.VERY_LONG_PRESS:
+                self._pairing_requests += 1
             case dict(values):
                 self._change(values)
         self._show_any_hint()
@@ -286,6 +290,11 @@ class Wall:
             case commands.Show(name, bare):
                 self._live.begin_show()
                 self._boards.show(name, bare.coloured(self._colouring), self._when)
+            case commands.ShowCode(cells, seconds):
+                if cells is not None:  # the hold that asked for it turned the wall off on its way
+                    self._live.choose({"on": True})
+                for picture in self._lighting.pictures:
+                    picture.show_code(cells, self._when.now, seconds)
             case commands.Resize(shape):
                 self._boards.resize(shape, self._when)
 

@@ -67,7 +67,7 @@ def test_viewers_share_one_look_at_the_token_but_a_call_takes_its_own(tmp_path, 
     token, now = Token(tmp_path), 100.0
     monkeypatch.setattr(time, "monotonic", lambda: now)
     for seconds_later, reread_after_seconds in ((0, 0), (1, 1)):
-        old = f"Bearer {token.current()}"
+        old = {"X-Token": token.current()}
         assert token.admits(old)
         Token(tmp_path).replace()
         assert token.admits(old, reread_after_seconds=1)
@@ -257,7 +257,7 @@ def test_the_night_is_told_in_the_walls_own_time(start_wall, monkeypatch):
 
 
 def test_the_rate_of_commands_is_limited(monkeypatch):
-    link, now = Link(None, None, None, None), 100.0
+    link, now = Link(None, None, None, None, None), 100.0
     monkeypatch.setattr(time, "monotonic", lambda: now)
     link.spend(COMMANDS_A_SECOND)
     with pytest.raises(TooManyError):

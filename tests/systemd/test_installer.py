@@ -100,7 +100,7 @@ def test_a_pi_5_with_a_bonnet_is_lit_by_one_command_and_never_as_root(machine):
         "led_cols": 64,
         "led_chain": 2,
         "night": "clock",
-        "web": "0.0.0.0:8080",
+        "web": "[::]:8080",
     }
     for word in ("Pi5-Piomatter", "numpy>=", "python3-lgpio", "systemctl restart", "is running"):
         assert word in said
