@@ -113,9 +113,7 @@ class Cursor:
     def hop(self, shape: Shape, now: float) -> None:
         """After a stamp, so that they spread over the wall."""
         if now >= self._placed_until:
-            down, across = (
-                round(share * side) for share, side in zip(_HOP_SHARES, shape, strict=True)
-            )
+            down, across = np.rint(np.multiply(_HOP_SHARES, shape)).astype(int).tolist()
             self._place = self._place[0] + down, self._place[1] + across
 
 

@@ -13,11 +13,12 @@ from pi_life.objects.sightings import ARISES_AFTER_TICKS, SIGHTING_TICKS, Sighti
 
 _LEAD_TICKS = 40  # from stamp to lull: time for a glider to fly ten cells
 _AFTERMATH_TICKS = 30  # past the lull, in which a rare thing may still settle
+_TICKS_TO_NOTICE = 45  # an oscillator, by its coming round again
 _REPEAT_TICKS = 90  # that a board may go round in circles
 
 # All worth is in ticks of liveliness.
 _FIRST_OF_ITS_KIND_TICKS = 30_000
-_SIGHTING_TICKS_WORTH = 700  # and up to three times that, for a kind that has been seen only once
+_SIGHTING_TICKS_WORTH = 1000  # and up to twice that, for a kind that has been seen only once
 _LONG_SIGHTING_TICKS = 250  # one that lasts so long is worth half as much again
 _SHARE_IN_THE_DARK = _SHARE_CUT_BY_AN_EDGE = 0.3
 _TICKS_LOST_A_QUIET_TICK = 0.8
@@ -66,7 +67,8 @@ class StayLively:
         self.longest_ticks = longest_ticks
         self.least_liveliness = 1.0
         self.worth_of_kind: Callable[[str], float] | None = None
-        if start.world.is_life:
+        # On an empty board, the quickest way to something rare would open every bloom.
+        if start.world.is_life and start.population:
             self.worth_of_kind = self._worth_of_kind
         self._start, self._times_seen, self._is_lit_at = start, times_seen, is_lit_at
         self._eagerness = min(max(1 + ticks_in_hand / MOST_TICKS_IN_HAND, _LEAST_EAGERNESS), 1)
@@ -91,7 +93,7 @@ class StayLively:
             if future.repeats_from is not None:
                 end = min(end, max(start, future.repeats_from) + _REPEAT_TICKS)
             until = end - _LEAD_TICKS
-            yield from runner.run(future.generation + _AFTERMATH_TICKS)
+            yield from runner.run(future.generation + _AFTERMATH_TICKS + _TICKS_TO_NOTICE)
 
         sightings = [
             one
@@ -108,10 +110,8 @@ class StayLively:
         worth = end - start + stir - _TICKS_LOST_A_QUIET_TICK * quiet_ticks
         if outcome is None and until < start + _LEAD_TICKS:  # nothing is worth a lull
             return Verdict(worth + LEAST_LIVELY_CELLS / future.lively_cells, until)
-        if outcome is None:
-            worth += min(
-                until - start, TICKS_A_STAMP[future.world.edges]
-            )  # the stamp that is saved
+        if outcome is None:  # a stamp is saved
+            worth += min(until - start, TICKS_A_STAMP[future.world.edges])
         kinds = {one.track.found.apgcode: self._worth_of(one) for one in sightings}
         sure = (one for one in sightings if one.first + SIGHTING_TICKS < until)
         return Verdict(worth + sum(kinds.values()), until, tuple(map(_forecast_of, sure)))
@@ -120,7 +120,7 @@ class StayLively:
         times_seen = self._times_seen.get(apgcode)
         if not times_seen:
             return _FIRST_OF_ITS_KIND_TICKS
-        return float(self._eagerness * _SIGHTING_TICKS_WORTH * (1 + 2 / times_seen**0.5))
+        return float(self._eagerness * _SIGHTING_TICKS_WORTH * (1 + 1 / times_seen**0.5))
 
     def _worth_of(self, sighting: Sighting) -> float:
         worth = self._worth_of_kind(sighting.track.found.apgcode)

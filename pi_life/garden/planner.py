@@ -116,10 +116,8 @@ class Search:
         is_a_window = is_thinning and board_indices.size > _MOST_CELLS_TO_CALM
         if is_a_window:
             start, board_indices = _window_on(start, board_indices, self._rng)
-        world, share_of_the_board = (
-            start.world,
-            board_indices.size / self.start.world.board.cells.size,
-        )
+        world = start.world
+        share_of_the_board = board_indices.size / self.start.world.board.cells.size
         symmetry = cycle.symmetry if cycle.phase == "bloom" else None
         plantings = Plantings(start.cells(), world.wraps, kind, symmetry, self._rng)
         if is_thinning:
@@ -146,14 +144,12 @@ class Search:
             if (is_over or spent >= next_look) and trials.promising:
                 next_look = 4 * spent
                 for _ in range(_LAST_CLOSE_LOOKS if is_over else _CLOSE_LOOKS):
-                    if trials.promising and (
-                        is_a_window or trials.promising[0].score > self._worth
-                    ):
+                    to_beat = -np.inf if is_a_window else self._worth  # a window scores only itself
+                    if trials.promising and trials.promising[0].score > to_beat:
                         outcome = trials.promising.pop(0)
                         planting = board_indices.take(outcome.planting).tolist()
-                        yield from self._look_closely(
-                            aim, cycle, outcome._replace(planting=planting)
-                        )
+                        outcome = outcome._replace(planting=planting)
+                        yield from self._look_closely(aim, cycle, outcome)
                 self.has_had_a_fair_try = trials.finished >= _FAIR_TRIES
                 if is_over:
                     return

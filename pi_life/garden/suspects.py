@@ -16,14 +16,8 @@ from pi_life.grid import Bytes
 
 ROUND_TICKS = 30
 _SHIP_TICKS = 12
-LOOKS_BACK_TICKS = (
-    30,
-    28,
-    24,
-    _SHIP_TICKS,
-    2,
-    0,
-)  # every period up to 8, and 10, 12, 14, 15 and 30
+# These find every period up to 8, and 10, 12, 14, 15 and 30.
+LOOKS_BACK_TICKS = (30, 28, 24, _SHIP_TICKS, 2, 0)
 _FLIGHT_CELLS = _SHIP_TICKS // 2
 _SHIP_LINE_CELLS = 4  # every phase of every common ship has such a line, along its way
 PATCH_REACH_CELLS = 3

@@ -93,7 +93,7 @@ class Trials:
             self._ages += ROUND_TICKS
             if watches:
                 yield from self._note_suspects(by_ticks_ago)
-            self._end_lanes(now, (now ^ by_ticks_ago[2]) & (now ^ by_ticks_ago[ROUND_TICKS]))
+            self._end_lanes(now, now ^ by_ticks_ago[2], now ^ by_ticks_ago[ROUND_TICKS])
 
     def _refill(self, stack: Bytes) -> None:
         lanes = np.flatnonzero(self._ended)
@@ -132,10 +132,14 @@ class Trials:
         for found in (yield from rare_objects_on(board, self._world, among)):
             self._apgcode_of_patch[patch] = found.apgcode
 
-    def _end_lanes(self, now: Bytes, changing: Bytes) -> None:
-        aim, liveliness = self._aim, _counts(_folded(changing)) / self._lively_cells
+    def _end_lanes(self, now: Bytes, beating: Bytes, new: Bytes) -> None:
+        aim, liveliness = self._aim, _counts(_folded(beating & new)) / self._lively_cells
+        is_spent = liveliness < aim.least_liveliness
+        if aim.worth_of_kind:  # a rare thing is often the last to form, and takes a round to show
+            was_lively = (self._ages > ROUND_TICKS) & (self._quiet_ticks == 0)
+            is_spent &= ~(was_lively & _lanes_with_any(beating & new))
         self._quiet_ticks[liveliness < 1] += ROUND_TICKS
-        self._ended = (liveliness < aim.least_liveliness) | (self._ages >= aim.longest_ticks)
+        self._ended = is_spent | (self._ages >= aim.longest_ticks)
         self.finished += int(np.count_nonzero(self._ended))
         lanes = Lanes(self._ages, self._quiet_ticks, liveliness, lambda: _counts(now))
         scores = aim.scores(lanes) + self._bonuses

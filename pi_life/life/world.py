@@ -25,9 +25,7 @@ class Board:
     hues: Bytes  # handed down by the parents
     generation: int = 0
     fresh: Cells | None = None  # stamped by a person since the last tick
-    touched: Bytes | None = (
-        None  # ticks left for which each cell is known to come from such a stamp
-    )
+    touched: Bytes | None = None  # ticks left in which each cell is known to come from such a stamp
 
     @classmethod
     def of(cls, cells: Cells, rng: np.random.Generator) -> Self:

@@ -116,10 +116,8 @@ def _usable_pattern(path: Path) -> Pattern:
 
 
 def _decoded(code: str) -> Pattern:
-    try:
-        return Pattern(
-            cells_of_apgcode(code), name=name_or_apgcode(code), edges="wrap"
-        )  # as the classics are
+    try:  # its edges wrap, as the classics' do
+        return Pattern(cells_of_apgcode(code), name=name_or_apgcode(code), edges="wrap")
     except InputError as error:
         raise PatternError(str(error)) from None
 

@@ -51,20 +51,16 @@ class Pairing:
             return
         if len(cells) + 2 * _LEAST_MARGIN_CELLS <= min(wall.world.shape):
             with self._lock:
-                self._code, self._until, self._guesses_left = (
-                    code,
-                    wall.now + _SECONDS,
-                    _MOST_GUESSES,
-                )
+                self._code, self._until = code, wall.now + _SECONDS
+                self._guesses_left = _MOST_GUESSES
             self._send(ShowCode(cells, _SECONDS))
 
     def admits(self, code: str, now: float) -> bool:
         with self._lock:
             if now >= self._until:
                 return False
-            is_right = hmac.compare_digest(
-                code.upper().encode(errors="replace"), self._code.encode()
-            )
+            guess = code.upper().encode(errors="replace")
+            is_right = hmac.compare_digest(guess, self._code.encode())
             self._guesses_left -= 1
             if is_right or not self._guesses_left:
                 self._until = -math.inf

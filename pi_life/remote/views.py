@@ -64,10 +64,8 @@ def state_of(wall: Snapshot) -> View:
 
 
 def night_of(wall: Snapshot) -> View:
-    local, turn = (
-        local_time(wall.date, wall.settings.night),
-        next_turn(wall.date, wall.settings.night),
-    )
+    local = local_time(wall.date, wall.settings.night)
+    turn = next_turn(wall.date, wall.settings.night)
     view: View = {
         "time": _on_the_clock(wall.date, wall),
         "zone": local.tzname(),

@@ -91,9 +91,7 @@ async def _serve(link: Link, token: Token) -> None:
         try:
             token.current()
             trouble = f"listen on {address}"
-            hosts = (
-                None if host == "::" else host
-            )  # None is IPv4 too, and IPv6 only if there is any
+            hosts = None if host == "::" else host  # None is IPv4, and IPv6 if there is any
             server = await asyncio.get_running_loop().create_server(new_connection, hosts, port)
         except OSError as error:
             log.warning("The page cannot %s, and will try again: %s", trouble, error.strerror)

@@ -42,12 +42,8 @@ def is_mirrored(cells):
 )
 def test_the_wall_thins_out_blooms_and_is_broken_by_a_glider(size, edges):
     day, phases = run(Rig(size=size, edges=edges).wall, 2300)
-    assert [phase for phase, _ in itertools.groupby(phases)] == [
-        "wild",
-        "thinning",
-        "bloom",
-        "wild",
-    ]
+    in_turn = [phase for phase, _ in itertools.groupby(phases)]
+    assert in_turn == ["wild", "thinning", "bloom", "wild"]
     opens = phases.index("bloom")
     ends = opens + phases.count("bloom")
     assert not day[opens - 1].any()
