@@ -1,7 +1,6 @@
 """pi-life boards, backup and restore"""
 
 import contextlib
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,6 +11,8 @@ from pi_life.cli.start import Start, wall_store
 from pi_life.errors import DeviceError, InputError, printable
 from pi_life.grid import size_text
 from pi_life.life.timeline import ENDINGS
+from pi_life.picture.night import local_time
+from pi_life.settings.model import NightSettings
 from pi_life.settings.precedence import Sources
 from pi_life.storage import backup as backups
 from pi_life.storage.state import State
@@ -32,7 +33,7 @@ def boards(sources: Sources, restore: str | None) -> None:
     with as_owner_of(state_folder()), _naming(store.path):
         state = store.read()
         if restore is None:
-            _list(state)
+            _list(state, sources.in_force(state.choices, {}, None).night)
             return
         board = find_board(state.boards, restore)
         store.save(state)
@@ -89,10 +90,11 @@ def _naming(path: Path) -> Iterator[None]:
         raise DeviceError(f"Cannot use {error.filename or path}: {error.strerror}.") from None
 
 
-def _list(state: State) -> None:
+def _list(state: State, clock: NightSettings) -> None:
     if state.boards[1:]:
         heads = "ID", "Until", "Generation", "Alive", "Size", "Rule", "Hung for", "Ended by"
-        click.echo("\n".join([_ROW.format(*heads), *map(_row, state.boards[1:])]))
+        click.echo(_ROW.format(*heads))
+        click.echo("\n".join(_row(board, clock) for board in state.boards[1:]))
         click.echo("\nTo bring one back: pi-life boards --restore ID")
     else:
         click.echo("There are no earlier boards. One is kept whenever the board is replaced.")
@@ -104,10 +106,10 @@ def _list(state: State) -> None:
     _tell_of_damage(state)
 
 
-def _row(board: KeptBoard) -> str:
+def _row(board: KeptBoard, clock: NightSettings) -> str:
     return _ROW.format(
         board.id,
-        time.strftime("%Y-%m-%d %H:%M", time.localtime(board.until)),
+        f"{local_time(board.until, clock):%Y-%m-%d %H:%M}",
         f"{board.world.generation:,}",
         f"{board.world.population:,}",
         size_text(board.world.shape),

@@ -2,7 +2,6 @@
 
 import itertools
 import textwrap
-import time
 
 import click
 import numpy as np
@@ -18,9 +17,11 @@ from pi_life.objects.diary import DiaryEntry
 from pi_life.objects.guide import Entry, rarest_first, still_to_find, what_it_does
 from pi_life.objects.names import NAMES, name_or_apgcode
 from pi_life.patterns.library import Card, Library
+from pi_life.picture.night import local_time
 from pi_life.remote.link import page_url
 from pi_life.remote.token import Token
 from pi_life.settings.file import config_text
+from pi_life.settings.model import NightSettings
 from pi_life.settings.precedence import Sources
 from pi_life.storage.state import State
 from pi_life.system.account import as_owner_of
@@ -77,10 +78,12 @@ def sightings(sources: Sources, shows_all: bool) -> None:
     store = wall_store(sources)
     with as_owner_of(state_folder()):
         state = store.read()
+    clock = sources.in_force(state.choices, {}, None).night
     if not state.guide:
         click.echo("Nothing has been seen yet. The guide is saved with the wall, every 15 minutes.")
     for apgcode, entry in reversed(rarest_first(state.guide)):
-        picture, facts = half_block_lines(cells_of_apgcode(apgcode)), _entry_lines(apgcode, entry)
+        picture = half_block_lines(cells_of_apgcode(apgcode))
+        facts = _entry_lines(apgcode, entry, clock)
         for drawing, fact in itertools.zip_longest(picture, facts, fillvalue=""):
             click.echo(f"  {drawing:<{_PICTURE_COLUMNS}} {fact}".rstrip().encode())
         click.echo()
@@ -93,23 +96,23 @@ def sightings(sources: Sources, shows_all: bool) -> None:
             f"\n{'ID':<9} {'When':<17} {'Generation':>11} {'Steps':>6}  The latest sightings"
         )
         for sighting in state.diary if shows_all else state.diary[:_LATEST_SIGHTINGS]:
-            click.echo(_diary_line(sighting))
+            click.echo(_diary_line(sighting, clock))
         click.echo("\nFor a clip of one: pi-life record clip.webp --sighting ID")
     for damage in state.damage:
         if damage.table != "boards":
             click.echo(damage.text)
 
 
-def _entry_lines(apgcode: str, entry: Entry) -> list[str]:
-    first, last = (time.strftime("%Y-%m-%d", time.localtime(t)) for t in (entry.first, entry.last))
+def _entry_lines(apgcode: str, entry: Entry, clock: NightSettings) -> list[str]:
+    first, last = (local_time(date, clock).date() for date in (entry.first, entry.last))
     title = f"{NAMES[apgcode]} ({apgcode})" if apgcode in NAMES else printable(apgcode)
     stamped = f", {entry.stamped:,} stamped by a person" if entry.stamped else ""
     counts = f"{entry.count:,} arose{stamped}; first on {first} and last on {last}"
     return [title, f"It {what_it_does(apgcode)}.", counts]
 
 
-def _diary_line(entry: DiaryEntry) -> str:
-    when = time.strftime("%Y-%m-%d %H:%M", time.localtime(entry.date))
+def _diary_line(entry: DiaryEntry, clock: NightSettings) -> str:
+    when = f"{local_time(entry.date, clock):%Y-%m-%d %H:%M}"
     what = printable(name_or_apgcode(entry.apgcode)) + (", the first!" if entry.is_first else "")
     return f"{entry.id:<9} {when:<17} {entry.generation:>11,} {entry.ticks:>6,}  {what}"
 

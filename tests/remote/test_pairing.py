@@ -6,7 +6,9 @@ import re
 import socket
 import subprocess
 import time
+from datetime import datetime
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 import numpy as np
 import pytest
@@ -122,6 +124,8 @@ def test_the_page_downloads_a_backup_that_restores(wall, cli, monkeypatch):
     assert "2 boards" in cli("restore my.backup")
     assert 'time_zone = "Asia/Tokyo"' in cli("config")
     assert "brightness = 33" in cli("config")
+    until = datetime.fromisoformat(earlier["until"]).astimezone(ZoneInfo("Asia/Tokyo"))
+    assert f"{until:%Y-%m-%d %H}:" in cli("boards")
 
 
 def test_the_time_zone_moves_the_night_and_the_colours(wall):
