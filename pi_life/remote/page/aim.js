@@ -1,10 +1,10 @@
 // Taps and keys on the picture.
 
-import { change, isOff, offerUndo, send } from "./api.js";
+import { change, isOff, send } from "./api.js";
 import { $ } from "./dom.js";
-import { noteOnTheRule } from "./patterns.js";
-import { bringIntoView, mark } from "./picture.js";
-import { identify, isPointing } from "./sightings.js";
+import { tellOfStamp } from "./patterns.js";
+import { mark } from "./picture.js";
+import { identify } from "./pointing.js";
 import { wall } from "./wall.js";
 
 const MOVES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -17,10 +17,10 @@ async function tap(place) {
   if (isOff()) return;
   if (!wall.state.light) {
     change({ on: true }); // which wakes it
-  } else if (isPointing()) {
+  } else if (wall.pane === "sightings") {
     identify(place);
   } else if (await send("POST", "stamp", JSON.stringify(place))) {
-    offerUndo(`Stamped. ${noteOnTheRule(wall.state.stamp_rule)}`);
+    tellOfStamp(place, wall.state.stamp_rule);
   }
 }
 
@@ -50,7 +50,6 @@ canvas.onkeydown = (event) => {
   const moved = (from, by, side) => (from + by * (event.shiftKey ? Math.ceil(side * FAST_SHARE) : 1) + side) % side;
   const { x, y } = aim ?? middle();
   aimAt({ x: moved(x, across, wall.state.width), y: moved(y, down, wall.state.height) });
-  bringIntoView();
   if (isTap) tap(aim);
 };
 

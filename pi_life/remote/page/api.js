@@ -1,44 +1,53 @@
 // Calls to the wall. Each ends within seconds, and a failure is told in an owner's words.
 
+import { make } from "./dom.js";
 import { complain, tell } from "./notice.js";
 import { token } from "./token.js";
 import { boardKey, update, wall } from "./wall.js";
 
 const PATIENCE_MS = 3500;
-const LABELS = { night_start: "From", night_end: "Until", night: "Night", rule: "Rule", stamp: "Stamp" };
+const DOWNLOAD_PATIENCE_MS = 120000;
+const LABELS = { night_start: "From", night_end: "Until", night: "Night", rule: "Rule", stamp: "Stamp", time_zone: "Time zone" };
 
 export async function request(method, path, body, signal = AbortSignal.timeout(PATIENCE_MS)) {
-  const headers = { Authorization: `Bearer ${token()}` };
+  const headers = { "X-Token": token() }; // Authorization is left to a proxy's own login
   const response = await fetch(`api/${path}`, { method, headers, body, signal });
   if (response.ok) return response;
-  const { error, field } = await response.json();
+  const { error, field, offer } = await response.json();
   const message = field in LABELS ? error.replace(field, LABELS[field]) : error;
-  throw Object.assign(new Error(message), { status: response.status });
+  throw Object.assign(new Error(message), { status: response.status, offer });
 }
 
-// What `read` makes of the answer, or undefined once the owner has been told why there is none.
-export async function call(method, path, body, read = (response) => response.json()) {
+// The answer, or undefined once the owner has been told why there is none. `offers` are the ways
+// out that a refusal may name, as actions for the notice.
+export async function call(method, path, body, { read = "json", signal, offers = {} } = {}) {
   if (wall.connection !== "live") return;
   try {
-    return await read(await request(method, path, body));
+    return await (await request(method, path, body, signal))[read]();
   } catch (error) {
     const file = body instanceof File && error.status === 413 ? `${body.name}: ` : "";
-    complain(error.status ? file + error.message : "The wall did not answer. Try again.");
+    complain(error.status ? file + error.message : "The wall did not answer. Try again.", offers[error.offer]);
   }
 }
 
+export async function download(path, fileName) {
+  const blob = await call("GET", path, undefined, { read: "blob", signal: AbortSignal.timeout(DOWNLOAD_PATIENCE_MS) });
+  if (!blob) return;
+  const href = URL.createObjectURL(blob);
+  make("a", { href, download: fileName }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_PATIENCE_MS);
+}
+
 // A call that changes the wall. It gives the new state.
-export async function send(method, path, body) {
-  const state = await call(method, path, body);
+export async function send(method, path, body, options) {
+  const state = await call(method, path, body, options);
   if (state) tell("");
   update(state && { state });
   return state;
 }
 
 export async function undo() {
-  const state = await send("POST", "undo");
-  if (state) tell(`Back at generation ${state.generation.toLocaleString()}. The board that was there is kept.`);
-  return state;
+  if (await send("POST", "undo")) tell("Undone. The wall is as it was before.");
 }
 
 export function offerUndo(text) {
@@ -61,6 +70,7 @@ export const unsettled = () => ({ ...underWay, ...waiting });
 
 export async function change(values) {
   Object.assign(waiting, values);
+  update();
   if (underWay) return;
   let state;
   do {

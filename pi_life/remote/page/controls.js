@@ -1,27 +1,30 @@
 // The controls that are named after a setting, and the buttons beside them.
 
-import { change, offerUndo, send, unsettled } from "./api.js";
-import { $, fill, make } from "./dom.js";
+import { change, send, unsettled } from "./api.js";
+import { $, choice, fill, make, setText } from "./dom.js";
 import { complain } from "./notice.js";
 import { isHeld, onSlide } from "./sliders.js";
 import { onState, onUpdate, update, wall } from "./wall.js";
+import { capital, patternTitle, speedText } from "./words.js";
 
-const named = (selector = "") => [...$("controls").querySelectorAll(`[name]${selector}`)];
+const PLAY_ICON = "M8 5v14l11-7z";
+const PAUSE_ICON = "M9 5v14M15 5v14";
 
-function speedText(tick) {
-  const rounded = (number, digits) => Number(number.toPrecision(digits));
-  return tick < 0.5 ? `${rounded(1 / tick, 2)} ticks a second` : `${rounded(tick, 3)} s a tick`;
-}
+const isASetting = (input) => input.name in wall.state;
 
 function lightText({ brightness, darkness, awake_until: awakeUntil }) {
   if (awakeUntil) return `${brightness}%, woken until ${awakeUntil}`;
   return darkness ? `${brightness}%, dimmed for the night` : `${brightness}%`;
 }
 
-function palettePill(value) {
-  const radio = make("input", { type: "radio", name: "palette", value });
-  return make("label", { className: "pill", title: value }, radio, make("span", {}, value));
+function statusText({ showing, paused, population }) {
+  if (showing) return `Watching ${patternTitle(showing)}`;
+  return `${paused ? "Paused · " : ""}${population.toLocaleString()} alive`;
 }
+
+const swatch = (name) => choice("palette", name, make("i", { className: "swatch" }), capital(name));
+
+const stampOption = (name) => new Option(name === "random" ? "A surprise" : patternTitle(name), name);
 
 function showValue(input, value) {
   if (input.type === "checkbox") input.checked = value;
@@ -44,41 +47,32 @@ onUpdate(() => ($("controls").disabled = wall.connection !== "live"));
 
 onState((known) => {
   const state = { ...known, on: known.on && known.brightness > 0, ...unsettled() };
-  $("status").textContent = `generation ${state.generation.toLocaleString()} · ${state.population.toLocaleString()} alive`;
-  fill($("palettes"), state.palettes, palettePill);
-  fill(named("[name=stamp]")[0], [...new Set([...state.stamps, state.stamp])], (name) => new Option(name));
-  fill($("rules"), state.rules, (name) => new Option(name));
-  for (const input of named()) {
-    const isBeingTyped = input === document.activeElement && ["text", "time"].includes(input.type);
+  fill($("palettes"), state.palettes, swatch);
+  fill($("controls").querySelector("[name=stamp]"), [...new Set([...state.stamps, state.stamp])], stampOption);
+  for (const input of [...$("controls").elements].filter(isASetting)) {
+    const isBeingTyped = input === document.activeElement && input.type === "time";
     if (!isBeingTyped && !isHeld(input)) showValue(input, state[input.name]);
+    if (input.type === "range") input.style.setProperty("--share", (input.value - input.min) / (input.max - input.min));
   }
-  $("on-text").textContent = state.on ? "On" : "Off";
-  $("gardener-text").textContent = state.gardener ? "Gardener on" : "Gardener off";
-  $("step").hidden = !state.paused;
-  $("tick-text").textContent = state.paused ? "paused" : speedText(state.tick);
+  $("status").textContent = statusText(state);
+  $("return").hidden = !state.showing;
+  setText($("on-text"), state.on ? "On" : "Off");
+  setText($("pause-text"), state.paused ? "Play" : "Pause");
+  $("pause-icon").setAttribute("d", state.paused ? PLAY_ICON : PAUSE_ICON);
+  $("tick-text").textContent = speedText(state.tick);
   $("brightness-text").textContent = lightText(state);
-  $("night_brightness-text").textContent = state.night_brightness ? `${state.night_brightness}%` : "black";
-  $("rule-text").textContent = state.rule_code === "B3/S23" ? "" : state.rule;
+  $("night_brightness-text").textContent = state.night_brightness ? `${state.night_brightness}%` : "dark";
 });
 
-for (const slider of named("[type=range]")) {
-  onSlide(slider, () => {
-    change(valuesOf(slider));
-    update();
-  });
-}
+for (const slider of document.querySelectorAll("[type=range]")) onSlide(slider, () => change(valuesOf(slider)));
 
-$("controls").addEventListener("change", async ({ target }) => {
-  if (!target.name || target.type === "range") return;
-  if (!target.value) {
-    complain(target.type === "time" ? "The night needs both of its times." : "Give a rule, such as life or B36/S23.");
-    return;
-  }
-  const changed = change(valuesOf(target));
-  update();
-  if ((await changed) && ["rule", "edges"].includes(target.name)) offerUndo("Changed.");
+$("controls").addEventListener("change", ({ target }) => {
+  if (!isASetting(target) || target.type === "range") return;
+  if (target.value) change(valuesOf(target));
+  else complain("The night needs both of its times.");
 });
 $("controls").addEventListener("focusout", () => setTimeout(update));
 
+$("pause").onclick = () => change({ paused: !(unsettled().paused ?? wall.state.paused) });
 $("step").onclick = () => send("POST", "step");
-$("reseed").onclick = async () => (await send("POST", "reseed")) && offerUndo("A new seeding. The old board is kept.");
+$("return").onclick = async () => (await send("POST", "return")) && $("note").focus();

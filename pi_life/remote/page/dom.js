@@ -8,9 +8,19 @@ export function make(tag, properties = {}, ...children) {
   return element;
 }
 
-export const button = (text, onclick) => make("button", { type: "button", onclick }, text);
+export const button = (className, onclick, ...children) => make("button", { type: "button", className, onclick }, ...children);
 
-export const aside = (text) => make("p", { className: "aside" }, text);
+export const aside = (text) => make("span", { className: "aside" }, text);
+
+// One of several. If `name` is a setting's, picking it changes that setting.
+export function choice(name, value, ...children) {
+  return make("label", { className: "choice" }, make("input", { type: "radio", name, value }), make("span", {}, ...children));
+}
+
+// A screen reader would otherwise say it again.
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
 
 // Leaves the children alone while the items are the same, so that focus stays where it is.
 export function fill(parent, items, elementFor) {
@@ -20,21 +30,29 @@ export function fill(parent, items, elementFor) {
   parent.replaceChildren(...items.map(elementFor));
 }
 
-// A small picture, from rows such as ".O.".
-export function preview(rows) {
-  const side = 112;
-  const canvas = make("canvas", { className: "preview", width: side, height: side, ariaHidden: true });
-  if (!rows) return canvas;
-  const cell = Math.min(16, side / Math.max(rows.length, rows[0].length));
-  const [left, top] = [rows[0].length, rows.length].map((cells) => (side - cells * cell) / 2);
-  const context = canvas.getContext("2d");
-  context.fillStyle = "#c6d4e6";
-  rows.forEach((row, y) => {
-    for (const { index: x } of row.matchAll("O")) {
-      context.beginPath();
-      context.arc(left + (x + 0.5) * cell, top + (y + 0.5) * cell, 0.44 * cell, 0, 2 * Math.PI);
-      context.fill();
-    }
-  });
-  return canvas;
+// Rows must not shift under a finger. So once a list is in view, news waits behind `latestButton`.
+export function steadyList(latestButton, draw) {
+  let shown = [];
+  return function show(items, mayShift) {
+    if (mayShift || !shown.length) draw((shown = items));
+    latestButton.hidden = items[0]?.id === shown[0]?.id;
+    latestButton.onclick = () => {
+      show(items, true);
+      latestButton.closest(".pane").querySelector("li button")?.focus({ preventScroll: true });
+    };
+  };
+}
+
+// A small picture, from rows such as ".O.". Each cell is a line of no length, so CSS gives it its shape.
+export function preview(rows, marginCells = 0) {
+  const [svg, path] = ["svg", "path"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
+  const [width, height] = [rows?.[0].length ?? 0, rows?.length ?? 0];
+  const side = Math.max(7, width, height) + 2 * marginCells;
+  const cells = rows?.flatMap((row, y) => [...row.matchAll("O")].map(({ index }) => `M${index + 0.5} ${y + 0.5}h0`));
+  path.setAttribute("d", cells?.join("") ?? "");
+  svg.setAttribute("viewBox", `${(width - side) / 2} ${(height - side) / 2} ${side} ${side}`);
+  svg.classList.add("preview");
+  svg.ariaHidden = true;
+  svg.append(path);
+  return svg;
 }

@@ -1,16 +1,21 @@
 // When the wall dims, told in the wall's own time.
 
 import { call, change, unsettled } from "./api.js";
-import { $ } from "./dom.js";
-import { degreesOf, isFarFromZone, pairIn } from "./place.js";
+import { $, aside, choice, setText } from "./dom.js";
+import { isFarFromZone, placeIn, placeText } from "./place.js";
 import { onState, update, wall, whileOpen } from "./wall.js";
 
-const AXES = ["latitude", "longitude"];
-const SETTINGS = ["night", "night_start", "night_end", ...AXES, "awake_until"];
+const MODES = [
+  ["off", "Never dim", "the same all night"],
+  ["clock", "By the clock", "at times you set"],
+  ["sun", "By the sun", "from dusk to dawn"],
+  ["always", "Always dim", "night all day"],
+];
+const SETTINGS = ["night", "night_start", "night_end", "latitude", "longitude", "time_zone", "awake_until"];
 const REFRESH_MS = 20000;
 
 let awaitsAPlace = false; // "by the sun" is picked, and cannot be sent without one
-let shownPlace; // the fields are written over only when the wall's place changes
+let shownPlace; // the field is written over only when the wall's place changes
 let problem = "";
 let clock;
 
@@ -22,30 +27,32 @@ function clockText({ time, zone, dims_at: dimsAt, brightens_at: brightensAt }, a
   return sentences.join(" ");
 }
 
-function placeText({ longitude }) {
+function doubtText({ longitude }) {
   if (problem) return problem;
-  if (awaitsAPlace) return "Give the wall's latitude and longitude, and it will follow the sun.";
+  if (awaitsAPlace) return "Paste the wall's latitude and longitude from a map, and it will follow the sun.";
   if (longitude === null || !clock || !isFarFromZone(longitude, clock.utc_offset_hours)) return "";
-  return `That place is far from the wall's time zone, ${clock.zone}. Are the two swapped, or east and west?`;
+  return `That place is far from the wall's time zone, ${clock.zone}. Are the two swapped, or east and west? The time zone is under Set-up.`;
 }
 
 function sendPlace() {
-  const pair = AXES.map((axis) => pairIn($(axis).value)).find(Boolean);
-  if (pair) AXES.forEach((axis, n) => ($(axis).value = pair[n]));
-  const given = AXES.filter((axis) => $(axis).value.trim());
+  problem = "";
+  awaitsAPlace = true;
   try {
-    const place = Object.fromEntries(given.map((axis) => [axis, degreesOf($(axis).value, axis)]));
-    problem = "";
-    awaitsAPlace = given.length < AXES.length;
-    if (!awaitsAPlace) change({ ...place, night: "sun" });
+    if ($("place").value.trim()) {
+      const place = placeIn($("place").value);
+      $("place").value = placeText(place);
+      awaitsAPlace = false;
+      change({ ...place, night: "sun" });
+    }
   } catch (error) {
     problem = error.message;
   }
   update();
 }
 
-for (const axis of AXES) $(axis).onchange = sendPlace;
+$("place").onchange = sendPlace;
 
+$("night-mode").append(...MODES.map(([mode, title, line]) => choice("night-mode", mode, title, aside(line))));
 $("night-mode").onchange = ({ target: { value } }) => {
   awaitsAPlace = value === "sun";
   if (awaitsAPlace) sendPlace();
@@ -53,7 +60,7 @@ $("night-mode").onchange = ({ target: { value } }) => {
   update();
 };
 
-whileOpen($("night"), (state) => [...SETTINGS.map((key) => state[key]), Math.floor(Date.now() / REFRESH_MS)], async () => {
+whileOpen(["night", "setup"], (state) => [...SETTINGS.map((key) => state[key]), Math.floor(Date.now() / REFRESH_MS)], async () => {
   clock = (await call("GET", "night")) ?? clock;
   update();
 });
@@ -62,16 +69,13 @@ setInterval(() => wall.state && update(), REFRESH_MS); // a paused wall sends no
 onState((known) => {
   const state = { ...known, ...unsettled() };
   const mode = awaitsAPlace ? "sun" : state.night;
-  $("night-mode").value = mode;
+  $("night-mode").querySelector(`[value=${mode}]`).checked = true;
   $("by-the-clock").hidden = mode !== "clock";
   $("by-the-sun").hidden = mode !== "sun";
-  const place = AXES.map((axis) => known[axis]).join();
-  if (place !== shownPlace) {
-    for (const axis of AXES) if ($(axis) !== document.activeElement) $(axis).value = known[axis] ?? "";
-  }
-  shownPlace = place;
-  $("place-problem").textContent = mode === "sun" ? placeText(state) : "";
-  $("clock").textContent = clock ? clockText(clock, state.awake_until) : "";
-  const schedules = { off: "never", clock: `${state.night_start} to ${state.night_end}`, sun: "by the sun" };
-  $("night-text").textContent = schedules[state.night] ?? state.night;
+  const place = known.latitude === null || known.longitude === null ? "" : placeText(known);
+  if (place !== shownPlace) $("place").value = shownPlace = place;
+  setText($("place-problem"), mode === "sun" ? doubtText(state) : "");
+  if (!clock) return;
+  $("clock").textContent = clockText(clock, state.awake_until);
+  $("zone-text").textContent = `The wall's clock says ${clock.time} (${clock.zone}).`;
 });

@@ -1,29 +1,43 @@
-// One line at the foot of the screen, wherever the page is scrolled to.
+// The line under the picture: the latest message, or else what a tap does.
 
-import { $ } from "./dom.js";
+import { $, setText } from "./dom.js";
 import { onUpdate, wall } from "./wall.js";
 
 const SHOWS_FOR_MS = 12000;
-const LOST = { text: "The wall is not answering. Reconnecting…", isProblem: true };
+const LOST = { text: "The wall is not answering. Reconnecting…", tone: "problem" };
 
 let latest, timer;
 
-export function tell(text, action, isProblem = false) {
-  latest = text ? { text, action, isProblem } : undefined;
+// `action` is { label, act, applies }.
+export function tell(text, action, tone = "") {
+  latest = text ? { text, action, tone } : undefined;
   clearTimeout(timer);
   if (latest) timer = setTimeout(tell, SHOWS_FOR_MS);
   show();
 }
 
-export const complain = (text) => tell(text, undefined, true);
+export const complain = (text, action) => tell(text, action, "problem");
+
+function hint() {
+  if (wall.connection !== "live" || !wall.state.light) return "";
+  return wall.pane === "sightings" ? "Tap anything in the picture to learn what it is." : "Tap the picture to add a little life.";
+}
 
 function show() {
   if (wall.connection !== "live") latest = undefined;
-  const { text = "", action, isProblem } = (wall.connection === "lost" ? LOST : latest) ?? {};
-  $("notice").hidden = !text;
-  if ($("note").textContent !== text) $("note").textContent = text;
-  $("note").className = isProblem ? "problem" : "";
-  Object.assign($("notice-action"), { hidden: !action?.applies(), textContent: action?.label, onclick: action?.act });
+  const { text, action, tone } = (wall.connection === "lost" ? LOST : latest) ?? { text: hint(), tone: "hint" };
+  setText($("note"), text);
+  $("note").className = tone;
+  const hidden = !action?.applies();
+  if (hidden && document.activeElement === $("notice-action")) $("note").focus();
+  setText($("notice-action"), action?.label ?? "");
+  $("notice-action").hidden = hidden;
 }
+
+$("notice-action").onclick = () => {
+  const { act } = latest.action;
+  tell(""); // at once, so that a second tap finds nothing there
+  act();
+};
 
 onUpdate(show);

@@ -1,12 +1,30 @@
-// Each module looks after its own part of the page, from the moment that it is imported.
+// Shows one pane at a time. Each module looks after its own part, from the moment that it is imported.
 
-import "./lock.js";
 import "./controls.js";
 import "./aim.js";
 import "./sightings.js";
 import "./patterns.js";
-import "./night.js";
 import "./boards.js";
-import { watch } from "./stream.js";
+import "./night.js";
+import "./rules.js";
+import "./setup.js";
+import { $ } from "./dom.js";
+import { enter } from "./lock.js";
+import { tell } from "./notice.js";
+import { update } from "./wall.js";
 
-watch();
+const tabs = document.querySelectorAll("nav button");
+
+function open(pane) {
+  $("more").hidden = !$("more").querySelector(`[value=${pane}]`);
+  if (!$("more").hidden) $("more-tab").value = pane;
+  for (const tab of tabs) tab.ariaCurrent = tab.value === pane;
+  for (const section of document.querySelectorAll(".pane")) section.hidden = section.id !== pane;
+  tell("");
+  update({ pane });
+}
+
+for (const tab of tabs) tab.onclick = () => open(tab.value);
+
+open("light");
+enter();

@@ -1,78 +1,76 @@
-// The gallery, and an owner's own patterns: each to stamp, or to watch alone.
+// The gallery, and an owner's own patterns: each to add to the wall, or to watch alone.
 
 import { call, change, isOff, offerUndo, send } from "./api.js";
-import { $, aside, button, make, preview } from "./dom.js";
-import { complain } from "./notice.js";
-import { bringIntoView } from "./picture.js";
-import { onState, wall, whileOpen } from "./wall.js";
+import { $, choice, fill, make, preview } from "./dom.js";
+import { complain, tell } from "./notice.js";
+import { mark } from "./picture.js";
+import { wall, whileOpen } from "./wall.js";
+import { capital, ruleTitle } from "./words.js";
 
-const A_NAME = /^(?![\dbo]+$)[\w-]+$/i; // or an apgcode: one word, which is not a row of cells
+const A_NAME = /^(?![\dbo ]+$)\w[\w' -]*$/i; // or an apgcode: one line of words, which is not a row of cells
 const HEADINGS = {
   yours: "From your folder",
-  spaceship: "Spaceships",
-  gun: "Guns",
-  oscillator: "Oscillators",
+  spaceship: "Spaceships, which fly",
+  gun: "Guns, which make gliders",
+  oscillator: "Shapes that pulse",
   methuselah: "Small, but long-lived",
-  "still life": "Still lifes",
+  "still life": "Shapes that keep still",
 };
 
-export function noteOnTheRule(rule) {
+function noteOnTheRule(rule) {
   if (!rule || rule === wall.state.rule_code) return "";
-  return `It is made for the rule ${rule}, and the wall runs ${wall.state.rule_code}, so it may not behave.`;
+  return `It is made for ${ruleTitle(rule)}, so it may not behave under ${ruleTitle(wall.state.rule_code)}.`;
+}
+
+export function tellOfStamp(place, rule) {
+  mark("landed"); // a new ring, so that it spreads again
+  mark("landed", { x: place.x - 2, y: place.y - 2, width: 5, height: 5 });
+  if (wall.state.showing) tell("Added to what you are watching. It will be gone when you go back to the wall.");
+  else offerUndo(`Added. ${noteOnTheRule(rule)}`);
 }
 
 // `source` is { query, body }.
-async function stamp({ query, body }) {
+async function stamp(source) {
   if (isOff()) return;
-  const state = await send("POST", `pattern?${new URLSearchParams(query)}`, body);
-  if (!state) return;
-  offerUndo(`Stamped. ${noteOnTheRule(state.pattern_rule)}`);
-  bringIntoView();
+  const show = { label: "Watch it", act: () => watchAlone(source), applies: () => true };
+  const state = await send("POST", `pattern?${new URLSearchParams(source.query)}`, source.body, { offers: { show } });
+  if (state) tellOfStamp(state.stamped_at, state.pattern_rule);
 }
 
-async function watchAlone({ query, body }) {
+export async function watchAlone({ query, body }) {
   if (isOff() || !(await send("POST", `show?${new URLSearchParams(query)}`, body))) return;
-  if (wall.state.paused) change({ paused: false });
-  bringIntoView();
+  if (wall.state.paused) await change({ paused: false });
+  tell("Your own board is safe, and waits until you go back to the wall.");
 }
 
-function choiceFor({ name, width, height, rule, fits }) {
-  const source = { query: { name } };
-  const buttons = make("div", { className: "row" }, button("Stamp", () => stamp(source)), button("Watch alone", () => watchAlone(source)));
-  const facts = aside(`${name}, ${width} by ${height}. ${fits ? noteOnTheRule(rule) : "It is too large for this wall."}`);
-  return make("div", { className: "choice" }, facts, fits ? buttons : "");
-}
+// ---- The gallery ----
 
-function card(pattern) {
-  const element = button(pattern.name, () => {
-    const opens = element.ariaExpanded !== "true";
-    $("gallery").querySelector(".choice")?.remove();
-    for (const other of $("gallery").querySelectorAll("[aria-expanded]")) other.ariaExpanded = false;
-    element.ariaExpanded = opens;
-    if (!opens) return;
-    element.after(choiceFor(pattern));
-    element.nextSibling.scrollIntoView({ block: "nearest" });
-  });
-  element.ariaExpanded = false;
-  element.prepend(preview(pattern.picture));
+function tile({ name, picture, width, height, rule, fits }) {
+  const element = choice("pattern", name, preview(picture), capital(name));
+  element.onchange = () => tell(`${capital(name)}, ${width} by ${height} cells. ${fits ? noteOnTheRule(rule) : "It is too large for this wall."}`);
   return element;
 }
 
-whileOpen($("patterns"), (state) => [state.stamps, state.rule_code], async () => {
+const chosen = () => $("gallery").querySelector(":checked");
+
+whileOpen(["patterns"], (state) => [state.stamps], async () => {
   const { patterns } = (await call("GET", "patterns")) ?? {};
   if (!patterns) return;
-  const groups = Object.entries(HEADINGS).flatMap(([kind, heading]) => {
-    const cards = patterns.filter((pattern) => pattern.kind === kind).map(card);
-    return cards.length ? [make("h2", {}, heading), make("div", { className: "cards" }, ...cards)] : [];
-  });
-  $("gallery").replaceChildren(...groups);
+  const groups = Object.entries(HEADINGS).map(([kind, heading]) => [heading, patterns.filter((pattern) => pattern.kind === kind)]);
+  fill($("gallery"), groups.filter(([, members]) => members.length), ([heading, members]) =>
+    make("div", {}, make("h2", {}, heading), make("div", { className: "tiles" }, ...members.map(tile))),
+  );
+  if (!chosen()) $("gallery").querySelector("input").checked = true;
 });
+
+$("stamp-chosen").onclick = () => chosen() && stamp({ query: { name: chosen().value } });
+$("watch-chosen").onclick = () => chosen() && watchAlone({ query: { name: chosen().value } });
 
 // ---- An owner's own: whichever was given last, the text or the file ----
 
 function withOwn(act) {
   const [file] = $("upload").files;
-  const [name] = $("pasted").value.trim().match(A_NAME) ?? [];
+  const [name] = $("pasted").value.trim().replaceAll("’", "'").match(A_NAME) ?? [];
   if (file) act({ query: { file: file.name }, body: file });
   else if (name) act({ query: { name } });
   else if ($("pasted").value.trim()) act({ query: {}, body: $("pasted").value });
@@ -90,9 +88,3 @@ $("pasted").oninput = () => {
 };
 $("stamp-own").onclick = () => withOwn(stamp);
 $("watch-own").onclick = () => withOwn(watchAlone);
-
-$("return").onclick = () => send("POST", "return");
-onState(({ showing }) => {
-  $("showing").hidden = !showing;
-  $("showing-text").textContent = `Watching ${showing}`;
-});

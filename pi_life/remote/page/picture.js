@@ -1,14 +1,13 @@
-// Draws the wall as LEDs, with a box round any cells that are marked.
+// Draws the wall as LEDs, with a ring round any cells that are marked.
 
 import { $, make } from "./dom.js";
 import { onState, wall } from "./wall.js";
 
 const ROUND_FROM_PIXELS = 5;
-const READABLE_PERCENT = 50; // a dimmer wall is shown as if it had this much light
-const DIMMEST_SENT_PERCENT = 20;
+const LIFT = 0.45; // of full light, so that a dim wall can still be read
+const SENT_TRUE_FROM_PERCENT = 30; // the wall lifts a dimmer picture itself
 
 const canvas = $("wall");
-const marks = new Map();
 let frame, background;
 
 export function showFrame(base64, colour) {
@@ -20,14 +19,22 @@ export function showFrame(base64, colour) {
   image.src = `data:image/png;base64,${base64}`;
 }
 
-// `box` has x, y, width and height, in cells. Without one, that mark is taken away.
+// A ring round `box`, which has x, y, width and height in cells. Without one, that ring is taken away.
 export function mark(name, box) {
-  if (box) marks.set(name, box);
-  else marks.delete(name);
-  draw();
+  let ring = $("marks").querySelector(`.${name}`);
+  if (!box) return ring?.remove();
+  ring ??= $("marks").appendChild(make("div", { className: `mark ${name}` }));
+  const { width, height } = wall.state;
+  const percent = (cells, side) => `${(100 * cells) / side}%`;
+  const middle = (start, length, side) => percent((((start + length / 2) % side) + side) % side, side);
+  const room = 2 + 0.4 * Math.min(box.width, box.height); // for the corners
+  Object.assign(ring.style, {
+    left: middle(box.x, box.width, width),
+    top: middle(box.y, box.height, height),
+    width: percent(box.width + room, width),
+    height: percent(box.height + room, height),
+  });
 }
-
-export const bringIntoView = () => canvas.scrollIntoView({ block: "nearest" });
 
 function draw() {
   if (!frame) return;
@@ -41,11 +48,7 @@ function draw() {
     context.fillStyle = context.createPattern(gaps(cell), "repeat");
     context.fillRect(0, 0, width, height);
   }
-  brighten(context);
-  Object.assign(context, { strokeStyle: "#9cc4f0", lineWidth: 2 * devicePixelRatio });
-  for (const box of marks.values()) {
-    context.strokeRect((box.x - 0.5) * cell, (box.y - 0.5) * cell, (box.width + 1) * cell, (box.height + 1) * cell);
-  }
+  $("glow").getContext("2d").drawImage(frame, 0, 0, $("glow").width, $("glow").height);
 }
 
 function gaps(cell) {
@@ -58,19 +61,15 @@ function gaps(cell) {
   return tile;
 }
 
-// By adding the picture to itself, since Safari has no filters on a canvas.
-function brighten(context) {
-  context.save();
-  context.globalCompositeOperation = "lighter";
-  for (let gain = READABLE_PERCENT / Math.max(wall.state.light, DIMMEST_SENT_PERCENT); gain > 1; gain /= 2) {
-    context.globalAlpha = Math.min(gain - 1, 1);
-    context.drawImage(canvas, 0, 0);
-  }
-  context.restore();
+// Less light never gives a brighter picture: the gain rises more slowly than the light falls.
+function gainAt(lightPercent) {
+  const level = Math.max(lightPercent, SENT_TRUE_FROM_PERCENT) / 100;
+  return (LIFT + (1 - LIFT) * level) / level;
 }
 
 onState((state) => {
   document.documentElement.style.setProperty("--ratio", state.width / state.height);
+  canvas.style.filter = `brightness(${gainAt(state.light)})`;
   const why = state.on && state.brightness ? "Dark for the night. Tap to wake it." : "Off";
   $("veil").textContent = state.light ? "" : why;
 });

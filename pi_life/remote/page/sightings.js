@@ -1,85 +1,97 @@
-// The forecast, the field guide, and pointing at something to learn what it is.
+// What is here or coming, the diary, and the field guide.
 
 import { call } from "./api.js";
-import { $, aside, fill, make, preview } from "./dom.js";
-import { bringIntoView, mark } from "./picture.js";
-import { boardKey, onState, wall, whileOpen } from "./wall.js";
+import { $, aside, button, fill, make, preview, steadyList } from "./dom.js";
+import { tell } from "./notice.js";
+import { watchAlone } from "./patterns.js";
+import { mark } from "./picture.js";
+import { remember, remembered } from "./token.js";
+import { onState, wall, whileOpen } from "./wall.js";
+import { LIFE, capital, counted, day, dayAndTime, duration, kindTitle, patternTitle, whereabouts } from "./words.js";
 
-const REFRESH_MS = 15000;
+const SEEN_KEY = "pi-life latest sighting";
+const UNFOLDED_ENTRIES = 3;
+const GLIDER = [".O.", "..O", "OOO"];
+const PHASES = {
+  wild: ["Running wild", "Life as it comes. Nothing rare is in sight yet.", [".OO", "OO.", ".O."]],
+  thinning: ["Thinning out", "The wall is slowly clearing, to make room for a bloom.", ["O....", ".....", "...O.", ".....", ".O..."]],
+  bloom: ["In bloom", "It has opened from the middle, as its own mirror image.", ["..O..", ".O.O.", "O.O.O", ".O.O.", "..O.."]],
+};
 
-const day = (date) => new Date(date).toLocaleDateString(undefined, { dateStyle: "medium" });
+// ---- Now ----
 
 function soon({ seconds, generation }) {
-  if (seconds === null) return `in ${generation - wall.state.generation} ticks`;
-  if (seconds < 50) return "any moment";
-  if (seconds < 90) return "in about a minute";
-  if (seconds < 90 * 60) return `in about ${Math.round(seconds / 60)} minutes`;
-  return `in about ${Math.round(seconds / 3600)} hours`;
+  if (seconds === null) return `in ${counted(generation - wall.state.generation, "step")}`;
+  return seconds < 50 ? "any moment now" : `in about ${duration(seconds)}`;
 }
 
-function guideEntry({ apgcode, name, rare, count, first, last, stamped, picture }) {
-  const dates = day(first) === day(last) ? `on ${day(last)}` : `${day(first)} to ${day(last)}`;
-  const title = make("p", { className: rare ? "rare" : "" }, name ?? apgcode);
-  const facts = aside(`${count.toLocaleString()} seen, ${dates}${stamped ? ". Stamped by a person" : ""}`);
-  return make("li", {}, preview(picture), make("div", {}, title, facts));
+// A lead-in, a title, a line and a picture.
+function news(state) {
+  const { forecast, here: [here] } = state;
+  const about = (kind) => `Look ${whereabouts(kind, state)}. It ${kind.does}.`;
+  if (here) return ["It is here", kindTitle(here), forecast ? `Look ${whereabouts(here, state)}. Next: ${kindTitle(forecast)}, ${soon(forecast)}.` : about(here), here.picture];
+  if (state.showing) return ["Watching", patternTitle(state.showing), "The forecast goes on when you go back to the wall.", GLIDER];
+  if (forecast) return [`Coming ${soon(forecast)}`, kindTitle(forecast), about(forecast), forecast.picture];
+  if (state.rule_code !== LIFE) return ["No forecast", "Another rule", "There are sightings only under Life. Choose it in More, Rules.", GLIDER];
+  if (!state.gardener) return ["No forecast", "The gardener is off", "It is the gardener that looks ahead. Turn it on in More, Rules.", GLIDER];
+  return ["Just now", ...PHASES[state.phase]];
 }
 
-whileOpen($("sightings"), (state) => [state.undo, Math.floor(Date.now() / REFRESH_MS)], async () => {
-  const answer = await call("GET", "guide");
-  if (answer) fill($("guide"), answer.guide, guideEntry);
+onState((state) => {
+  const isOpen = wall.pane === "sightings";
+  const [when, title, text, picture] = news(state);
+  $("now-when").textContent = when;
+  $("now-title").textContent = title;
+  $("now-text").textContent = text;
+  fill($("now-picture"), [picture], (rows) => preview(rows));
+  mark("coming", isOpen && state.forecast);
+  mark("here", isOpen && state.here[0]);
+  $("sightings-tab").classList.toggle("has-news", !isOpen && Boolean(state.latest_sighting) && state.latest_sighting !== seenId);
 });
 
-onState(({ forecast }) => {
-  $("forecast-text").textContent = forecast ? `${forecast.name} ${soon(forecast)}` : "";
-  $("forecast").textContent = forecast
-    ? `Next to arise: ${forecast.name}, ${soon(forecast)}, unless someone changes the board.`
-    : "Nothing rare is forecast just now.";
+// ---- The diary ----
+
+let seenId = remembered(SEEN_KEY);
+
+function diaryEntry(entry, isNew) {
+  const title = make("p", {}, kindTitle(entry), " ", isNew ? make("span", { className: "new" }, "new") : "");
+  const facts = aside(`${capital(dayAndTime(entry.time))}${entry.first ? " · the first here" : ""}`);
+  const again = button("small", () => watchAlone({ query: { sighting: entry.id } }), "Watch again");
+  return make("li", { className: "rare" }, preview(entry.picture), make("div", {}, title, facts), again);
+}
+
+const showDiary = steadyList($("diary-latest"), (diary) => {
+  const seenAt = diary.findIndex(({ id }) => id === seenId);
+  const newOnes = seenAt < 0 ? diary.length : seenAt;
+  const rows = diary.map((entry, index) => diaryEntry(entry, index < newOnes));
+  $("diary").replaceChildren(...rows.slice(0, UNFOLDED_ENTRIES));
+  $("older-diary").replaceChildren(...rows.slice(UNFOLDED_ENTRIES));
+  $("older").hidden = rows.length <= UNFOLDED_ENTRIES;
+  $("diary-text").textContent = newOnes ? `${newOnes} new since your last visit` : "";
+  remember(SEEN_KEY, (seenId = diary[0]?.id ?? ""));
 });
 
-// ---- Pointing ----
-
-export const isPointing = () => !$("pointing").hidden;
-
-// From a box that may lie across the wrap. It is 0 inside.
-function cellsAway(box, { x, y }) {
-  const along = (at, start, length, side) => {
-    const past = (at - start + side) % side;
-    return past < length ? 0 : Math.min(past - length + 1, side - past);
-  };
-  return Math.max(along(x, box.x, box.width, wall.state.width), along(y, box.y, box.height, wall.state.height));
-}
-
-function description({ name, apgcode, kind, period }) {
-  const behaviour = kind === "still life" ? "a still life" : `${kind === "oscillator" ? "an" : "a"} ${kind} of period ${period}`;
-  return `${name ?? `No common name (${apgcode})`}: ${behaviour}.`;
-}
-
-export async function identify(place) {
-  const objects = await call("GET", `objects?${new URLSearchParams(place)}`);
-  if (!objects) return;
-  const [nearest] = objects.now.sort((a, b) => cellsAway(a, place) - cellsAway(b, place) || a.width - b.width);
-  mark("found", nearest);
-  $("pointing-text").textContent = nearest ? description(nearest) : "Nothing there has settled into a shape yet.";
-}
-
-function forgetWhatWasFound() {
-  mark("found");
-  $("pointing-text").textContent = "Tap something on the wall.";
-}
-
-let pointedOn;
-onState(() => {
-  if (pointedOn !== boardKey()) forgetWhatWasFound();
-  pointedOn = boardKey();
+whileOpen(["sightings"], (state) => [state.latest_sighting], async (hasJustOpened) => {
+  const answer = await call("GET", "diary");
+  if (answer) showDiary(answer.diary, hasJustOpened);
 });
 
-$("point").onclick = () => {
-  $("pointing").hidden = false;
-  $("wall").focus();
-  bringIntoView();
-};
+// ---- The guide ----
 
-$("stop-pointing").onclick = () => {
-  $("pointing").hidden = true;
-  forgetWhatWasFound();
-};
+function guideTile(kind) {
+  const { count, stamped, first, last } = kind;
+  const tally = count ? `seen ${count === 1 ? "once" : counted(count, "time")}` : stamped ? "added by hand" : "not seen yet";
+  const dates = count ? `: first ${day(first)}, last ${day(last)}` : "";
+  const describe = () => tell(`${kindTitle(kind)}. It ${kind.does}. ${capital(tally)}${dates}.`);
+  const look = !count ? "unseen" : kind.rare ? "rare" : "";
+  return button(look, describe, preview(kind.picture), kindTitle(kind), aside(tally));
+}
+
+// Only as the pane opens, since the tiles change places as their counts grow.
+whileOpen(["sightings"], () => [], async () => {
+  const { guide, to_find: toFind } = (await call("GET", "guide")) ?? {};
+  if (!guide) return;
+  const unlisted = toFind.filter(({ apgcode }) => !guide.some((kind) => kind.apgcode === apgcode));
+  fill($("guide"), [...guide, ...unlisted], guideTile);
+  $("guide-text").textContent = `${guide.filter(({ count }) => count).length} found, ${toFind.length} to find`;
+});

@@ -3,6 +3,7 @@
 export const wall = {
   state: null, // as the API gives it
   connection: "connecting", // or "live", "lost" or "locked". Only the stream decides that.
+  pane: "light", // the id of the one in view
 };
 
 // Changes when the board is replaced, or an undo would take back something else.
@@ -19,14 +20,12 @@ export function update(news = {}) {
   for (const listener of listeners) listener();
 }
 
-// Calls `load` when the fold opens and, while it is open, when `keyOf` the state changes.
-export function whileOpen(fold, keyOf, load) {
+// Calls `load(hasJustOpened)` when one of the panes opens and, while it is open, when `keyOf` the state changes.
+export function whileOpen(panes, keyOf, load) {
   let loadedFor;
-  function check() {
-    const key = fold.open && wall.connection === "live" ? JSON.stringify(keyOf(wall.state)) : undefined;
-    if (key !== undefined && key !== loadedFor) load();
-    loadedFor = key;
-  }
-  fold.addEventListener("toggle", check);
-  onState(check);
+  onState((state) => {
+    const before = loadedFor;
+    loadedFor = panes.includes(wall.pane) && wall.connection === "live" ? JSON.stringify(keyOf(state)) : undefined;
+    if (loadedFor !== undefined && loadedFor !== before) load(before === undefined);
+  });
 }

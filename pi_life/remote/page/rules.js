@@ -1,0 +1,43 @@
+// The rule and the edges, and what the gardener does under each rule.
+
+import { change, offerUndo, unsettled } from "./api.js";
+import { $, aside, choice, fill } from "./dom.js";
+import { onState, wall } from "./wall.js";
+import { RULES } from "./words.js";
+
+const EDGES = [
+  ["wrap", "Edges join up", "What leaves on one side comes back on the other."],
+  ["dead", "Edges are walls", "Nothing lives beyond them."],
+];
+const USUAL_CARE = "keeps the wall lively, by adding a few cells about once an hour.";
+const CARE = {
+  daynight: "starts a fresh board when one fades or fills, often within minutes.",
+  maze: "starts a fresh board each time that the maze has filled the wall.",
+  seeds: "has nothing to do, since this rule never settles.",
+};
+
+async function changeLaws(values) {
+  const before = wall.state;
+  const after = await change(values);
+  if (!after || (after.rule_code === before.rule_code && after.edges === before.edges)) return;
+  const care = after.gardener && CARE[after.rule_name];
+  offerUndo(care ? `The gardener now ${care}` : "Changed. The board as it was is kept.");
+}
+
+const ownRule = () => (wall.state.rule_name ? "" : wall.state.rule_code);
+
+$("edges").append(...EDGES.map(([edges, title, line]) => choice("edges-choice", edges, title, aside(line))));
+$("edges").onchange = ({ target }) => changeLaws({ edges: target.value });
+$("named-rules").onchange = ({ target }) => changeLaws({ rule: target.value });
+$("own-rule").onchange = async ({ target }) => {
+  if (target.value.trim()) await changeLaws({ rule: target.value.trim() });
+  target.value = ownRule();
+};
+
+onState((state) => {
+  const { rule = state.rule_name, edges = state.edges } = unsettled();
+  fill($("named-rules"), state.rules, (name) => choice("rule-choice", name, RULES[name]?.title ?? name, aside(RULES[name]?.line ?? "")));
+  for (const radio of $("rules").querySelectorAll("[type=radio]")) radio.checked = [rule, edges].includes(radio.value);
+  if (document.activeElement !== $("own-rule")) $("own-rule").value = ownRule();
+  $("gardener-text").textContent = `It ${CARE[state.rule_name] ?? USUAL_CARE}`;
+});

@@ -1,0 +1,53 @@
+// The wall's numbers and codes, in everyday words.
+
+const DAY_SECONDS = 86400;
+const UNITS = { year: 365 * DAY_SECONDS, month: 30.4 * DAY_SECONDS, day: DAY_SECONDS, hour: 3600, minute: 60 };
+const UNNAMED = { xs: "Unnamed still shape", xp: "Unnamed pulsing shape", xq: "Unnamed spaceship" };
+
+export const LIFE = "B3/S23";
+export const RULES = {
+  life: { code: LIFE, title: "Life", line: "Conway's own, and the only one with sightings." },
+  highlife: { code: "B36/S23", title: "HighLife", line: "Much like Life, with shapes that copy themselves." },
+  daynight: { code: "B3678/S34678", title: "Day and night", line: "Islands of light and dark that drift and melt." },
+  seeds: { code: "B2/S", title: "Seeds", line: "Every cell lives for one step. A restless fizz." },
+  maze: { code: "B3/S12345", title: "Maze", line: "Corridors grow until they fill the wall." },
+};
+
+export const ruleTitle = (rule) => (RULES[rule] ?? Object.values(RULES).find(({ code }) => code === rule))?.title ?? `the rule ${rule}`;
+
+export const capital = (text) => text.replace(/^./, (letter) => letter.toUpperCase());
+
+export const counted = (number, thing) => `${number.toLocaleString()} ${thing}${number === 1 ? "" : "s"}`;
+
+export const kindTitle = ({ name, apgcode }) => (name ? capital(name) : UNNAMED[apgcode.slice(0, 2)]);
+
+// What has no name is shown by its code.
+export const patternTitle = (name) => (/^x[spq]\d+_/.test(name) ? UNNAMED[name.slice(0, 2)] : capital(name));
+
+export function speedText(tickSeconds) {
+  const rounded = (number) => Number(number.toPrecision(2));
+  if (tickSeconds < 0.95) return `${rounded(1 / tickSeconds)} steps a second`;
+  return tickSeconds < 1.05 ? "a step every second" : `a step every ${rounded(tickSeconds)} seconds`;
+}
+
+export function duration(seconds) {
+  const [unit, length] = Object.entries(UNITS).find(([, length]) => seconds >= 1.5 * length) ?? ["minute", 60];
+  return seconds < 50 ? "under a minute" : counted(Math.round(seconds / length), unit);
+}
+
+// "today", "Tuesday", or a date.
+export function day(date) {
+  const midnight = (time) => new Date(time).setHours(0, 0, 0, 0);
+  const daysAgo = Math.round((midnight(Date.now()) - midnight(date)) / 1000 / DAY_SECONDS);
+  const style = daysAgo > 0 && daysAgo < 7 ? { weekday: "long" } : { dateStyle: "medium" };
+  return ["today", "yesterday"][daysAgo] ?? new Date(date).toLocaleDateString(undefined, style);
+}
+
+export const dayAndTime = (date) => `${day(date)}, ${new Date(date).toLocaleTimeString(undefined, { timeStyle: "short" })}`;
+
+export function whereabouts(box, board) {
+  const third = (start, length, side) => Math.floor((3 * ((start + length / 2) % side)) / side);
+  const row = ["top", "", "bottom"][third(box.y, box.height, board.height)];
+  const column = ["left", "", "right"][third(box.x, box.width, board.width)];
+  return row || column ? `at the ${`${row} ${column}`.trim()}` : "in the middle";
+}
