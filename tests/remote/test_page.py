@@ -1,26 +1,82 @@
-"""The page's main jobs, in Chromium and in Firefox."""
+"""The page's main jobs: the wall, sightings, and the rest."""
 
+import json
+import sqlite3
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from urllib.parse import unquote
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from browsers import click_cell, opened, page_in, press, type_into, wait_until_lit
+from browsers import (
+    click_cell,
+    emptied,
+    expect_live,
+    expect_note,
+    expect_ring,
+    go_to,
+    opened,
+    page_in,
+    pick,
+    press,
+    type_into,
+    wait_until_lit,
+    wall_to_share,
+)
+from pi_life import read_pattern
+
+BECOMES_A_PULSAR = "obobo$o3bo$o3bo$o3bo$obobo!"
 
 
-@pytest.fixture(params=["chromium", "firefox-esr"])
-def page(request, browser_named):
-    with page_in(browser_named(request.param)) as page:
+@pytest.fixture(scope="module")
+def shared_wall(tmp_path_factory):
+    with wall_to_share(tmp_path_factory.mktemp("wall")) as wall:
+        yield wall
+
+
+@pytest.fixture
+def wall(shared_wall):
+    return emptied(shared_wall)
+
+
+@pytest.fixture
+def page(browser_named):
+    with page_in(browser_named("chromium"), timezone_id="America/Lima", locale="en-GB") as page:
         yield page
+
+
+def test_the_main_jobs_in_firefox(browser_named, wall):
+    with page_in(browser_named("firefox-esr")) as page:
+        opened(page, wall).get_by_label("A tap adds").select_option("block")
+        wall.until(stamp="block")
+        click_cell(page, 10, 5)
+        wait_until_lit(page, 10, 5)
+        page.locator("[name=brightness]").fill("35")
+        click_cell(go_to(page, "Sightings"), 10, 5)
+        expect_note(page, "Block. It stays just as it is.")
+        pick(go_to(page, "Patterns"), "Pulsar")
+        press(page, "Add to the wall")
+        wall.until(population=52, brightness=35)
+        press(go_to(page, "Boards"), "Start afresh")
+        press(page, "Undo")
+        expect_note(page, "Undone")
+        pick(go_to(page, "Rules"), "HighLife")
+        assert wall.until(rule_name="highlife")["population"] == 52
+
+
+# ---- The wall ----
 
 
 def test_a_tap_stamps_there_and_reaches_the_panel(page, start_wall, monkeypatch):
     monkeypatch.setenv("STANDIN_PICTURE", "panel.npy")
-    wall = start_wall()
-    opened(page, wall).get_by_label("A tap stamps").select_option("block")
+    wall = start_wall("--palette mist")
+    opened(page, wall).get_by_label("A tap adds").select_option("block")
     wall.until(stamp="block")
+    expect_note(page, "Tap the picture")
     click_cell(page, 10, 5)
+    expect_ring(page, "landed", 10, 5)
     wait_until_lit(page, 10, 5)
     assert wall.call("GET", "board.rle").endswith("\n4$9b2o$9b2o!\n")
     wall.call("POST", "step")  # so that the stamp's frame has been shown for certain
@@ -28,95 +84,229 @@ def test_a_tap_stamps_there_and_reaches_the_panel(page, start_wall, monkeypatch)
     assert np.argwhere(panel > panel.max() / 2).tolist() == [[4, 9], [4, 10], [5, 9], [5, 10]]
 
 
-def test_every_control_reaches_the_wall(page, wall):
-    opened(page, wall, "Night", "Rule")
-    page.get_by_label("ember").click()
+def test_every_control_reaches_the_wall_and_follows_it(page, wall):
+    pick(opened(page, wall), "Ember")
     page.locator("[name=brightness]").fill("35")
     page.locator("[name=tick]").fill("0")
-    page.get_by_label("Dim the wall").select_option("clock")
-    page.get_by_label("From").fill("21:15")
-    type_into(page, "Rule", "HighLife")
-    page.get_by_label("Edges").select_option("dead")
-    page.get_by_label("Gardener on").click()
-    page.get_by_label("On", exact=True).click()
+    pick(go_to(page, "Night"), "By the clock")
+    page.get_by_label("From", exact=True).fill("21:15")
+    page.locator("[name=night_brightness]").fill("12")
+    pick(go_to(page, "Rules"), "HighLife")
+    pick(page, "Edges are walls")
+    for switch in ("gardener", "blooms"):
+        page.locator(f"[name={switch}]").click()
+    go_to(page, "Wall").get_by_label("Power").click()
     state = wall.until(on=False)
     wanted = {"palette": "ember", "brightness": 35, "tick": 60, "paused": False}
-    wanted |= {"night": "clock", "night_start": "21:15"}
-    wanted |= {"rule_code": "B36/S23", "edges": "dead", "gardener": False}
+    wanted |= {"night": "clock", "night_start": "21:15", "night_brightness": 12}
+    wanted |= {"rule_code": "B36/S23", "edges": "dead", "gardener": False, "blooms": False}
     assert state | wanted == state
+    wall.call("PATCH", "state", {"palette": "fate"})
+    expect(page.get_by_label("Fate")).to_be_checked()
 
 
-def test_the_gallery_stamps_shows_steps_and_leads_back(page, wall):
-    opened(page, wall, "Patterns")
-    expect(page.get_by_role("heading", name="Spaceships")).to_be_visible()
-    press(page, "glider")
-    press(page, "Stamp")
+# ---- Sightings ----
+
+
+def test_a_sighting_is_forecast_is_here_and_can_be_watched_again(page, start_wall):
+    wall = start_wall("--no-gardener")
+    wall.call("PUT", "board.rle", BECOMES_A_PULSAR)
+    wall.call("POST", "step")
+    now = opened(page, wall, "Sightings").locator("#now")
+    expect(now).to_contain_text("Coming in")
+    expect(now).to_contain_text("PulsarLook in the middle")
+    expect_ring(page, "coming", 32.5, 16.5)
+    for _ in range(wall.call("GET", "state")["forecast"]["generation"] - 1):
+        wall.call("POST", "step")
+    expect(now).to_contain_text("It is herePulsar")
+    expect_ring(page, "here", 32.5, 16.5)
+
+    go_to(page, "Wall")
+    wall.call("PATCH", "state", {"tick": 0.02, "paused": False})
+    expect(page.locator("#sightings-tab")).to_have_class("has-news")
+    wall.call("PATCH", "state", {"paused": True})
+    expect(go_to(page, "Sightings").get_by_text("1 new since your last visit")).to_be_visible()
+    page.get_by_role("button", name="Pulsar seen once").click()
+    expect_note(page, "repeats every 3 steps. Seen once: first today")
+    expect(page.get_by_role("button", name="Toad not seen yet")).to_be_visible()
+    page.reload()
+    expect_live(page)
+    press(go_to(page, "Sightings"), "Watch again")
+    assert wall.until(showing="pulsar")
+    expect(page.locator("#diary-text")).to_be_empty()
+
+
+def test_with_no_forecast_it_says_why_and_the_guide_knows_what_people_added(page, wall):
+    now = opened(page, wall, "Sightings").locator("#now")
+    wall.call("PATCH", "state", {"rule": "maze"})
+    expect(now).to_contain_text("only under Life")
+    wall.call("PATCH", "state", {"rule": "life", "gardener": False})
+    expect(now).to_contain_text("The gardener is off")
+    wall.call("POST", "pattern?name=pond")
+    wall.call("PATCH", "state", {"tick": 0.02, "paused": False})
+    wall.until(generation=lambda generation: generation > 30)
+    go_to(go_to(page, "Wall"), "Sightings")
+    expect(page.get_by_role("button", name="Pond added by hand").locator("svg")).to_be_visible()
+
+
+def test_pointing_names_a_thing_and_its_ring_goes_with_it(page, wall):
+    wall.call("PATCH", "state", {"gardener": False})
+    wall.call("POST", "pattern?x=20&y=10", "bo$2bo$3o!")
+    click_cell(opened(page, wall, "Sightings"), 50, 25)
+    expect_note(page, "Nothing there")
+    click_cell(page, 20, 10)
+    expect_note(page, "Glider. It flies diagonally, 1 cell every 4 steps.")
+    for _ in range(32):
+        wall.call("POST", "step")
+    expect_ring(page, "found", 28.5, 18.5)
+    assert wall.call("GET", "state")["population"] == 5
+    wall.call("POST", "reseed")
+    expect(page.locator(".mark.found")).to_have_count(0)
+    expect_note(page, "Tap anything")
+
+
+def test_a_ring_is_taken_away_when_its_thing_has_crashed(page, wall):
+    wall.call("PATCH", "state", {"gardener": False, "edges": "dead"})
+    wall.call("POST", "pattern?x=20&y=28", "bo$2bo$3o!")
+    click_cell(opened(page, wall, "Sightings"), 20, 28)
+    expect_ring(page, "found", 20.5, 28.5)
+    for _ in range(20):
+        wall.call("POST", "step")
+    expect_note(page, "is gone")
+    expect(page.locator(".mark.found")).to_have_count(0)
+
+
+# ---- Patterns ----
+
+
+def test_the_gallery_stamps_shows_and_leads_back(page, wall):
+    expect(opened(page, wall, "Patterns").get_by_role("heading", name="Spaceships")).to_be_visible()
+    press(page, "Add to the wall")
     wall.until(population=5)
-    press(page, "Step")
-    wall.until(generation=1)
-    press(page, "pulsar")
+    pick(page, "Pulsar")
     press(page, "Watch alone")
-    expect(page.get_by_text("Watching pulsar")).to_be_in_viewport()
+    expect(page.get_by_text("Watching Pulsar")).to_be_in_viewport()
+    click_cell(page, 5, 5)
+    expect_note(page, "It will be gone when you go back")
     press(page, "Back to the wall")
     assert wall.until(showing=None)["population"] == 5
+    press(go_to(page, "Wall"), "Step")
+    assert wall.until(generation=1)
 
 
 def test_an_owners_pattern_is_stamped_or_watched_and_its_rule_is_told(page, wall):
-    opened(page, wall, "Patterns")
-    page.get_by_label("Paste").fill("x = 3, y = 1, rule = B36/S23\n3o!")
-    press(page, "Stamp it")
-    expect(page.get_by_text("made for the rule B36/S23, and the wall runs B3/S23")).to_be_visible()
+    opened(page, wall, "Patterns").get_by_label("Paste").fill("x = 3, y = 1, rule = B36/S23\n3o!")
+    press(page, "Add it")
+    expect_note(page, "made for HighLife, so it may not behave under Life")
     Path("column.cells").write_text("O\nO\nO\n")
     page.locator("#upload").set_input_files("column.cells")
-    press(page, "Stamp it")
-    wall.until(population=5)
+    press(page, "Add it")
+    wall.until(population=6)
     press(page, "Watch it alone")
     assert wall.until(showing="column")["population"] == 3
 
 
-def test_a_new_seeding_is_undone_and_boards_are_restored_and_loaded(page, wall):
+def test_a_name_with_spaces_is_known_and_with_no_room_it_can_be_watched(page, wall):
+    wall.call("PUT", "board.rle", ("2o2b" * 16 + "$" + "2o2b" * 16 + "3$") * 7 + "!")
+    opened(page, wall, "Patterns").get_by_label("Paste").fill("gosper glider gun")
+    press(page, "Add it")
+    expect_note(page, "no clearing")
+    press(page, "Watch it")
+    assert wall.until(showing="gosper-glider-gun")
+
+
+# ---- Boards and rules ----
+
+
+def test_boards_are_undone_saved_loaded_and_restored_by_keyboard(page, wall):
     wall.call("POST", "pattern?name=pulsar")
-    opened(page, wall, "Undo")
-    press(page, "New seeding")
+    press(opened(page, wall, "Boards"), "Start afresh")
     wall.until(population=0)
     press(page, "Undo")
     wall.until(population=48)
+    with page.expect_download() as download:
+        press(page, "Save to a file")
+    assert download.value.suggested_filename == "pi-life.rle"
+    assert read_pattern(download.value.path()).cells.sum() == 48
     Path("row.rle").write_text("5o!")
-    page.get_by_label("Load a board").set_input_files("row.rle")
-    wall.until(population=5)
-    page.get_by_role("listitem").filter(has_text="48 alive").first.get_by_text("Restore").click()
+    page.get_by_label("Load a file").set_input_files("row.rle")
+    expect_note(page, "Your board is up")
+    press(page, "Show the latest")
+    row = page.locator("#earlier li").first
+    expect(row).to_contain_text("Life · 48 alive")
+    page.keyboard.press("Enter")
     assert wall.until(population=48)["undo"] == "restore"
+    expect_note(page, "That board is back.")
+    expect(row.get_by_role("button")).to_have_attribute("aria-disabled", "true")
+    expect(row.get_by_role("button")).to_be_focused()
 
 
-def test_pointing_names_a_thing_and_stamps_nothing(page, wall):
+def test_of_500_boards_only_those_in_view_get_a_thumbnail(page, wall):
     wall.call("POST", "pattern?name=pulsar")
-    opened(page, wall, "Sightings")
-    press(page, "What is that? Point at it")
-    click_cell(page, 32, 16)
-    expect(page.get_by_text("pulsar: an oscillator of period 3.")).to_be_visible()
-    click_cell(page, 2, 2)
-    expect(page.get_by_text("Nothing there")).to_be_visible()
-    assert wall.call("GET", "state")["population"] == 48
+    wall.call("POST", "reseed")
+    until = datetime.now(UTC) - timedelta(days=3)
+    board = wall.call("GET", "boards")["boards"][0]
+    board |= {"hung_seconds": 91 * 86400, "until": until.isoformat()}
+    asked = []
+    page.route("**/api/boards", lambda route: route.fulfill(json={"boards": [board] * 500}))
+    page.on("request", lambda sent: "thumbnail" in sent.url and asked.append(sent))
+    row = opened(page, wall, "Boards").locator("#earlier li").first
+    expect(row).to_contain_text(f"Hung for 3 monthsuntil {until - timedelta(hours=5):%A}")
+    page.wait_for_function("document.querySelector('.thumbnail').style.backgroundImage")
+    assert 0 < len(asked) < 10
 
 
-def test_the_field_guide_fills_as_the_wall_runs(page, wall):
-    wall.call("PATCH", "state", {"gardener": False})
-    wall.call("POST", "pattern?name=pulsar")
-    wall.call("PATCH", "state", {"tick": 0.02, "paused": False})
-    wall.until(generation=lambda generation: generation > 70)
-    opened(page, wall, "Sightings")
-    entry = page.get_by_role("listitem").filter(has_text="pulsar")
-    expect(entry).to_contain_text("Stamped by a person")
-    expect(entry.locator("canvas")).to_be_visible()
+def test_rules_are_named_and_only_a_real_change_counts(page, wall):
+    wall.call("PATCH", "state", {"rule": "B3/S23"})
+    expect(opened(page, wall, "Rules").get_by_role("radio", name="Conway's own")).to_be_checked()
+    own = page.get_by_label("Another rule")
+    type_into(page, "Another rule", "nonsense")
+    expect_note(page, "Rule")
+    expect(own).to_have_value("")
+    type_into(page, "Another rule", "Life")
+    expect(own).to_have_value("")
+    expect(page.locator("#notice-action")).to_be_hidden()
+    type_into(page, "Another rule", "b36/s125")
+    expect(own).to_have_value("B36/S125")
+    expect(page.locator("#named-rules :checked")).to_have_count(0)
+    pick(page, "Day and night")
+    expect_note(page, "starts a fresh board")
+    expect(page.locator("#gardener-text")).to_contain_text("within minutes")
 
 
-def test_it_follows_changes_made_elsewhere(page, wall):
-    opened(page, wall)
-    wall.call("PATCH", "state", {"palette": "fate"})
-    expect(page.get_by_label("fate")).to_be_checked()
+# ---- A gift ----
 
 
-def test_the_bare_address_opens_once_the_link_has(page, wall):
-    opened(page, wall).goto("about:blank")
-    page.goto(wall.link.partition("#")[0])
-    expect(page.get_by_label("Pause", exact=True)).to_be_enabled()
+def test_the_set_up_gives_a_time_zone_a_backup_and_a_link(page, wall):
+    opened(page, wall, "Set-up").get_by_label("this phone's time zone").click()
+    wall.until(time_zone="America/Lima")
+    expect(page.locator("#zone-text")).to_contain_text("(-05)")
+    with page.expect_download() as download:
+        press(page, "Download a backup")
+    backup = sqlite3.connect(download.value.path())
+    assert backup.execute("select count(*) from boards").fetchone()[0]
+    backup.close()
+    press(page, "Show link")
+    expect(page.get_by_label("send it the link")).to_have_value(wall.link)
+    expect(page.get_by_role("img", name="QR code").locator("path")).to_be_visible()
+
+
+def test_under_a_proxys_path_it_leaves_the_login_alone_and_fits_a_home_screen(page, wall):
+    root, sent = wall.link.partition("#")[0], []
+
+    def proxy(route):
+        sent.append((route.request.url, route.request.headers))
+        route.continue_(url=route.request.url.replace("/life/", "/"))
+
+    page.route(f"{root}**", proxy)
+    page.goto(f"{root}life/#{wall.token}")
+    expect_live(page)
+    address = page.locator("#manifest[href^=data]").get_attribute("href")
+    manifest = json.loads(unquote(address.partition(",")[2]))
+    assert manifest["start_url"] == f"{root}life/#{wall.token}"
+    assert all(url.startswith(f"{root}life/") for url, _ in sent)
+    assert not any("authorization" in headers for _, headers in sent)
+    for icon in manifest["icons"]:
+        answer = page.request.get(icon["src"].replace("/life/", "/"))
+        assert answer.headers["content-type"].startswith(icon["type"])
+    assert wall.token not in page.request.get(f"{root}manifest.webmanifest").text()

@@ -12,11 +12,11 @@ onState((state) => ($("zone").checked = { ...state, ...unsettled() }.time_zone =
 
 $("backup").onclick = () => download("backup", `pi-life-backup-${new Date().toISOString().slice(0, 10)}.db`);
 
-$("invite").ontoggle = async () => {
-  if (!$("invite").open) return;
+$("invite").onclick = async () => {
   const answer = await call("GET", `link?${new URLSearchParams({ address: new URL(".", location) })}`);
   if (!answer) return;
   $("invite-code").replaceChildren(preview(answer.picture, QUIET_ZONE_CELLS));
   $("invite-link").value = answer.link;
+  $("invitation").hidden = false;
 };
 $("invite-link").onfocus = ({ target }) => target.select();

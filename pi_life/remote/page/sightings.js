@@ -29,11 +29,14 @@ function soon({ seconds, generation }) {
 function news(state) {
   const { forecast, here: [here] } = state;
   const about = (kind) => `Look ${whereabouts(kind, state)}. It ${kind.does}.`;
-  if (here) return ["It is here", kindTitle(here), forecast ? `Look ${whereabouts(here, state)}. Next: ${kindTitle(forecast)}, ${soon(forecast)}.` : about(here), here.picture];
+  if (here) {
+    const next = forecast && `Look ${whereabouts(here, state)}. Next: ${kindTitle(forecast)}, ${soon(forecast)}.`;
+    return ["It is here", kindTitle(here), next ?? about(here), here.picture];
+  }
   if (state.showing) return ["Watching", patternTitle(state.showing), "The forecast goes on when you go back to the wall.", GLIDER];
   if (forecast) return [`Coming ${soon(forecast)}`, kindTitle(forecast), about(forecast), forecast.picture];
   if (state.rule_code !== LIFE) return ["No forecast", "Another rule", "There are sightings only under Life. Choose it in More, Rules.", GLIDER];
-  if (!state.gardener) return ["No forecast", "The gardener is off", "It is the gardener that looks ahead. Turn it on in More, Rules.", GLIDER];
+  if (!state.gardener) return ["No forecast", "The gardener is off", "Rare things seldom come without it. Turn it on in More, Rules.", GLIDER];
   return ["Just now", ...PHASES[state.phase]];
 }
 
@@ -79,12 +82,13 @@ whileOpen(["sightings"], (state) => [state.latest_sighting], async (hasJustOpene
 // ---- The guide ----
 
 function guideTile(kind) {
-  const { count, stamped, first, last } = kind;
-  const tally = count ? `seen ${count === 1 ? "once" : counted(count, "time")}` : stamped ? "added by hand" : "not seen yet";
+  const { count = 0, stamped, first, last } = kind;
+  const unseen = stamped ? "added by hand" : "not seen yet";
+  const tally = [unseen, "seen once", "seen twice"][count] ?? `seen ${counted(count, "time")}`;
   const dates = count ? `: first ${day(first)}, last ${day(last)}` : "";
   const describe = () => tell(`${kindTitle(kind)}. It ${kind.does}. ${capital(tally)}${dates}.`);
-  const look = !count ? "unseen" : kind.rare ? "rare" : "";
-  return button(look, describe, preview(kind.picture), kindTitle(kind), aside(tally));
+  const look = kind.rare ? "rare" : "";
+  return button(count ? look : "unseen", describe, preview(kind.picture), kindTitle(kind), aside(tally));
 }
 
 // Only as the pane opens, since the tiles change places as their counts grow.
