@@ -43,7 +43,8 @@ def wall(shared_wall):
 
 @pytest.fixture
 def page(browser_named):
-    with page_in(browser_named("chromium"), timezone_id="America/Lima", locale="en-GB") as page:
+    options = {"timezone_id": "America/Lima", "locale": "en-GB", "reduced_motion": "reduce"}
+    with page_in(browser_named("chromium"), **options) as page:
         yield page
 
 
@@ -149,6 +150,14 @@ def test_with_no_forecast_it_says_why_and_the_guide_knows_what_people_added(page
     expect(page.get_by_role("button", name="Pond added by hand").locator("svg")).to_be_visible()
 
 
+def test_with_nothing_in_sight_it_tells_the_phase(page, wall):
+    state = wall.call("GET", "state") | {"forecast": None, "phase": "thinning"}
+    events = f"event: state\ndata: {json.dumps(state)}\n\n"
+    page.route("**/api/stream", lambda route: route.fulfill(body=events))
+    page.goto(wall.link)
+    expect(go_to(page, "Sightings").locator("#now-title")).to_have_text("Thinning out")
+
+
 def test_pointing_names_a_thing_and_its_ring_goes_with_it(page, wall):
     wall.call("PATCH", "state", {"gardener": False})
     wall.call("POST", "pattern?x=20&y=10", "bo$2bo$3o!")
@@ -252,7 +261,7 @@ def test_of_500_boards_only_those_in_view_get_a_thumbnail(page, wall):
     page.on("request", lambda sent: "thumbnail" in sent.url and asked.append(sent))
     row = opened(page, wall, "Boards").locator("#earlier li").first
     expect(row).to_contain_text(f"Hung for 3 monthsuntil {until - timedelta(hours=5):%A}")
-    page.wait_for_function("document.querySelector('.thumbnail').style.backgroundImage")
+    page.wait_for_function("() => document.querySelector('.thumbnail').style.backgroundImage")
     assert 0 < len(asked) < 10
 
 

@@ -54,7 +54,8 @@ def chromium(browser_named):
 
 @pytest.fixture
 def phone(chromium):
-    with page_in(chromium, (360, 600), has_touch=True, is_mobile=True) as page:
+    options = {"has_touch": True, "is_mobile": True, "reduced_motion": "reduce"}
+    with page_in(chromium, (360, 600), **options) as page:
         yield page
 
 
@@ -106,7 +107,7 @@ def test_a_slide_slides_and_a_scroll_that_starts_on_a_slider_only_scrolls(phone,
     slider = phone.locator("[name=tick]")
     value = slider.input_value()
     swipe(phone, slider, 0, -200)
-    phone.wait_for_function("light.scrollTop > 50")
+    phone.wait_for_function("() => light.scrollTop > 50")
     expect(slider).to_have_value(value)
     pick(phone, "Fate")  # anything sent before this has arrived with it
     after = wall.until(palette="fate")

@@ -11,7 +11,7 @@ import { LIFE, capital, counted, day, dayAndTime, duration, kindTitle, patternTi
 
 const SEEN_KEY = "pi-life latest sighting";
 const UNFOLDED_ENTRIES = 3;
-const GLIDER = [".O.", "..O", "OOO"];
+const THREE_DOTS = ["O.O.O"];
 const PHASES = {
   wild: ["Running wild", "Life as it comes. Nothing rare is in sight yet.", [".OO", "OO.", ".O."]],
   thinning: ["Thinning out", "The wall is slowly clearing, to make room for a bloom.", ["O....", ".....", "...O.", ".....", ".O..."]],
@@ -33,10 +33,10 @@ function news(state) {
     const next = forecast && `Look ${whereabouts(here, state)}. Next: ${kindTitle(forecast)}, ${soon(forecast)}.`;
     return ["It is here", kindTitle(here), next ?? about(here), here.picture];
   }
-  if (state.showing) return ["Watching", patternTitle(state.showing), "The forecast goes on when you go back to the wall.", GLIDER];
   if (forecast) return [`Coming ${soon(forecast)}`, kindTitle(forecast), about(forecast), forecast.picture];
-  if (state.rule_code !== LIFE) return ["No forecast", "Another rule", "There are sightings only under Life. Choose it in More, Rules.", GLIDER];
-  if (!state.gardener) return ["No forecast", "The gardener is off", "Rare things seldom come without it. Turn it on in More, Rules.", GLIDER];
+  if (state.showing) return ["Watching", patternTitle(state.showing), "The forecast goes on when you go back to the wall.", THREE_DOTS];
+  if (state.rule_code !== LIFE) return ["No forecast", "Another rule", "There are sightings only under Life. Choose it in More, Rules.", THREE_DOTS];
+  if (!state.gardener) return ["No forecast", "The gardener is off", "Rare things seldom come without it. Turn it on in More, Rules.", THREE_DOTS];
   return ["Just now", ...PHASES[state.phase]];
 }
 
