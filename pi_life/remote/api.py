@@ -56,6 +56,7 @@ class Api:
             ("PATCH", "state", self._change),
             ("GET", "stream", self._stream.watch),
             ("GET", "night", partial(self._slow_view, views.night_of)),
+            ("GET", "palettes", partial(self._slow_view, views.palettes_of)),
             ("POST", "stamp", self._stamp),
             ("POST", "reseed", lambda _request: self._done(commands.Reseed())),
             ("POST", "step", lambda _request: self._done(commands.Step())),

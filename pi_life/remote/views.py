@@ -21,6 +21,7 @@ from pi_life.patterns.library import Library
 from pi_life.patterns.pattern import PatternError
 from pi_life.picture.night import local_time, next_turn, utc_offset_seconds
 from pi_life.settings.check import LIVE
+from pi_life.settings.forms import colour
 from pi_life.wall.wall import Snapshot
 
 View = dict[str, object]
@@ -61,6 +62,14 @@ def state_of(wall: Snapshot) -> View:
         "stamps": wall.stamps,
         "ticks": TICKS,
     }
+
+
+def palettes_of(wall: Snapshot) -> View:
+    palettes = {
+        name: [f"#{bytes(colour(text)).hex()}" for text in palette.colours]
+        for name, palette in wall.settings.picture.all_palettes.items()
+    }
+    return {"palettes": palettes}
 
 
 def night_of(wall: Snapshot) -> View:

@@ -1,5 +1,6 @@
 """What goes wrong on a phone: fingers, bad networks, small screens and other time zones."""
 
+import re
 import signal
 from pathlib import Path
 
@@ -84,18 +85,6 @@ def test_when_locked_it_explains_and_takes_a_pasted_link_for_good(phone, wall):
         phone.goto("about:blank")
         phone.goto(bookmark)
         expect_live(phone)
-
-
-def test_the_walls_code_lets_a_phone_in(phone, wall):
-    address = wall.link.partition("#")[0]
-    phone.goto(f"{address}P/USED")
-    expect(phone.get_by_text("That code has been used, or is too old.")).to_be_visible()
-    phone.route("**/api/pair", lambda route: route.fulfill(json={"token": wall.token}))
-    with phone.expect_request("**/api/pair") as sent:
-        phone.goto(f"{address}#pair=FRESH")
-    expect_live(phone)
-    assert sent.value.post_data_json == {"code": "FRESH"}
-    assert phone.url == wall.link
 
 
 # ---- Fingers and keys ----
@@ -240,6 +229,8 @@ def test_odd_names_and_forced_colours_leave_it_usable_at_320_pixels(chromium, st
         chosen, other = (page.locator(f"[value={one}] + span") for one in ("mist", "fate"))
         colour = "(element) => getComputedStyle(element).backgroundColor"
         assert chosen.evaluate(colour) != other.evaluate(colour)
+        swatch = page.locator(f"[value={'w' * 40}] + span .swatch")
+        expect(swatch).to_have_css("background-image", re.compile(r"rgb\(255, 0, 0\)"))
         loaded = {"Sightings": ".tiles *", "Patterns": ".tiles *", "Boards": "li"}
         for pane in PANES:
             shown = go_to(page, pane).locator(".pane:visible")

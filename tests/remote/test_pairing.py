@@ -13,7 +13,9 @@ from zoneinfo import ZoneInfo
 import numpy as np
 import pytest
 from PIL import Image
+from playwright.sync_api import expect
 
+from browsers import page_in
 from pi_life.controls.intents import Push, Turn
 from pi_life.grid import drawn
 from pi_life.picture.hints import code_frame
@@ -63,6 +65,19 @@ def test_holding_the_knob_shows_a_code_that_lets_one_phone_in_once(scan):
     assert home.pair(code) is None
     assert not scan(home.wait(1).frame)
     assert home["on"]
+
+
+def test_a_browser_that_follows_the_code_gets_the_token_and_the_next_is_told(scan, browser_named):
+    home = Home().hold()
+    link = scan(home.frame)
+    home.ask("GET", "/")
+    with page_in(browser_named("chromium")) as phone:
+        phone.goto(link)
+        token = Path("state/token").read_text().strip()
+        expect(phone).to_have_url(f"http://127.0.0.1:{home.port}/#{token}")
+    with page_in(browser_named("chromium")) as phone:
+        phone.goto(link)
+        expect(phone.get_by_text("That code has been used, or is too old.")).to_be_visible()
 
 
 def test_a_code_lasts_a_minute(scan):
@@ -137,6 +152,13 @@ def test_the_time_zone_moves_the_night_and_the_colours(wall):
     assert wall.call("GET", "night")["utc_offset_hours"] == 5.5
     for name in ["Mars/Olympus", "../../etc/passwd", "/etc/localtime", "Europe", "", "zone.tab"]:
         assert wall.call("PATCH", "state", {"time_zone": name}, status=400)["field"] == "time_zone"
+
+
+def test_a_phones_older_name_for_a_zone_is_taken_where_the_system_has_none(start_wall, monkeypatch):
+    monkeypatch.setenv("PYTHONTZPATH", "")
+    wall = start_wall()
+    wall.call("PATCH", "state", {"time_zone": "Asia/Calcutta"})
+    assert wall.call("GET", "night")["utc_offset_hours"] == 5.5
 
 
 def test_one_origin_may_frame_the_page(start_wall, cli):

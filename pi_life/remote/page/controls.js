@@ -1,10 +1,10 @@
 // The controls that are named after a setting, and the buttons beside them.
 
-import { change, send, unsettled } from "./api.js";
+import { call, change, send, unsettled } from "./api.js";
 import { $, choice, fill, make, setText } from "./dom.js";
 import { complain } from "./notice.js";
 import { isHeld, onSlide } from "./sliders.js";
-import { onState, onUpdate, update, wall } from "./wall.js";
+import { onState, onUpdate, update, wall, whileOpen } from "./wall.js";
 import { capital, patternTitle, speedText } from "./words.js";
 
 const PLAY_ICON = "M8 5v14l11-7z";
@@ -62,6 +62,14 @@ onState((known) => {
   $("tick-text").textContent = speedText(state.tick);
   $("brightness-text").textContent = lightText(state);
   $("night_brightness-text").textContent = state.night_brightness ? `${state.night_brightness}%` : "dark";
+});
+
+whileOpen(["light"], (state) => state.palettes, async () => {
+  const { palettes } = (await call("GET", "palettes")) ?? {};
+  for (const choice of $("palettes").children) {
+    const colours = palettes?.[choice.control.value];
+    if (colours) choice.querySelector(".swatch").style.background = `conic-gradient(${[...colours, colours[0]]})`;
+  }
 });
 
 for (const slider of document.querySelectorAll("[type=range]")) onSlide(slider, () => change(valuesOf(slider)));

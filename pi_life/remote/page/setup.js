@@ -10,7 +10,7 @@ const QUIET_ZONE_CELLS = 4;
 $("zone").onchange = ({ target }) => change({ time_zone: target.checked ? PHONES_ZONE : null });
 onState((state) => ($("zone").checked = { ...state, ...unsettled() }.time_zone === PHONES_ZONE));
 
-$("backup").onclick = () => download("backup", `pi-life-backup-${new Date().toISOString().slice(0, 10)}.db`);
+$("backup").onclick = () => download("backup", "pi-life.backup");
 
 $("invite").onclick = async () => {
   const answer = await call("GET", `link?${new URLSearchParams({ address: new URL(".", location) })}`);
