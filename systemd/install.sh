@@ -40,7 +40,7 @@ driver_page=https://github.com/hzeller/rpi-rgb-led-matrix
 
 panel_form='^[1-9][0-9]*x[1-9][0-9]*$'
 chain_form='^[1-9][0-9]*$'
-host_form='^[][A-Za-z0-9._:/-]+$'
+host_form='^[][A-Za-z0-9._:/#-]+$'
 
 adapter='' panel='' chain='' wled_host='' display='' web=ask
 dry_run=false uninstall=false tune_boot=false boot_files_changed=false
@@ -73,7 +73,7 @@ read_options() {
             chain=$2 && shift
             ;;
         --wled-host)
-            expect "$host_form" "a name or an address, as in wled.local" "$@"
+            expect "$host_form" "a name or an address, as in wled-a1b2c3.local" "$@"
             wled_host=$2 && shift
             ;;
         --display)
@@ -381,7 +381,7 @@ explain_driver() {
 pi-life is installed, and one thing is left: the panel driver, rgbmatrix.
 Follow the Python part of its own README: $driver_page
   - First install the system packages that it lists, and git, which Pi OS Lite lacks.
-  - Wherever it says pip, type: sudo $environment/bin/pip
+  - Wherever it says pip, type: sudo TMPDIR=/var/tmp $environment/bin/pip
   - Compiling takes about 700 MB. On a Zero 2 W, or any Pi with 512 MB, add 1 GB of swap first.
 Then run this installer again.
 TEXT

@@ -130,8 +130,9 @@ def standin(monkeypatch):
 
 
 @pytest.fixture
-def pi(tmp_path):
+def pi(tmp_path, monkeypatch):
     """A Raspberry Pi, as far as its files go."""
+    monkeypatch.setattr("pi_life.system.machine._CLAIMS", f"\0pi-life test {os.getpid()} ")
 
     def make(model, files):
         for name, text in (files | {"proc/device-tree/model": f"Raspberry Pi {model}\0"}).items():
@@ -139,6 +140,18 @@ def pi(tmp_path):
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text)
         return Machine(tmp_path / "pi")
+
+    return make
+
+
+@pytest.fixture
+def on_a_pi(pi, standin, monkeypatch):
+    """As `pi`, and every command in this process takes it for the machine that it runs on."""
+
+    def make(model, files):
+        machine = pi(model, files)
+        monkeypatch.setattr(Machine, "_at", lambda _, path: machine.root / path.lstrip("/"))
+        return machine
 
     return make
 

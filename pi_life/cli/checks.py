@@ -6,20 +6,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from pi_life.cli import devices
 from pi_life.controls.free_pins import signals
-from pi_life.displays.hub75.preflight import (
-    check_device,
-    driver_devices,
-    load_driver,
-    obstacles,
-    uses_rio,
-)
-from pi_life.displays.wled import WledClient
+from pi_life.displays.hub75.preflight import load_driver, uses_rio
+from pi_life.displays.wled_device import WledClient
 from pi_life.errors import DeviceError, InputError
 from pi_life.grid import size_text
-from pi_life.settings.model import PanelSettings, Settings
+from pi_life.settings import forms
+from pi_life.settings.model import Settings
 from pi_life.system.files import nearest_existing
-from pi_life.system.machine import BootConfig, Machine
+from pi_life.system.machine import BootConfig, ClaimedError, Machine
 
 _UNDER_VOLTAGE_NOW, _UNDER_VOLTAGE_SINCE_BOOT = 1 << 0, 1 << 16  # in vcgencmd's answer
 
@@ -47,10 +43,10 @@ def examine(settings: Settings, machine: Machine) -> Iterator[Finding]:
         yield Finding(
             "note", "This is not a Raspberry Pi: the window, the terminal and WLED work here."
         )
-    if settings.display.display == "piomatter":
-        yield _piomatter(settings.panel, machine)
-    elif with_panel:
-        yield from _matrix(settings.panel, machine)
+    if settings.display.display in ("matrix", "piomatter"):
+        yield from _panel(settings, machine)
+    if settings.display.display == "wled":
+        yield from _wled(settings.display.wled_host or "", settings.life.size)
     authority = settings.remotes.mqtt_ca
     if authority and not os.path.isfile(authority):
         yield Finding("fault", f"mqtt_ca: there is no file {authority}.")
@@ -58,8 +54,7 @@ def examine(settings: Settings, machine: Machine) -> Iterator[Finding]:
         yield from _pin_clashes(signals(settings.controls, settings.panel, with_panel), machine)
         if with_panel:
             yield _power()
-        if settings.controls.controls:
-            yield from _gpio_access(machine)
+        yield _controls(settings, machine)
 
 
 def examine_state(folder: Path) -> Finding:
@@ -68,46 +63,34 @@ def examine_state(folder: Path) -> Finding:
     return Finding("fault", f"{folder} is read-only or not yours, so nothing will be remembered.")
 
 
-def _matrix(panel: PanelSettings, machine: Machine) -> Iterator[Finding]:
+def _panel(settings: Settings, machine: Machine) -> Iterator[Finding]:
+    is_matrix = settings.display.display == "matrix"
     try:
-        driver = load_driver()
-        yield Finding("ok", "The panel driver imports.")
-    except InputError as error:
-        driver = None
-        yield Finding("fault", str(error))
-    for obstacle in obstacles(panel, machine, driver):
-        yield Finding("fault", obstacle)
-    if not machine.is_pi:
-        return
-    try:
-        check_device(driver_devices(panel, machine, driver), machine)
+        devices.check_display(settings, machine)
     except (DeviceError, InputError) as error:
-        yield Finding("fault", str(error))
-    if uses_rio(panel, machine, driver):
-        yield Finding(
-            "note",
-            "The driver uses RIO, which keeps one core busy. For PIO, leave led_rp1_rio unset, "
-            "and with a driver from June 2026 on, set led_rp1_pio = 1.",
-        )
-    yield from _cores(machine)
+        yield from (Finding("fault", line) for line in str(error).splitlines())
+    else:
+        yield Finding("ok", "The panel driver imports, and can drive this panel.")
+        if is_matrix and uses_rio(settings.panel, machine, load_driver()):
+            yield Finding(
+                "note",
+                "The driver uses RIO, which keeps one core busy. For PIO, leave led_rp1_rio "
+                "unset, and with a driver from June 2026 on, set led_rp1_pio = 1.",
+            )
+    if is_matrix and machine.is_pi:
+        yield from _cores(machine)
 
 
-def _piomatter(panel: PanelSettings, machine: Machine) -> Finding:
-    from pi_life.displays.hub75.piomatter import checked_piomatter
-
+def _controls(settings: Settings, machine: Machine) -> Finding:
+    if reason := devices.why_no_controls(settings, machine):
+        return Finding("note", f"No knob or touch pad: {reason}")
     try:
-        checked_piomatter(panel, machine)
-    except (DeviceError, InputError) as error:
-        return Finding("fault", str(error))
-    return Finding("ok", "Piomatter imports, and can drive this panel.")
-
-
-def _gpio_access(machine: Machine) -> Iterator[Finding]:
-    """Of any chip: the header's number varies on a Pi 5, and Pi OS gives all the same rights."""
-    if not machine.gpio_chips:
-        yield Finding("fault", "There is no /dev/gpiochip device, which the controls need.")
-    elif not any(machine.may_write(chip) for chip in machine.gpio_chips):
-        yield Finding("fault", "The controls may not open the pins. Use sudo, or the group gpio.")
+        with devices.controls(settings, machine, lambda _gesture: None):
+            return Finding("ok", "The pins of the knob and the pad open.")
+    except ClaimedError:  # which a wall holds only while it has them open
+        return Finding("ok", "The running wall has the pins of the knob and the pad open.")
+    except DeviceError as error:
+        return Finding("fault", f"No knob or touch pad: {error}")
 
 
 def _pin_clashes(used: dict[int, str], machine: Machine) -> list[Finding]:
@@ -128,7 +111,7 @@ def _interfaces_in_use(boot: BootConfig) -> Iterator[_Interface]:
         yield _Interface("SPI", [7, 8, 9, 10, 11], "SPI")
     if boot.is_on("i2c", "i2c_arm", "i2c1"):
         yield _Interface("I2C", [2, 3], "I2C")
-    if boot.is_on("enable_uart"):
+    if boot.has_the_uart_on_the_header():
         yield _Interface("The UART", [14, 15], "Serial Port")
 
 
@@ -159,12 +142,27 @@ def _power() -> Finding:
     )
 
 
-def examine_wled(host: str, size: str | None) -> Finding:
+def _wled(host: str, size: str | None) -> Iterator[Finding]:
     device = WledClient(host)
     try:
         device.ddp_address()
-        if size:
-            return Finding("ok", f"Frames of {size} go to {device.name}, which sends no answer.")
-        return Finding("ok", f"The WLED at {device.name} is {size_text(device.shape())}.")
     except DeviceError as error:
-        return Finding("fault", f"The WLED at {device.name}: {error}. Check wled_host.")
+        yield Finding("fault", f"The WLED at {device.name}: {error}. Check wled_host.")
+        return
+    try:
+        info = device.info()
+        shape = forms.size(size) if size and not info.leds.matrix else info.shape()
+        if size and forms.size(size) != shape:
+            its_size = f"The WLED at {device.name} is {size_text(shape)}"
+            yield Finding("fault", f"{its_size}, so a size of {size} scrambles it. Leave size out.")
+        else:
+            yield Finding("ok", f"The WLED at {device.name} is {size_text(shape)}.")
+        for cure in device.config().cures():
+            yield Finding(
+                "fault", f"This can scramble the picture. In WLED's Sync Interfaces, {cure}."
+            )
+    except DeviceError as error:
+        if size:  # which may be for another kind of receiver
+            yield Finding("note", f"Frames of {size} go to {device.name} unchecked: {error}.")
+        else:
+            yield Finding("fault", f"The WLED at {device.name}: {error}.")

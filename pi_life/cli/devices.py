@@ -4,23 +4,28 @@ import contextlib
 import importlib.util
 import logging
 import os
-import signal
 import sys
+import threading
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from queue import SimpleQueue
 from types import ModuleType
 from typing import Protocol, runtime_checkable
 
-from pi_life.controls.free_pins import Wiring
+from pi_life.cli.start import Start, wall_store
+from pi_life.controls.free_pins import Wiring, control_pins
 from pi_life.displays import Display
+from pi_life.displays.hub75.arrangement import wall_shape
 from pi_life.errors import DeviceError, InputError
 from pi_life.grid import Shape
-from pi_life.settings.model import ControlSettings, PanelSettings, Settings
-from pi_life.system.account import drop_root
+from pi_life.settings.model import PanelSettings, Settings
+from pi_life.system.account import drop_root, user_and_group
+from pi_life.system.files import state_folder
 from pi_life.system.machine import Machine
+from pi_life.system.signals import on_stop
 from pi_life.wall.commands import Command, Quit, Resize, Send
 from pi_life.wall.wall import Snapshot
+
+_TRY_THE_PINS_SECONDS = 10
 
 log = logging.getLogger(__name__)
 
@@ -37,9 +42,7 @@ class Interactive(Protocol):
 def command_queue() -> SimpleQueue[Command]:
     """A signal to stop comes through it too, so that the wall is saved and the panel blanked."""
     queue = SimpleQueue[Command]()
-    for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        if stop != signal.SIGHUP or signal.getsignal(stop) != signal.SIG_IGN:  # as under nohup
-            signal.signal(stop, lambda *_: queue.put(Quit()))
+    on_stop(lambda _number: queue.put(Quit()))
     return queue
 
 
@@ -49,6 +52,32 @@ def chosen_display(settings: Settings, machine: Machine) -> str:
     return (
         "matrix" if settings.display.display == "auto" and has_driver else settings.display.display
     )
+
+
+def likely_shape(start: Start, machine: Machine) -> Shape:
+    """Before the display is opened. An absent WLED will most likely come back as it was."""
+    settings = start.sources.settings
+    chosen = chosen_display(settings, machine)
+    if chosen in ("matrix", "piomatter"):
+        return wall_shape(settings.panel)
+    if chosen == "wled" and not settings.life.size and settings.life.seed is None:
+        boards = wall_store(start.sources).read().boards
+        return boards[0].world.shape if boards else start.shape
+    return start.shape
+
+
+def check_settings(start: Start, machine: Machine) -> None:
+    """Raises what a start would, at the size that its display has. It opens nothing."""
+    settings, shape = start.sources.settings, likely_shape(start, machine)
+    chosen, panel = chosen_display(settings, machine), settings.panel
+    if chosen == "wled" and not settings.life.size:
+        from pi_life.displays.wled_device import WledClient
+
+        with contextlib.suppress(DeviceError):
+            shape = WledClient(settings.display.wled_host or "").info().shape()
+    start.check(None if chosen in ("auto", "window") and settings.display.fit else shape)
+    if panel.led_drop_priv_user or panel.led_drop_priv_group:
+        user_and_group(state_folder(), panel.led_drop_priv_user, panel.led_drop_priv_group)
 
 
 def check_display(settings: Settings, machine: Machine) -> None:
@@ -90,14 +119,16 @@ def display(
             if chosen == "window":
                 raise
             log.info("Using the terminal. %s", error)
-    from pi_life.displays.terminal import Terminal
-
+    try:
+        from pi_life.displays.terminal import Terminal
+    except ImportError:
+        raise InputError("This system has no termios. Use --display window.") from None
     return contextlib.closing(Terminal(shape))
 
 
 @contextlib.contextmanager
 def _panel(driver_name: str, panel: PanelSettings, machine: Machine) -> Iterator[Display]:
-    from pi_life.displays.hub75.preflight import checked_driver, claim_panel
+    from pi_life.displays.hub75.preflight import checked_driver
 
     opener: Callable[[ModuleType, PanelSettings], Display]
     if driver_name == "piomatter":
@@ -108,38 +139,72 @@ def _panel(driver_name: str, panel: PanelSettings, machine: Machine) -> Iterator
         from pi_life.displays.hub75.matrix import Matrix
 
         opener, driver = Matrix, checked_driver(panel, machine)
-    with (
-        claim_panel() if machine.is_pi else contextlib.nullcontext(),
-        contextlib.closing(opener(driver, panel)) as opened,
-    ):
+    with machine.claim("panel"), contextlib.closing(opener(driver, panel)) as opened:
         yield opened
 
 
-def controls(
-    wiring: Wiring | None, settings: ControlSettings, machine: Machine, send: Send
-) -> contextlib.AbstractContextManager[object]:
-    """Raises DeviceError, with the reason, where there can be none."""
-    if not settings.controls:
-        raise DeviceError("they are turned off in the settings.")
-    if wiring is None:
-        raise DeviceError("the panels take all the pins.")
+def why_no_controls(settings: Settings, machine: Machine) -> str | None:
+    """A reason that trying again would not change."""
+    if not settings.controls.controls:
+        return "they are turned off in the settings."
+    if control_pins(settings.controls, settings.panel) is None:
+        return "the panels take all the pins."
     if not machine.is_pi and not os.environ.get("GPIOZERO_PIN_FACTORY"):
-        raise DeviceError("this is not a Raspberry Pi.")
-    try:
-        from pi_life.controls.gpio import open_controls
-
-        return contextlib.closing(open_controls(wiring, settings, send))
-    except ImportError as error:
-        raise DeviceError(
-            f"{error}. Try: sudo apt install python3-lgpio python3-gpiozero"
-        ) from None
+        return "this is not a Raspberry Pi."
+    return None
 
 
-def give_up_root(panel: PanelSettings, state_folder: Path) -> None:
+@contextlib.contextmanager
+def controls(settings: Settings, machine: Machine, send: Send) -> Iterator[Wiring]:
+    """Raises DeviceError, with the reason, where they do not open."""
+    if reason := why_no_controls(settings, machine):
+        raise DeviceError(reason)
+    wiring = control_pins(settings.controls, settings.panel)
+    assert wiring
+    with machine.claim("knob and pad"):
+        try:
+            from pi_life.controls.gpio import open_controls
+
+            opened = open_controls(wiring, settings.controls, machine, send)
+        except ImportError as error:
+            cure = "sudo apt install python3-lgpio python3-gpiozero"
+            raise DeviceError(f"{error}. Try: {cure}") from None
+        with contextlib.closing(opened):
+            yield wiring
+
+
+@contextlib.contextmanager
+def controls_once_free(settings: Settings, machine: Machine, send: Send) -> Iterator[None]:
+    """The first try is made at once, since root is dropped next. A thread makes any others."""
+    opened, ended = contextlib.ExitStack(), threading.Event()
+
+    def is_settled() -> bool:
+        try:
+            wiring = opened.enter_context(controls(settings, machine, send))
+        except DeviceError as error:
+            log.info("No knob or touch pad: %s", error)
+            return why_no_controls(settings, machine) is not None
+        log.info("Knob on GPIO %s, %s and %s; touch pad on GPIO %s.", *wiring)
+        return True
+
+    def keep_trying() -> None:
+        while not ended.wait(_TRY_THE_PINS_SECONDS) and not is_settled():
+            pass
+
+    with opened, contextlib.ExitStack() as trying:
+        if not is_settled():
+            thread = threading.Thread(target=keep_trying, name="pins", daemon=True)
+            thread.start()
+            trying.callback(thread.join)
+            trying.callback(ended.set)
+        yield
+
+
+def give_up_root(panel: PanelSettings) -> None:
     if not panel.led_no_drop_privs:
-        drop_root(state_folder, panel.led_drop_priv_user, panel.led_drop_priv_group)
+        drop_root(state_folder(), panel.led_drop_priv_user, panel.led_drop_priv_group)
 
 
 def _has_screen() -> bool:
     variables = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")
-    return sys.platform == "darwin" or any(map(os.environ.get, variables))
+    return sys.platform in ("darwin", "win32") or any(map(os.environ.get, variables))

@@ -1,20 +1,22 @@
 """pi-life doctor"""
 
+import contextlib
 import sys
 import textwrap
 
 import click
 
 from pi_life.cli import devices
-from pi_life.cli.checks import Finding, examine, examine_state, examine_wled, has_panel
+from pi_life.cli.checks import Finding, examine, examine_state, has_panel
 from pi_life.cli.devices import Interactive
 from pi_life.cli.options import command_with_settings
 from pi_life.cli.start import Start
-from pi_life.controls.free_pins import control_pins, wiring_table
+from pi_life.controls.free_pins import wiring_table
 from pi_life.controls.intents import Push, Touch, Turn
 from pi_life.displays import testcard
 from pi_life.errors import DeviceError, InputError, printable
 from pi_life.settings.check import DEFAULTS
+from pi_life.settings.model import Settings
 from pi_life.settings.precedence import Sources
 from pi_life.storage import last_good
 from pi_life.storage.state import State
@@ -32,20 +34,24 @@ _POLL_SECONDS = 0.05
 @click.option("--controls", "echo", is_flag=True, help="Echo turns and presses until Ctrl-C.")
 def doctor(sources: Sources, panel: bool, echo: bool) -> None:
     """Find why the wall is dark or flickers, and print the wiring."""
+    machine = Machine()
+    # Where there are pins, a missing driver is the fault to find.
+    defaults = {"display": "matrix"} if machine.is_pi or machine.has_mock_pins else {}
+    sources = sources.with_defaults(defaults)
     if panel:
-        show_card(sources)
+        show_card(sources, machine)
     elif echo:
-        echo_controls(sources)
+        echo_controls(sources, machine)
     else:
-        sys.exit(report(sources))
+        sys.exit(report(sources, machine, DEFAULTS.changed(defaults)))
 
 
-def report(sources: Sources) -> int:
+def report(sources: Sources, machine: Machine, defaults: Settings) -> int:
     """Prints the findings, and gives the exit status."""
     try:
         with sources.naming_the_source():
             settings = sources.settings
-            Start(sources).check()
+            devices.check_settings(Start(sources), machine)
             wiring = wiring_table(settings.controls, settings.panel, with_panel=has_panel(settings))
         read = (
             f"{sources.path} is in order" if sources.file else f"Nothing is set in {sources.path}"
@@ -53,48 +59,47 @@ def report(sources: Sources) -> int:
         findings = [Finding("ok", f"{read}, and no pins clash.")]
     except InputError as error:
         last, wiring = last_good.recall(), "Mend the settings to see the wiring."
-        settings = DEFAULTS.changed(last.values) if last else DEFAULTS
+        settings = defaults.changed(last.values if last else {})
         assumed = "the config as it last worked" if last else "the defaults"
         findings = [Finding("fault", f"{error} The checks below assume {assumed}.")]
     if fault := last_good.noted_fault():
         advice = "Mend it, then run: sudo systemctl reload pi-life"
         findings.append(Finding("fault", f"The service says: {printable(fault, 600)} {advice}"))
-    findings += [*examine(settings, Machine()), examine_state(state_folder())]
-    if settings.display.display == "wled":
-        findings.append(examine_wled(settings.display.wled_host or "", settings.life.size))
+    findings += [*examine(settings, machine), examine_state(state_folder())]
     for verdict, text in findings:
         lines = textwrap.wrap(text, 92, break_long_words=False, break_on_hyphens=False)
         click.echo(click.style(f"{verdict:<7}", _COLOURS[verdict]) + "\n       ".join(lines))
-    if has_panel(settings) or Machine().is_pi:
+    if has_panel(settings) or machine.is_pi:
         click.echo(f"\n{wiring}")
     return 1 if any(finding.verdict == "fault" for finding in findings) else 0
 
 
-def show_card(sources: Sources) -> None:
-    queue, machine, clock = devices.command_queue(), Machine(), Clock()
-    if machine.is_pi or machine.has_mock_pins:  # where a missing driver is the fault to find
-        sources = sources.with_defaults({"display": "matrix"})
-    start = Start(sources)
+def show_card(sources: Sources, machine: Machine) -> None:
+    queue, clock, start = devices.command_queue(), Clock(), Start(sources)
     with devices.display(sources.settings, machine, start.shape, queue.put) as display:
-        click.echo(f"{testcard.READING}\nCtrl-C ends it.")
+        is_wled = sources.settings.display.display == "wled"
+        click.echo(f"{testcard.reading(is_wled)}\nCtrl-C ends it.")
         wall = start.wall(start.shape, State(), clock.date(), watched=False).snapshot()
-        command: Command | None = Resize(display.shape)
+        command: Command | None = None
+        shape, shown = display.shape, None
         while command != Quit():
             if isinstance(command, Resize):
-                display.show(testcard.card(command.shape), (0, 0, 0))
+                shape = command.shape
+            if shown != (shape, display.curve):
+                shown = shape, display.curve
+                display.show(testcard.card(*shown), (0, 0, 0))
             if isinstance(display, Interactive):
                 display.attend(wall, clock.now())
             command = clock.wait(queue, clock.now() + _POLL_SECONDS)
 
 
-def echo_controls(sources: Sources) -> None:
-    queue, settings = devices.command_queue(), sources.settings
-    try:
-        wiring = control_pins(settings.controls, settings.panel)
-        controls = devices.controls(wiring, settings.controls, Machine(), queue.put)
-    except DeviceError as error:
-        raise DeviceError(f"No knob or touch pad: {error}") from None
-    with controls:
+def echo_controls(sources: Sources, machine: Machine) -> None:
+    queue = devices.command_queue()
+    with contextlib.ExitStack() as opened:
+        try:
+            opened.enter_context(devices.controls(sources.settings, machine, queue.put))
+        except DeviceError as error:
+            raise DeviceError(f"No knob or touch pad: {error}") from None
         click.echo(
             "Turn the knob, press it and touch the pad. Ctrl-C ends it.\n"
             "If clockwise reads as anticlockwise, set reverse_knob. If only every second detent\n"

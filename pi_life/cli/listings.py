@@ -122,7 +122,7 @@ def _diary_line(entry: DiaryEntry, clock: NightSettings) -> str:
 def remote(sources: Sources, new_token: bool) -> None:
     """Print the link to the page for phones, with a QR code."""
     settings = sources.settings.remotes
-    give_up_root(sources.settings.panel, state_folder())
+    give_up_root(sources.settings.panel)
     token = Token(state_folder())
     try:
         secret = token.replace() if new_token else token.current()

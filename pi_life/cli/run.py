@@ -19,17 +19,15 @@ from pi_life.cli import devices
 from pi_life.cli.devices import Interactive
 from pi_life.cli.options import command_with_settings
 from pi_life.cli.start import Start, wall_store
-from pi_life.controls.free_pins import control_pins
 from pi_life.displays.curve import SCREEN
-from pi_life.errors import DeviceError
-from pi_life.grid import MOST_TICKS, Shape, size_text
+from pi_life.grid import MOST_TICKS, size_text
 from pi_life.remote.link import Link, start_remotes
 from pi_life.settings.model import RemoteSettings, Settings
 from pi_life.settings.precedence import Sources
 from pi_life.storage.backup import Backup, backup_bytes, own_files
 from pi_life.storage.saver import Saver
 from pi_life.storage.state import State, state_of_the_wall
-from pi_life.system.account import as_owner_of
+from pi_life.system.account import as_owner_of, is_root
 from pi_life.system.files import state_folder
 from pi_life.system.journal import Watchdog
 from pi_life.system.machine import Machine
@@ -66,21 +64,16 @@ def assembled(
     """The whole wall, with its first frame on show. It is saved and shut down on the way out."""
     machine, folder = Machine(), state_folder()
     sources, settings = start.sources, start.sources.settings
-    controls = settings.controls
-    wiring = control_pins(controls, settings.panel) if controls.controls else None
+    start.check()  # all that does not depend on the display, before a pin is touched
 
     with contextlib.ExitStack() as opened:
-        shape = _likely_shape(start)
+        shape = devices.likely_shape(start, machine)
         display = opened.enter_context(devices.display(settings, machine, shape, queue.put))
         if machine.is_pi or not (isinstance(display, Interactive) and display.has_knob):
-            try:
-                opened.enter_context(devices.controls(wiring, controls, machine, queue.put))
-                log.info("Knob on GPIO %s, %s and %s; touch pad on GPIO %s.", *wiring or ())
-            except DeviceError as error:
-                log.info("No knob or touch pad: %s", error)
+            opened.enter_context(devices.controls_once_free(settings, machine, queue.put))
         start.check(display.shape)
         preload_if_out_of_reach(settings.remotes, folder)
-        devices.give_up_root(settings.panel, folder)
+        devices.give_up_root(settings.panel)
 
         store = wall_store(start.sources) if settings.life.seed is None else None
         saved = store.read() if store else State()
@@ -97,8 +90,8 @@ def assembled(
             opened.callback(lambda: saver.close(wall.snapshot()))
         if isinstance(display, Interactive):
             loop.listeners.append(display.attend)
-        if address := os.environ.get("NOTIFY_SOCKET"):
-            watchdog = Watchdog(address, status)
+        if "NOTIFY_SOCKET" in os.environ:
+            watchdog = Watchdog(status)
             loop.listeners.append(lambda _snapshot, now: watchdog.report_if_due(now))
         if settings.remotes.web or settings.remotes.mqtt_host:
             picture = wall.picture_for(SCREEN, clock.now())
@@ -118,15 +111,6 @@ def _backup(start: Start, saver: Saver | None, wall: Snapshot) -> bytes:
     return backup_bytes(Backup(state, files))
 
 
-def _likely_shape(start: Start) -> Shape:
-    """A WLED that is absent at the start will most likely come back at the size that it had."""
-    settings = start.sources.settings
-    if settings.display.display == "wled" and not settings.life.size and settings.life.seed is None:
-        boards = wall_store(start.sources).read().boards
-        return boards[0].world.shape if boards else start.shape
-    return start.shape
-
-
 def _why_still(settings: Settings) -> str:
     if not settings.picture.on:
         return " The wall is off: a click of the knob, or --on, turns it on."
@@ -135,6 +119,8 @@ def _why_still(settings: Settings) -> str:
 
 def preload_if_out_of_reach(remotes: RemoteSettings, state_folder: Path) -> None:
     """Only then, since it holds the first frame up."""
+    if not is_root():
+        return
     with as_owner_of(state_folder):
         files = (os.__file__, np.__file__, __file__)
         if all(os.access(file, os.R_OK, effective_ids=True) for file in files):

@@ -32,10 +32,13 @@ def service(sources: Sources, check: bool) -> None:
     """Run as systemd does: on the last config that worked, if this one has a fault."""
     sources = sources.with_defaults({"display": "matrix"})
     if check:
-        Start(sources).check()
-        devices.check_display(sources.settings, Machine())
+        with sources.naming_the_source():
+            devices.check_settings(Start(sources), Machine())
+            devices.check_display(sources.settings, Machine())
         click.echo(f"{sources.path} is in order.")
         return
+    if not hasattr(signal, "SIGHUP"):
+        raise InputError("The service is for Linux. Use 'pi-life run' here.")
     queue, reloading = devices.command_queue(), []
 
     def reload(number: int, _frame: object) -> None:

@@ -4,7 +4,7 @@ import contextlib
 import os
 import tempfile
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from gpiozero import Device, DigitalInputDevice
@@ -13,6 +13,7 @@ from pi_life.controls.free_pins import Wiring
 from pi_life.controls.intents import Gesture, Push, Touch, Turn
 from pi_life.errors import DeviceError
 from pi_life.settings.model import ControlSettings
+from pi_life.system.machine import Machine
 
 _BOUNCE_SECONDS = 0.01  # lgpio reports an edge only after this long, so it is all lag
 
@@ -61,13 +62,32 @@ def _on_each_edge(device: Any, changed: Callable[[bool], None]) -> None:
     device.when_deactivated = lambda: changed(False)
 
 
-def open_controls(wiring: Wiring, settings: ControlSettings, send: SendGesture) -> Controls:
+def open_controls(
+    wiring: Wiring, settings: ControlSettings, machine: Machine, send: SendGesture
+) -> Controls:
     try:
         return Controls(_pin_factory(), wiring, settings, send)
     except ImportError:
         raise
     except Exception as error:  # lgpio and gpiozero share no narrower class
-        raise DeviceError(f"the pins did not open: {error}") from None
+        raise DeviceError(_cause_and_cure(str(error), wiring, machine)) from None
+
+
+def _cause_and_cure(complaint: str, wiring: Wiring, machine: Machine) -> str:
+    if "busy" in complaint:
+        return (
+            f"Another program, or an interface such as SPI, holds one of GPIO "
+            f"{', '.join(map(str, wiring))}. Stop it: 'sudo gpioinfo' shows its name."
+        )
+    if not machine.gpio_chips:
+        return "There is no /dev/gpiochip device, which the controls need."
+    # Of any chip: the header's number varies on a Pi 5, and Pi OS gives all the same rights.
+    if not any(map(machine.may_write, machine.gpio_chips)):
+        return (
+            "This user may not open the pins. Use sudo, or run 'sudo adduser $USER gpio' and log "
+            "in again. For the service: sudo systemctl restart pi-life"
+        )
+    return f"The pins did not open: {complaint}"
 
 
 def _pin_factory() -> Any:
@@ -75,6 +95,11 @@ def _pin_factory() -> Any:
     if os.environ.get("GPIOZERO_PIN_FACTORY"):
         Device.ensure_pin_factory()
         return Device.pin_factory
+    return _lgpio_factory()
+
+
+@cache  # so that a second try needs no root: the chip is open already
+def _lgpio_factory() -> Any:
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
         import lgpio  # which makes a pipe in the working directory
     from gpiozero.pins.lgpio import LGPIOFactory

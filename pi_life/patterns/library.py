@@ -1,5 +1,6 @@
 """The patterns that can be asked for by name: the classics, and the files in the owner's folder."""
 
+import itertools
 import logging
 import os
 from functools import lru_cache
@@ -14,7 +15,9 @@ from pi_life.objects.apgcode import cells_of_apgcode, is_apgcode
 from pi_life.objects.names import NAMES, apgcode_named, in_full, name_or_apgcode
 from pi_life.patterns.classics import CLASSICS, KINDS
 from pi_life.patterns.pattern import Pattern, PatternError
+from pi_life.patterns.pattern_file import LONGEST_NAME_CHARACTERS
 from pi_life.patterns.reader import name_of_file, parse_pattern, read_pattern
+from pi_life.system import journal
 
 MOST_FILES = 500  # all are checked at the start, and the first frame waits for that
 
@@ -51,6 +54,8 @@ class Library:
                 self._add(path, _usable_pattern(path))
             except PatternError as error:
                 log.warning("Skipped %s. %s", printable(path.name), error)
+            except Exception as error:  # a fault of ours, which must not cost the wall
+                log.warning("Skipped %s: %s", printable(path.name), printable(repr(error)))
 
     @property
     def files(self) -> list[Path]:
@@ -100,14 +105,21 @@ class Library:
     def _listed(self, wanted: str) -> str | None:
         return spelt(in_full(wanted), self.cards)
 
+    def _is_free(self, name: str, path: Path) -> bool:
+        holder = self._listed(name)
+        return self.cards[holder].path == path if holder else name != "random"
+
     def _add(self, path: Path, pattern: Pattern) -> str:
-        name = name_of_file(path)
-        name = printable(path.name if self._listed(name) or name == "random" else name)
+        numbered = (f"{number} {path.name}" for number in itertools.count(2))
+        choices = itertools.chain([name_of_file(path), path.name], numbered)
+        names = (printable(choice, LONGEST_NAME_CHARACTERS) for choice in choices)
+        name = next(name for name in names if self._is_free(name, path))
         self.cards[name] = Card.of(pattern, path=path)
         return name
 
 
 def _usable_pattern(path: Path) -> Pattern:
+    journal.ask_for_more_time()  # a small Pi needs seconds for the largest
     pattern = read_pattern(path)
     pattern.laws()
     if pattern.cells.size > MOST_BOARD_CELLS:
@@ -124,7 +136,8 @@ def _decoded(code: str) -> Pattern:
 
 def _files_in(folder: Path, must_exist: bool) -> list[Path]:
     try:
-        paths = sorted(p for p in folder.iterdir() if p.is_file() and not p.name.startswith("."))
+        visible = (path for path in folder.iterdir() if not path.name.startswith("."))
+        paths = sorted(filter(os.path.isfile, visible))
     except OSError as error:
         if must_exist or not isinstance(error, FileNotFoundError):
             log.warning("Skipped the patterns in %s: %s.", folder, error.strerror)

@@ -2,8 +2,6 @@
 
 import re
 
-import numpy as np
-
 from pi_life.patterns.pattern import Pattern
 from pi_life.patterns.pattern_file import (
     LINE_END,
@@ -11,12 +9,14 @@ from pi_life.patterns.pattern_file import (
     TWO_NUMBERS,
     PatternFile,
     blank_hash_comments,
+    pieces,
+    replaced,
     rule_in_comments,
     standard_spelling,
 )
 from pi_life.patterns.runs import (
     NEXT_BLOCK,
-    Numbers,
+    NEXT_ROW,
     cells_of,
     coded_runs,
     listed_runs,
@@ -30,22 +30,21 @@ _NAME_COMMENT = re.compile(
 _NOT_A_CELL = re.compile(r"[^.*OoXx \t\n]")
 _TO_CODE = translation_to_code(dead=b".", alive=b"*OXx", next_row=b"\n")
 
-_BLOCK_MARK = "\0"  # the reader has refused any file with a NUL of its own
 _DEFAULT_ORIGIN = "0 0"
 
 _105_DECLARATION = re.compile(rf"{LINE_START} (?: \#Life | \#P\b )", re.VERBOSE | re.IGNORECASE)
-_105_COMMENT = re.compile(rf"{LINE_START} \# (?! [Pp] ) .*", re.VERBOSE)
+# A comment or, unlike in plaintext, an empty line.
+_105_NOT_A_ROW = re.compile(rf"{LINE_START} (?: \# (?! [Pp] ) .* | (?= \n | \Z ) )", re.VERBOSE)
 _BLOCK_LINE = re.compile(rf"{LINE_START} \#[Pp] [ \t]* (?P<origin> .* )", re.VERBOSE)
 _BAD_BLOCK_LINE = re.compile(
     rf"""
     {LINE_START} \#[Pp]
-    (?! (?: [ \t]+ {TWO_NUMBERS} )? {LINE_END} )    # neither "#P 3 -4" nor a bare "#P"
+    (?! (?: [ \t]++ {TWO_NUMBERS} )? {LINE_END} )    # neither "#P 3 -4" nor a bare "#P"
     .*
     """,
     re.VERBOSE,
 )
-_105_NOT_A_CELL = re.compile(rf"[^.*Oo \t\n{_BLOCK_MARK}]")
-_EMPTY_LINES = re.compile(rb"\n\n+")
+_105_NOT_A_CELL = re.compile(r"[^.*Oo \t\n]")
 _105_TO_CODE = translation_to_code(dead=b".", alive=b"*O", next_row=b"\n")
 
 _106_DECLARATION = re.compile(rf"{LINE_START} \#Life [ \t]* 1\.06", re.VERBOSE | re.IGNORECASE)
@@ -60,17 +59,20 @@ _106_BAD_LINE = re.compile(
 
 
 def read_plaintext(file: PatternFile) -> Pattern:
-    # A comment is not a row, but an empty line is. Only for errors do comments keep their lines.
-    body = _COMMENT.sub("\n", file.text)
-    rows = _COMMENT.sub("", file.text)
-    # Whatever is in no other format ends up here, so the message names them all.
-    file.refuse_any(_NOT_A_CELL, body, "not a pattern in RLE, plaintext, Life 1.05 or Life 1.06")
-    if " " in rows or "\t" in rows:
-        _refuse_unclear_spaces(file, body)
-    code = rows.encode().translate(_TO_CODE, delete=b" \t")
+    _check_plaintext(file)
+    # A comment is not a row, but an empty line is.
+    code = replaced(_COMMENT, "", file.text).encode().translate(_TO_CODE, delete=b" \t")
     cells, corner = cells_of(lambda: coded_runs(code))
     rule = standard_spelling(rule_in_comments(file))
     return Pattern(cells, rule, file.name(_NAME_COMMENT), corner)
+
+
+def _check_plaintext(file: PatternFile) -> None:
+    body = replaced(_COMMENT, "\n", file.text)  # so that each line keeps its number
+    # Whatever is in no other format ends up here, so the message names them all.
+    file.refuse_any(_NOT_A_CELL, body, "not a pattern in RLE, plaintext, Life 1.05 or Life 1.06")
+    if " " in body or "\t" in body:
+        _refuse_unclear_spaces(file, body)
 
 
 def _refuse_unclear_spaces(file: PatternFile, body: str) -> None:
@@ -93,29 +95,23 @@ def is_life_105(file: PatternFile) -> bool:
 
 def read_life_105(file: PatternFile) -> Pattern:
     file.refuse_any(_BAD_BLOCK_LINE, file.text, "not #P column row")
-    body, origins = _mark_blocks(_105_COMMENT.sub("\n", file.text))
-    file.refuse_any(_105_NOT_A_CELL, body, "not part of Life 1.05")
-    code = _code_of(body)
+    file.refuse_any(_105_NOT_A_CELL, blank_hash_comments(file.text), "not part of Life 1.05")
+    origins = b"".join(map(_origins_in, pieces(file.text)))
+    code = b"".join(map(_code_of, pieces(file.text)))
+    code = code.replace(NEXT_BLOCK + NEXT_ROW, NEXT_BLOCK)  # the #P line is not a row
     cells, corner = cells_of(lambda: coded_runs(code, origins))
     return Pattern(cells, standard_spelling(rule_in_comments(file)), file.name(), corner)
 
 
-def _mark_blocks(text: str) -> tuple[str, Numbers]:
-    """The text with a mark in place of each #P line, and each block's (column, row)."""
-    parts = _BLOCK_LINE.split(text)  # drawing, origin, drawing, origin, ..., drawing
-    drawings, given_origins = parts[0::2], parts[1::2]
-    origins = [_DEFAULT_ORIGIN]  # for any rows above the first #P
-    origins += [origin or _DEFAULT_ORIGIN for origin in given_origins]
-    numbers = np.fromstring(" ".join(origins), np.int64, sep=" ")
-    return f"\n{_BLOCK_MARK}".join(drawings), numbers.reshape(-1, 2)
+def _origins_in(lines: str) -> bytes:
+    """A line of "column row" for each block."""
+    given = _BLOCK_LINE.findall(lines)
+    return "".join([f"{origin or _DEFAULT_ORIGIN}\n" for origin in given]).encode()
 
 
-def _code_of(body: str) -> bytes:
-    mark = _BLOCK_MARK.encode()
-    rows = body.encode().translate(None, delete=b" \t")
-    rows = _EMPTY_LINES.sub(b"\n", rows)  # unlike in plaintext, an empty line is not a row
-    rows = rows.replace(mark + b"\n", mark)  # nor is the #P line
-    return rows.replace(mark, NEXT_BLOCK).translate(_105_TO_CODE)
+def _code_of(lines: str) -> bytes:
+    rows = _BLOCK_LINE.sub(NEXT_BLOCK.decode(), _105_NOT_A_ROW.sub("", lines))
+    return rows.encode().translate(_105_TO_CODE, delete=b" \t")
 
 
 def is_life_106(file: PatternFile) -> bool:
@@ -125,6 +121,5 @@ def is_life_106(file: PatternFile) -> bool:
 def read_life_106(file: PatternFile) -> Pattern:
     body = blank_hash_comments(file.text)
     file.refuse_any(_106_BAD_LINE, body, "not a column and a row, as Life 1.06 has")
-    lines = body.encode()
-    cells, corner = cells_of(lambda: listed_runs(lines))
+    cells, corner = cells_of(lambda: map(listed_runs, pieces(body)))
     return Pattern(cells, standard_spelling(rule_in_comments(file)), file.name(), corner)

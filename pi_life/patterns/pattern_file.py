@@ -1,7 +1,12 @@
-"""A pattern file's text: its comments and rule, where its data starts, and errors by line."""
+"""A pattern file's text: its comments and rule, where its data starts, and errors by line.
 
-import io
+The text has a character for each byte, since one emoji would make real text four times as large.
+It is searched a piece at a time, since no other thread runs during a regular expression.
+"""
+
+import codecs
 import re
+from collections.abc import Iterator
 
 from pi_life.engine.rule import life_like
 from pi_life.errors import printable
@@ -9,9 +14,11 @@ from pi_life.patterns.pattern import PatternError
 
 LONGEST_NAME_CHARACTERS = 200
 _LONGEST_QUOTE_CHARACTERS = 30
+_MOST_READABLE_BYTES = 2000  # of a name, a rule or a quote
 _SAMPLE_CHARACTERS = 4096  # enough to tell the formats apart
-_DOS_END_OF_FILE = "\x1a"
-_NO_BREAK_SPACE = "\xa0"
+_PIECE_CHARACTERS = 32 * 1024
+_DOS_END_OF_FILE = b"\x1a"
+_NO_BREAK_SPACE = "\xa0".encode()
 
 # Pieces for the formats' regular expressions. `*+` never backtracks, so long blanks stay cheap.
 LINE_START = r"\n[ \t]*+"  # with any indent. A search for a newline is far quicker than for ^
@@ -23,7 +30,6 @@ _DATA_LINE = re.compile(rf"{LINE_START} [^\s#!]  # neither blank nor a comment",
 _HASH_COMMENT = re.compile(rf"{LINE_START} \# .*", re.VERBOSE)
 
 _DEFAULT_RULE = "B3/S23"
-_LONGEST_RULE_CHARACTERS = 2000
 
 _RULE_COMMENT = re.compile(
     rf"""
@@ -45,7 +51,7 @@ class PatternFile:
         self._source = source
         self._default_name = default_name
         self.text = "\n" + _decode(content)  # so that LINE_START finds the first line too
-        data_line = _DATA_LINE.search(self.text)
+        data_line = _search(_DATA_LINE, self.text, len(self.text))
         # The index of the newline before the first line of data.
         self.data_start = data_line.start() if data_line else len(self.text)
         sample = self.text[self.data_start : self.data_start + _SAMPLE_CHARACTERS]
@@ -54,21 +60,21 @@ class PatternFile:
 
     def find_comment(self, comment: re.Pattern[str]) -> re.Match[str] | None:
         """The first match above the data."""
-        return comment.search(self.text, 0, self.data_start)
+        return _search(comment, self.text, self.data_start)
 
     def name(self, name_comment: re.Pattern[str] | None = None) -> str:
         """The name in such a comment, or else the default one, made safe to print."""
         found = self.find_comment(name_comment) if name_comment else None
-        own_name = found["name"].strip() if found else ""
+        own_name = _readable(found["name"]).strip() if found else ""
         return printable(own_name or self._default_name, LONGEST_NAME_CHARACTERS)
 
     def refuse_any(self, fault: re.Pattern[str], body: str, cause: str, start: int = 0) -> None:
         """Raise if `fault` is in `body`, which has the lines of `text` from index `start` on."""
-        found = fault.search(body)
+        found = _search(fault, body, len(body))
         if not found:
             return
         line = self.text.count("\n", 0, start) + body.count("\n", 0, found.start() + 1)
-        quote = printable(found[0].lstrip("\n"), _LONGEST_QUOTE_CHARACTERS)
+        quote = printable(_readable(found[0].lstrip("\n")), _LONGEST_QUOTE_CHARACTERS)
         raise self.error(f"{cause}: found '{quote}'", line)
 
     def error(self, cause: str, line: int | None = None) -> PatternError:
@@ -78,16 +84,42 @@ class PatternFile:
         return PatternError(f"{self._source}, line {line}: {cause}")
 
 
-def blank_hash_comments(text: str) -> str:
+def pieces(text: str, start: int = 0) -> Iterator[str]:
+    """Of whole lines, each line with the newline before it."""
+    return (text[first:end] for first, end in _spans(text, start, len(text)))
+
+
+def _spans(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    while start < end:
+        newline = text.find("\n", start + _PIECE_CHARACTERS, end)
+        cut = end if newline < 0 else newline
+        yield start, cut
+        start = cut
+
+
+def _search(wanted: re.Pattern[str], text: str, end: int) -> re.Match[str] | None:
+    return next(filter(None, (wanted.search(text, *span) for span in _spans(text, 0, end))), None)
+
+
+def replaced(unwanted: re.Pattern[str], replacement: str, text: str, start: int = 0) -> str:
+    return "".join(unwanted.sub(replacement, piece) for piece in pieces(text, start))
+
+
+def blank_hash_comments(text: str, start: int = 0) -> str:
     """Each line that starts with # is left empty, so that the others keep their numbers."""
-    return _HASH_COMMENT.sub("\n", text)
+    return replaced(_HASH_COMMENT, "\n", text, start)
 
 
 def _decode(content: bytes) -> str:
     """The text, with every kind of line ending made a newline."""
-    # Only comments can hold more than ASCII, so a letter that is not UTF-8 costs no cell.
-    text = io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig", errors="replace").read()
-    return text.rstrip(_DOS_END_OF_FILE + "\0").replace(_NO_BREAK_SPACE, " ")
+    content = content.removeprefix(codecs.BOM_UTF8).rstrip(_DOS_END_OF_FILE + b"\0")
+    content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n").replace(_NO_BREAK_SPACE, b" ")
+    return content.decode("latin-1")
+
+
+def _readable(text: str) -> str:
+    """Only comments can hold more than ASCII, so a letter that is not UTF-8 costs no cell."""
+    return text[:_MOST_READABLE_BYTES].encode("latin-1").decode(errors="replace")
 
 
 def rule_in_comments(file: PatternFile) -> str:
@@ -95,12 +127,12 @@ def rule_in_comments(file: PatternFile) -> str:
     comment = file.find_comment(_RULE_COMMENT)
     if not comment:
         return _DEFAULT_RULE
-    return rule_at_start_of(comment["rule"].strip()) or _DEFAULT_RULE
+    return rule_at_start_of(comment["rule"].strip(" \t")) or _DEFAULT_RULE
 
 
 def rule_at_start_of(text: str) -> str:
     """A rule may hold commas, so it ends only where the next key begins."""
-    rule = _NEXT_KEY.split(text[:_LONGEST_RULE_CHARACTERS])[0]
+    rule = _NEXT_KEY.split(_readable(text))[0]
     without_spaces = "".join(rule.split())
     return without_spaces.rstrip(",")
 

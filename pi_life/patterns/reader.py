@@ -60,7 +60,7 @@ def parse_pattern(content: bytes, source: str, name: str) -> Pattern:
     """`source` is for messages, and `name` for a pattern that gives none."""
     file = PatternFile(unpacked(content, source), source, name)
     if not file.first_data:
-        file = PatternFile(rle.with_lost_line_breaks(file.text).encode(), source, name)
+        file = PatternFile(rle.with_lost_line_breaks(file.text).encode("latin-1"), source, name)
     _refuse_other_kinds_of_file(file)
     try:
         return _read_in_its_format(file)

@@ -19,7 +19,7 @@ from pi_life.patterns.pattern_file import (
 )
 from pi_life.patterns.runs import cells_of, coded_runs, translation_to_code
 
-_ANY_CASE = re.VERBOSE | re.IGNORECASE
+_ANY_CASE = re.VERBOSE | re.IGNORECASE | re.ASCII
 
 _HEADER_START = re.compile(r"x [ \t]* =", _ANY_CASE)
 _HEADER_RULE = re.compile(r"rule [ \t]* = (?P<rule> .* )", _ANY_CASE)
@@ -119,9 +119,24 @@ def starts_with_runs(file: PatternFile) -> bool:
 def read(file: PatternFile) -> Pattern:
     header, body_start = _header_and_body_start(file)
     rule = _rule(file, header)
-    body, end_mark, _ = blank_hash_comments(file.text[body_start:]).partition("!")
+    code, has_end_mark = _code_in(file, body_start, rule)
+    if not has_end_mark and _is_cut_off(code, header):
+        cause = "it is cut off: it has no ! at its end, and fewer cells than its header says"
+        raise file.error(cause, line=file.text.rstrip().count("\n"))
+    rule, name = standard_spelling(_MARKING_SUFFIX.sub("", rule)), file.name(_NAME_COMMENT)
+    saved_by_a_wall = file.find_comment(_GENERATION_COMMENT)
+    generation = int(saved_by_a_wall["generation"]) if saved_by_a_wall else 0
+    if saved_by_a_wall and not code:  # an empty board is a board too
+        return Pattern(np.zeros((0, 0), bool), rule, name, generation=generation)
+    cells, corner = cells_of(lambda: coded_runs(code))
+    return Pattern(cells, rule, name, _from_centre(file, header, corner), generation)
+
+
+def _code_in(file: PatternFile, body_start: int, rule: str) -> tuple[bytes, bool]:
+    """The runs in two states, and whether a ! ends them."""
+    body, end_mark = blank_hash_comments(file.text, body_start).partition("!")[:2]
     if marking := _MARKING_SUFFIX.search(rule):
-        rule, body = _MARKING_SUFFIX.sub("", rule), body.replace("pA", "A")
+        body = body.replace("pA", "A")
         dead, alive = _DEAD_AND_LIVE_STATES[marking["suffix"].lower()]
         not_rle = re.compile(rf"[^0-9bo.${dead}{alive} \t\n\f\v]")
         to_code = translation_to_code(f".{dead}".encode(), alive.encode())
@@ -130,18 +145,7 @@ def read(file: PatternFile) -> Pattern:
         file.refuse_any(_sign_of_a_third_state(body), body, cause, body_start)
         not_rle, to_code = _NOT_TWO_STATE_RLE, _TWO_STATES_TO_CODE
     file.refuse_any(not_rle, body, "not part of RLE", body_start)
-
-    code = body.encode().translate(to_code, delete=_SPACES)
-    if not end_mark and _is_cut_off(code, header):
-        cause = "it is cut off: it has no ! at its end, and fewer cells than its header says"
-        raise file.error(cause, line=file.text.rstrip().count("\n"))
-    rule, name = standard_spelling(rule), file.name(_NAME_COMMENT)
-    saved_by_a_wall = file.find_comment(_GENERATION_COMMENT)
-    generation = int(saved_by_a_wall["generation"]) if saved_by_a_wall else 0
-    if saved_by_a_wall and not code:  # an empty board is a board too
-        return Pattern(np.zeros((0, 0), bool), rule, name, generation=generation)
-    cells, corner = cells_of(lambda: coded_runs(code))
-    return Pattern(cells, rule, name, _from_centre(file, header, corner), generation)
+    return body.encode().translate(to_code, delete=_SPACES), bool(end_mark)
 
 
 def with_lost_line_breaks(text: str) -> str:

@@ -1,5 +1,7 @@
 """From runs of live cells to an array, a piece at a time so that a huge file stays cheap."""
 
+import io
+import itertools
 import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -10,8 +12,9 @@ from numpy.typing import NDArray
 from pi_life.grid import Cells, Place
 
 MOST_CELLS = 16_000_000
-_PIECE_BYTES = 128 * 1024  # `_fill` counts overlaps in 8 bits, so a file may be 127 pieces at most
+_PIECE_BYTES = 32 * 1024
 _MOST_DIGITS = 12
+_LONGEST_SHORT_RUN = 32
 
 # Formats that draw their cells are translated to RLE's code: these signs, each after any count.
 DEAD = b"b"
@@ -21,7 +24,6 @@ NEXT_BLOCK = b"@"  # not in RLE itself: start again at the next origin
 
 _DIGITS_TO_ZEROS = bytes.maketrans(b"123456789", b"000000000")
 _SIGN = re.compile(rb"[^0-9]")
-_NEWLINE = re.compile(rb"\n")
 
 Numbers = NDArray[np.int64]
 
@@ -62,14 +64,18 @@ def cells_of(read_pieces: Callable[[], Iterator[Runs]]) -> tuple[Cells, Place]:
 
 
 def _fill(pieces: Iterator[Runs], top: int, left: int, height: int, width: int) -> Cells:
-    """Marks +1 where each run starts and -1 after it: the running sum is positive inside runs."""
-    steps = np.zeros(height * width + 1, np.int8)
+    """A cell of every run at a time, and the few long runs one by one."""
+    alive = np.zeros(height * width, bool)
     for rows, columns, lengths in pieces:
         starts = (rows - top) * width + (columns - left)
-        steps[starts] += 1
-        steps[starts + lengths] -= 1
-    runs_over_cell = np.cumsum(steps, dtype=np.int8, out=steps)[:-1]
-    alive: Cells = runs_over_cell > 0
+        is_long = lengths > _LONGEST_SHORT_RUN
+        for start, length in zip(starts[is_long].tolist(), lengths[is_long].tolist(), strict=True):
+            alive[start : start + length] = True
+        starts, lengths = starts[~is_long], lengths[~is_long]
+        while starts.size:
+            alive[starts] = True
+            goes_on = lengths > 1
+            starts, lengths = starts[goes_on] + 1, lengths[goes_on] - 1
     return alive.reshape(height, width)
 
 
@@ -79,13 +85,13 @@ def translation_to_code(dead: bytes, alive: bytes, next_row: bytes = b"") -> byt
     return bytes.maketrans(dead + alive + next_row, signs)
 
 
-def coded_runs(code: bytes, origins: Numbers | None = None) -> Iterator[Runs]:
-    """The runs in code such as `bo$2bo$3o`. `origins` has the (column, row) of each block."""
-    too_long_a_count = b"0" * (_MOST_DIGITS + 1)
-    if too_long_a_count in code.translate(_DIGITS_TO_ZEROS):
-        raise BoxError(f"too large: a count has more than {_MOST_DIGITS} digits")
-    row = column = block = 0  # where the last piece ended
-    for piece in _cut_into_pieces(code, after=_SIGN):
+def coded_runs(code: bytes, origins: bytes = b"") -> Iterator[Runs]:
+    """The runs in code such as `bo$2bo$3o`. `origins` has "column row" for each block."""
+    row = column = 0  # where the last piece ended
+    origin_lines, origin = io.BytesIO(origins), b"0 0\n"
+    for piece in _cut_after_signs(code):
+        if b"0" * (_MOST_DIGITS + 1) in piece.translate(_DIGITS_TO_ZEROS):
+            raise BoxError(f"too large: a count has more than {_MOST_DIGITS} digits")
         signs, counts = _signs_and_counts(piece)
         if signs.size == 0:
             continue
@@ -102,26 +108,29 @@ def coded_runs(code: bytes, origins: Numbers | None = None) -> Iterator[Runs]:
         lengths = counts[alive]
         rows = row_after[alive]
         columns = column_after[alive] - lengths
-        if origins is not None:
-            block_after = block + np.cumsum(is_next_block)
-            block = block_after[-1]
-            lefts, tops = origins[block_after[alive]].T
+        if origins:
+            block_after = np.cumsum(is_next_block)
+            lines = [origin, *itertools.islice(origin_lines, block_after[-1])]
+            origin = lines[-1]
+            lefts, tops = _pairs(b"".join(lines))[block_after[alive]].T
             rows, columns = rows + tops, columns + lefts
         yield Runs(rows, columns, lengths)
 
 
-def listed_runs(lines: bytes) -> Iterator[Runs]:
+def listed_runs(lines: str) -> Runs:
     """The cells in lines of "column row", each as a run of one."""
-    for piece in _cut_into_pieces(lines, after=_NEWLINE):
-        if not piece.isspace():
-            columns, rows = np.fromstring(piece, np.int64, sep=" ").reshape(-1, 2).T
-            yield Runs(rows, columns, np.ones_like(rows))
+    columns, rows = _pairs(lines.strip()).T
+    return Runs(rows, columns, np.ones_like(rows))
 
 
-def _cut_into_pieces(text: bytes, after: re.Pattern[bytes]) -> Iterator[bytes]:
+def _pairs(lines: str | bytes) -> Numbers:
+    return np.fromstring(lines, np.int64, sep=" ").reshape(-1, 2)
+
+
+def _cut_after_signs(text: bytes) -> Iterator[bytes]:
     start = 0
     while start < len(text):
-        boundary = after.search(text, start + _PIECE_BYTES)
+        boundary = _SIGN.search(text, start + _PIECE_BYTES)
         end = boundary.end() if boundary else len(text)
         yield text[start:end]
         start = end

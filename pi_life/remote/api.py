@@ -6,8 +6,10 @@ import io
 import re
 import time
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from http import HTTPStatus
+from typing import TypeVar
 
 import msgspec
 import numpy as np
@@ -40,6 +42,8 @@ _ADDRESS = re.compile(r"https?://[!-\"$-~]{1,200}")  # ASCII, with no space and 
 _MOST_JSON_BYTES = 4096
 _DIGITS = re.compile("[0-9]{1,9}")
 
+Result = TypeVar("Result")
+
 MOST_VIEWERS = 32
 _HEARTBEAT_SECONDS = 5.0
 _STALL_SECONDS = 30
@@ -49,6 +53,7 @@ _TOKEN_SECONDS = 1.0  # how long an open stream may outlive its token
 class Api:
     def __init__(self, link: Link, token: Token) -> None:
         self._link, self._token, self._stream = link, token, Stream(link, token)
+        self._reader = ThreadPoolExecutor(1, "patterns")
 
     def calls(self) -> list[tuple[str, str, Handler]]:
         return [
@@ -194,11 +199,16 @@ class Api:
         """The one that it names, or else the one in its body. With its name."""
         self._link.spend(_COMMANDS_A_FILE)
         if "name" in request.query:
-            return self._link.library.named(request.query["name"])
+            return await self._read(self._link.library.named, request.query["name"])
         file = printable(request.query.get("file", ""))
         body = await _required_body(request)
-        pattern = parse_pattern(body, file or "The pattern", name_of_file(file) or "your pattern")
+        source, name = file or "The pattern", name_of_file(file) or "your pattern"
+        pattern = await self._read(parse_pattern, body, source, name)
         return pattern.name, pattern
+
+    async def _read(self, reader: Callable[..., Result], *arguments: object) -> Result:
+        """One file at a time, for memory's sake, and while the streams go on."""
+        return await asyncio.get_running_loop().run_in_executor(self._reader, reader, *arguments)
 
     async def _done(self, action: commands.Action, **more: object) -> Response:
         """Answers with the state as the action has left it."""

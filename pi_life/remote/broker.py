@@ -13,7 +13,7 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from paho.mqtt.client import Client, MQTTMessage
 from paho.mqtt.enums import CallbackAPIVersion
@@ -28,7 +28,9 @@ from pi_life.system.journal import RECOVERY
 _SOONEST_RETRY_SECONDS, _LATEST_RETRY_SECONDS = 1, 30
 _BRIEF_CONNECTION_SECONDS = 10
 _PROBE_SECONDS = 5.0
-_NO_TLS_THERE = "It does not answer in TLS. Check mqtt_port, or unset mqtt_tls and mqtt_ca."
+_ALERT_SECONDS = 1.0
+# What a server says to a client that has shown no certificate, in TLS 1.3 and before it.
+_CERTIFICATE_ALERTS = ("CERTIFICATE_REQUIRED", "BAD_CERTIFICATE", "HANDSHAKE_FAILURE")
 
 _ID_FILE = "mqtt-id"
 # The serial number first, since copies of one SD card have one machine ID.
@@ -123,9 +125,9 @@ class BrokerConnection:
         self.publish(self._run_topic, self._run, retain=True)
         self._on_connect()
 
-    def _not_opened(self, _client: Client, _data: object) -> None:
+    def _not_opened(self, client: Client, _data: object) -> None:
         error = sys.exception()  # paho calls this while it handles the error
-        self._complain(_cause_of_error(error, self._uses_tls))
+        self._complain(_cause_of_error(error, client.host, client.port, self._uses_tls))
 
     def _closed(self, client: Client, *_details: object) -> None:
         answer, self._answer = self._answer, None
@@ -170,7 +172,7 @@ class BrokerConnection:
         self._client.reconnect_delay_set(soonest, _LATEST_RETRY_SECONDS)
 
 
-def _cause_of_error(error: BaseException | None, uses_tls: bool) -> str:
+def _cause_of_error(error: BaseException | None, host: str, port: int, uses_tls: bool) -> str:
     """The connection could not be opened."""
     match error:
         case socket.gaierror():
@@ -183,7 +185,7 @@ def _cause_of_error(error: BaseException | None, uses_tls: bool) -> str:
                 "Check mqtt_ca and mqtt_host."
             )
         case ssl.SSLError() | ConnectionResetError() if uses_tls:
-            return _NO_TLS_THERE
+            return _cause_of_silence(host, port, uses_tls)
         case TimeoutError():
             return "There is no answer. Check mqtt_host, mqtt_port and the network."
     return f"{error}. Check mqtt_host and the network."
@@ -203,19 +205,34 @@ def _cause_of_refusal(reason: ReasonCode) -> str:
 
 def _cause_of_silence(host: str, port: int, uses_tls: bool) -> str:
     """The connection opened, and ended with no answer in MQTT."""
-    if not uses_tls and _speaks_tls(host, port):
-        return "That port needs TLS. Set mqtt_tls = true, or mqtt_ca."
+    match _tls_at(host, port):
+        case "wants a certificate":
+            return (
+                "It wants a client certificate, and pi-life has none. Use a port of the broker's "
+                "that takes mqtt_user and mqtt_password instead."
+            )
+        case "spoken" if not uses_tls:
+            return "That port needs TLS. Set mqtt_tls = true, or mqtt_ca."
+        case "not spoken" if uses_tls:
+            return "It does not answer in TLS. Check mqtt_port, or unset mqtt_tls and mqtt_ca."
     return "What listens on that port does not answer in MQTT. Check mqtt_port."
 
 
-def _speaks_tls(host: str, port: int) -> bool:
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # trusts no one, so it gets no further
+def _tls_at(host: str, port: int) -> Literal["spoken", "not spoken", "wants a certificate"]:
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.check_hostname, context.verify_mode = False, ssl.CERT_NONE  # it is sent nothing
     try:
-        with socket.create_connection((host, port), _PROBE_SECONDS) as plain:
-            context.wrap_socket(plain, server_hostname=host).close()
+        with (
+            socket.create_connection((host, port), _PROBE_SECONDS) as plain,
+            context.wrap_socket(plain, server_hostname=host) as secure,
+            contextlib.suppress(TimeoutError),
+        ):
+            secure.settimeout(_ALERT_SECONDS)
+            secure.recv(1)  # in TLS 1.3 a refusal comes after the handshake
     except OSError as error:
-        return isinstance(error, ssl.SSLCertVerificationError)
-    return True
+        is_refusal = any(alert in str(error) for alert in _CERTIFICATE_ALERTS)
+        return "wants a certificate" if is_refusal else "not spoken"
+    return "spoken"
 
 
 def wall_id(folder: Path) -> str:

@@ -12,7 +12,7 @@ import msgspec
 from pi_life.errors import InputError, SettingError, printable, spelt, suggestion
 from pi_life.objects.apgcode import cells_of_apgcode, is_apgcode
 from pi_life.objects.names import NAMES, apgcode_named, in_full
-from pi_life.settings.forms import LACKED_BY_THE_BINDING
+from pi_life.settings import forms
 from pi_life.settings.model import GROUP_OF, GROUPS, SettingInfo, Settings, Values
 from pi_life.settings.palettes import Palette, StyleName, check_palette
 
@@ -113,7 +113,8 @@ class Setting:
         return f"Give {self.allowed}.{suggestion(given, self.choices)}"
 
     def _refusal(self, given: object, advice: str) -> SettingError:
-        shown = "that" if self.info.secret else printable(repr(given))
+        may_hold_a_password = self.info.secret or "@" in repr(given) or self.name == "mqtt_host"
+        shown = "that" if may_hold_a_password else printable(repr(given))
         if advice.startswith(shown):
             return SettingError(self.name, advice)
         return SettingError(self.name, f"{shown} is not allowed. {advice}")
@@ -131,7 +132,7 @@ def checked(given: Mapping[str, object], *, from_flags: bool = False) -> Values:
     """Each value on its own. The numbers in flags come as text."""
     values = {}
     for key, value in given.items():
-        if key in LACKED_BY_THE_BINDING:
+        if key in forms.LACKED_BY_THE_BINDING:
             raise SettingError(key, "the driver's Python binding lacks this option. Leave it out.")
         if key not in SETTINGS and isinstance(value, dict):
             raise SettingError(key, "only [palettes.NAME] is a heading. Other settings need none.")
@@ -141,7 +142,22 @@ def checked(given: Mapping[str, object], *, from_flags: bool = False) -> Values:
             values[key] = _palettes(value)
         else:
             values[key] = SETTINGS[key].checked(value, from_flags)
+    if values.get("mqtt_host") is not None:
+        values |= _broker(values)
     return values
+
+
+def _broker(values: Values) -> Values:
+    """A URL is taken apart at once, so that its password is as secret as mqtt_password."""
+    try:
+        parts = forms.broker(values["mqtt_host"])
+        parts = {key: SETTINGS[key].checked(part, False) for key, part in parts.items()}
+    except InputError as error:
+        raise SettingError("mqtt_host", str(error)) from None
+    for key, part in parts.items():
+        if key != "mqtt_host" and values.get(key, part) != part:
+            raise SettingError(key, "this contradicts mqtt_host. Leave one of them out.")
+    return parts
 
 
 def combined(settings: Settings, values: Values) -> Settings:
@@ -158,7 +174,7 @@ def combined(settings: Settings, values: Values) -> Settings:
             "different times, or another kind of night.",
         )
     if settings.display.display == "wled" and not settings.display.wled_host:
-        raise SettingError("display", "'wled' needs wled_host (--wled-host), such as wled.local.")
+        raise SettingError("display", "'wled' needs wled_host (--wled-host), the device's name.")
     if settings.controls.half_step and settings.controls.quarter_step:
         raise SettingError("quarter_step", "this contradicts half_step. Leave one of them out.")
     if settings.panel.led_rows % 2:

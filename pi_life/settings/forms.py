@@ -4,6 +4,7 @@ import functools
 import re
 import unicodedata
 from typing import TYPE_CHECKING, TypeAlias
+from urllib.parse import unquote
 
 from PIL import ImageColor
 
@@ -17,6 +18,15 @@ Colour: TypeAlias = tuple[int, int, int]
 
 _HOST_NAME = r"(?:[\w-]{1,63}\.)*[\w-]{1,63}\.?"  # words joined by dots; IPv4 fits too
 _IPV6_ADDRESS = r"[0-9A-Fa-f]*:[0-9A-Fa-f]*:[\w:.%]*"  # two colons at least
+_HOST_AND_PORT = rf"(?P<host>{_HOST_NAME}|\[{_IPV6_ADDRESS}\])(?::(?P<port>[0-9]{{1,5}}))?"
+_BROKER = re.compile(
+    rf"""
+    (?: (?: mqtt | tcp | (?P<tls> mqtts | ssl | tls ) ) :// | (?! \w+:// ) )
+    (?: (?P<user> [^:]* ) (?: :(?P<password> .* ) )? @ )?
+    {_HOST_AND_PORT} /?
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
 
 LACKED_BY_THE_BINDING = ("led_no_busy_waiting", "led_daemon")  # flags of the driver's C++ demos
 
@@ -89,18 +99,30 @@ def address(text: str) -> tuple[str, int]:
 
 def host_and_port(text: str) -> tuple[str, int]:
     """Of a web server, also as it is copied from a browser's address bar."""
-    text = text.lower().removeprefix("http://").removesuffix("/")
-    if re.fullmatch(rf"{_HOST_NAME}|\[{_IPV6_ADDRESS}\]", text):
-        return text.strip("[]"), 80
-    try:
-        return address(text)
-    except InputError:
-        raise InputError("Give a name or an address, as in wled.local or 192.168.1.9:80.") from None
+    match = re.fullmatch(rf"(?:http://)?{_HOST_AND_PORT}(?:[/?#][^@]*)?", text.lower())
+    if not match or not 0 < int(match["port"] or 80) < 2**16:
+        raise InputError("Give a name or an address, as in wled-a1b2c3.local or 192.168.1.9:80.")
+    return match["host"].strip("[]"), int(match["port"] or 80)
 
 
-def host(text: str) -> None:
-    if not re.fullmatch(f"{_HOST_NAME}|{_IPV6_ADDRESS}", text):
-        raise InputError("Give a host name or address alone, as in homeassistant.local.")
+def broker(text: str) -> dict[str, object]:
+    """The settings that a broker's name, HOST:PORT or URL stands for."""
+    if re.fullmatch(_IPV6_ADDRESS, text):
+        return {"mqtt_host": text}
+    match = _BROKER.fullmatch(text)
+    if not match:
+        raise InputError(
+            "Give a name or an address, as in homeassistant.local, 192.168.1.9:1883 or "
+            "mqtt://USER:PASSWORD@HOST:PORT. For TLS write mqtts://. WebSockets are not spoken."
+        )
+    values = {
+        "mqtt_host": match["host"].strip("[]"),
+        "mqtt_port": int(match["port"]) if match["port"] else None,
+        "mqtt_user": unquote(match["user"]) if match["user"] else None,
+        "mqtt_password": unquote(match["password"]) if match["password"] else None,
+        "mqtt_tls": True if match["tls"] else None,
+    }
+    return {key: value for key, value in values.items() if value is not None}
 
 
 def origin(text: str) -> None:

@@ -202,7 +202,7 @@ class DisplaySettings(SettingGroup, frozen=True):
         "terminal. For the service, auto is matrix.", everyday=True)] = "auto"
     wled_host: Is[str | None, SettingInfo(
         "For the display wled: the device, as HOST or HOST:HTTP_PORT.", form=forms.host_and_port,
-        example="wled.local")] = None
+        example="wled-a1b2c3.local")] = None
     look: Is[Look, SettingInfo(
         "How cells are drawn in the window and in recordings.", everyday=True)] = "leds"
     cell_size: Is[int | None, SettingInfo(
@@ -253,7 +253,8 @@ class RemoteSettings(SettingGroup, frozen=True):
     web_frame_origin: Is[str | None, SettingInfo(
         "One site that may show the page in a frame, as a Home Assistant card does.",
         form=forms.origin, example="http://homeassistant.local:8123")] = None
-    mqtt_host: Is[str | None, SettingInfo("The MQTT broker of Home Assistant.", form=forms.host,
+    mqtt_host: Is[str | None, SettingInfo(
+        "The MQTT broker of Home Assistant, as HOST, HOST:PORT or a URL.",
         example="homeassistant.local", everyday=True)] = None
     mqtt_port: Is[int | None, SettingInfo(
         "The broker's port. Unset, it is 1883, or 8883 with TLS.", (1, 65535))] = None

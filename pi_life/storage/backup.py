@@ -42,7 +42,10 @@ class Backup(NamedTuple):
 
 def own_files(sources: Sources, patterns: list[Path], state_folder: Path) -> dict[str, bytes]:
     """The config is written out from its values, since a comment may hold an old password."""
-    paths = {f"{_PATTERNS}{path.name}": path for path in patterns}
+    paths = {  # a name that is not UTF-8 cannot be stored as it is
+        _PATTERNS + os.fsencode(path.name).decode(errors="backslashreplace"): path
+        for path in patterns
+    }
     files = {_CONFIG: config_text(DEFAULTS.changed(sources.file)).encode()} if sources.file else {}
     for name, path in (paths | {_MQTT_ID: state_folder / _MQTT_ID}).items():
         with contextlib.suppress(FileNotFoundError):

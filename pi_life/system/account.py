@@ -1,33 +1,40 @@
-"""Root is needed only to set the panel up."""
+"""Root is needed only to set the panel up. Windows has no root, and no pwd or grp to import."""
 
 import contextlib
 import ctypes
-import grp
 import os
-import pwd
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pi_life.errors import DeviceError, SettingError, printable
 from pi_life.system.files import nearest_existing
 
+if TYPE_CHECKING:
+    from pwd import struct_passwd
+
 _CAPABILITY_VERSION = 0x20080522
+
+
+def is_root() -> bool:
+    return hasattr(os, "geteuid") and os.geteuid() == 0
 
 
 def adopt_sudo_home() -> None:
     """Under sudo, use the config and state of the person who typed it."""
     user = os.environ.get("SUDO_USER")
-    if user and os.geteuid() == 0 and os.path.expanduser("~") == pwd.getpwuid(0).pw_dir:
+    if user and is_root() and os.path.expanduser("~") == os.path.expanduser("~root"):
         os.environ["HOME"] = os.path.expanduser(f"~{user}")
 
 
 @contextlib.contextmanager
 def as_owner_of(folder: Path) -> Iterator[None]:
     """For a moment. The service's root may become its user, but may not read that user's files."""
-    owner, group_before = nearest_existing(folder).stat(), os.getegid()
-    if os.geteuid() != 0 or owner.st_uid == 0:
+    owner = nearest_existing(folder).stat()
+    if not is_root() or owner.st_uid == 0:
         yield
         return
+    group_before = os.getegid()
     os.setegid(owner.st_gid)
     os.seteuid(owner.st_uid)
     try:
@@ -37,18 +44,29 @@ def as_owner_of(folder: Path) -> Iterator[None]:
         os.setegid(group_before)
 
 
-def drop_root(state_folder: Path, user_name: str | None, group_name: str | None) -> None:
-    """Become the user whose state this is, for good, so that whatever is saved is theirs."""
-    if os.geteuid() != 0:
-        return
+def user_and_group(
+    state_folder: Path, user_name: str | None, group_name: str | None
+) -> tuple["struct_passwd", int]:
+    """Those that are named, or else those of the user whose state this is."""
+    import pwd
+
     owner = nearest_existing(state_folder).stat()
+    name = user_name or str(owner.st_uid)
     try:
-        user = _user(user_name or str(owner.st_uid))
+        user = pwd.getpwuid(int(name)) if name.isdecimal() else pwd.getpwnam(name)
     except KeyError:
         if user_name:
             raise SettingError("led_drop_priv_user", "there is no such user.") from None
         user = pwd.struct_passwd(("", "", owner.st_uid, owner.st_gid, "", "", ""))
-    group = _group(group_name) if group_name else user.pw_gid
+    return user, _group(group_name) if group_name else user.pw_gid
+
+
+def drop_root(state_folder: Path, user_name: str | None, group_name: str | None) -> None:
+    """Become the user whose state this is, for good, so that whatever is saved is theirs."""
+    is_roots = nearest_existing(state_folder).stat().st_uid == 0
+    if not is_root() or (is_roots and not user_name and not group_name):
+        return
+    user, group = user_and_group(state_folder, user_name, group_name)
     if user.pw_uid != 0:
         try:
             os.initgroups(user.pw_name, group)
@@ -65,11 +83,9 @@ def _clear_capabilities() -> None:
         capset((ctypes.c_uint32 * 2)(_CAPABILITY_VERSION, 0), (ctypes.c_uint32 * 6)())
 
 
-def _user(name: str) -> pwd.struct_passwd:
-    return pwd.getpwuid(int(name)) if name.isdecimal() else pwd.getpwnam(name)
-
-
 def _group(name: str) -> int:
+    import grp
+
     try:
         return (grp.getgrgid(int(name)) if name.isdecimal() else grp.getgrnam(name)).gr_gid
     except KeyError:

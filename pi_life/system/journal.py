@@ -9,6 +9,7 @@ import socket
 import sys
 from collections.abc import Iterator
 
+_MORE_TIME_SECONDS = 50
 _QUIET_SECONDS = 12 * 3600
 # In that time, since a stranger may choose a line's words. A folder of bad patterns needs as many.
 _MOST_LINES_A_CALL = 500
@@ -65,10 +66,28 @@ def held_back() -> Iterator[None]:
             sys.stderr.write(held.getvalue())
 
 
+def _tell_systemd(message: str) -> bool:
+    """Whether it got through."""
+    address = os.environ.get("NOTIFY_SOCKET")
+    if not address:
+        return False
+    address = "\0" + address[1:] if address.startswith("@") else address
+    try:
+        with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+            systemd.sendto(message.encode(), socket.MSG_DONTWAIT, address)
+    except OSError:
+        return False
+    return True
+
+
+def ask_for_more_time() -> None:
+    """A start that is slow but getting on must not be taken for one that hangs."""
+    _tell_systemd(f"EXTEND_TIMEOUT_USEC={_MORE_TIME_SECONDS * 10**6}")
+
+
 class Watchdog:
-    def __init__(self, address: str, status: str) -> None:
+    def __init__(self, status: str) -> None:
         """`status` is for `systemctl status`."""
-        self._address = "\0" + address[1:] if address.startswith("@") else address
         self._interval_seconds = float(os.environ.get("WATCHDOG_USEC") or math.inf) / 1e6 / 3
         self._message, self._due = "READY=1", -math.inf
         if status:
@@ -76,11 +95,7 @@ class Watchdog:
 
     def report_if_due(self, now: float) -> float:
         if now >= self._due:
-            with (
-                contextlib.suppress(OSError),
-                socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd,
-            ):
-                systemd.sendto(self._message.encode(), socket.MSG_DONTWAIT, self._address)
+            if _tell_systemd(self._message):
                 self._message = "WATCHDOG=1"
             self._due = now + self._interval_seconds
         return self._due

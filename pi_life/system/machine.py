@@ -1,14 +1,23 @@
 """What Linux says about the machine, and what a Pi's config.txt switches on."""
 
+import contextlib
 import os
 import re
+import socket
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from pi_life.errors import DeviceError
+
 _PATH = "/boot/firmware/config.txt"
 _USUAL_ONE_WIRE_PIN = 4
+_CLAIMS = "\0pi-life "  # the start of socket names that are in no folder
 _ON = ("", "on", "1", "true", "yes", "y", "enable")
+
+
+class ClaimedError(DeviceError):
+    """Another pi-life is using it."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +61,21 @@ class Machine:
     def may_write(self, path: str) -> bool:
         return os.access(self._at(path), os.R_OK | os.W_OK)
 
+    @contextlib.contextmanager
+    def claim(self, what: str) -> Iterator[None]:
+        """Two walls would fight over a Pi's pins. A claim ends with its process, come what may."""
+        if not self.is_pi:
+            yield
+            return
+        with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as claim:
+            try:
+                claim.bind(_CLAIMS + what)
+            except OSError:
+                raise ClaimedError(
+                    f"Another pi-life has the {what}. Stop it first: sudo systemctl stop pi-life"
+                ) from None
+            yield
+
     def _at(self, path: str) -> Path:
         return self.root / path.lstrip("/")
 
@@ -71,6 +95,13 @@ class BootConfig:
                 if name in names:
                     on = value in _ON
         return on
+
+    def has_the_uart_on_the_header(self) -> bool:
+        if self.is_on("enable_uart"):
+            return True
+        # On earlier models, uart0 is Bluetooth's.
+        has_overlay = any(line.startswith("dtoverlay=uart0") for line in self._lines)
+        return self._machine.is_pi_5 and (self.is_on("uart0", "uart0_console") or has_overlay)
 
     def one_wire_pins(self) -> list[int]:
         pins = []

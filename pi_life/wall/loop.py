@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from queue import Empty, SimpleQueue
 from typing import TypeAlias
 
@@ -70,6 +71,8 @@ class Loop:
             if not isinstance(command, Acknowledge | Quit):
                 wall.apply(command, now)
         wall.advance(now, self._clock.date())
+        if self._display.curve != self.picture.painter.curve:  # a WLED has told what it is
+            self.picture.paint_with(replace(self.picture.painter, curve=self._display.curve), now)
         if wall.ticks >= last_tick:
             self.picture.settle()
         if now >= self._next_frame() or wall.ticks >= last_tick:

@@ -20,6 +20,8 @@ _USUAL_DESKTOP_HEIGHT = 1080  # the sizes above are for this, and grow with a la
 class Screen:
     def __init__(self, settings: DisplaySettings, shape: Shape, sized: bool) -> None:
         """`sized` says that the owner has asked for this shape."""
+        # On X11 with no D-Bus, SDL cannot allow blanking once it has forbidden it.
+        os.environ.setdefault("SDL_VIDEO_ALLOW_SCREENSAVER", "1")
         try:
             pygame.display.init()
             unseen = pygame.display.get_driver() in ("offscreen", "dummy")
@@ -29,7 +31,6 @@ class Screen:
                 os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
             pygame.font.init()
             self._fit, self.fullscreen = settings.fit, False
-            pygame.display.set_allow_screensaver(True)
             _, desktop_height = pygame.display.get_desktop_sizes()[0]
             self.chrome = Chrome(scale=max(1, desktop_height / _USUAL_DESKTOP_HEIGHT))
             self._windowed = _first_size(settings, shape, sized, self.chrome)

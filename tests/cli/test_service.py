@@ -43,6 +43,19 @@ def test_systemd_never_stops_trying_for_a_device_that_is_late():
     assert {"Restart=on-failure", "StartLimitIntervalSec=0"} <= set(UNIT.splitlines())
 
 
+def test_a_start_that_hangs_is_tried_again_within_a_minute():
+    unit = dict(line.split("=", 1) for line in UNIT.splitlines() if "=" in line)
+    assert unit["TimeoutStartFailureMode"] == "kill"
+    assert int(unit["TimeoutStartSec"]) + int(unit["RestartSec"]) <= 60
+
+
+def test_a_start_that_is_reading_patterns_is_given_more_time(standin, config):
+    folder = config("").with_name("patterns")
+    folder.mkdir()
+    (folder / "dot.rle").write_text("o!")
+    assert "EXTEND_TIMEOUT_USEC=50000000" in Service().end().before_ready
+
+
 def test_the_unit_has_nothing_that_breaks_the_driver_or_waits_for_the_network():
     keys = {line.partition("=")[0] for line in UNIT.splitlines()}
     breaking = {"PrivateDevices", "PrivateUsers", "RestrictRealtime", "ProcSubset", "ProtectClock"}
@@ -85,7 +98,10 @@ class Service:
         self.process = subprocess.Popen(
             unit_command("ExecStart"), env=environment, stderr=subprocess.PIPE, text=True
         )
-        self.ready = self.systemd.recv(2000).decode()
+        self.before_ready = []
+        while "READY" not in (message := self.systemd.recv(2000).decode()):
+            self.before_ready.append(message)
+        self.ready = message
 
     def end(self, how=signal.SIGTERM):
         self.process.send_signal(how)

@@ -189,13 +189,11 @@ def test_an_absent_device_is_worth_another_try_and_a_forbidden_one_is_not(standi
         preflight.checked_driver(PanelSettings(), pi("4 Model B", {}))
 
 
-def test_unasked_a_pi_with_the_driver_takes_the_matrix_and_only_once(cli, standin, pi, monkeypatch):
-    machine = pi("Zero 2 W", {"dev/mem": ""})
-    monkeypatch.setattr(Machine, "_at", lambda _, path: machine.root / path.lstrip("/"))
-    monkeypatch.setattr(preflight, "_CLAIM", f"\0pi-life test {os.getpid()}")
+def test_unasked_a_pi_with_the_driver_takes_the_matrix_and_only_once(cli, standin, on_a_pi):
+    machine = on_a_pi("Zero 2 W", {"dev/mem": ""})
     cli("--tick 0.001 --ticks 1")
     assert standin.started
-    with preflight.claim_panel():
+    with machine.claim("panel"):
         assert "Another pi-life has the panel" in cli("run", status=1)
 
 

@@ -1,9 +1,11 @@
 import gzip
+import os
 import tracemalloc
 from pathlib import Path
 
 import pytest
 
+from pi_life.patterns import rle
 from pi_life.patterns.library import Library
 from pi_life.wall.commands import Stamp
 from support import Rig
@@ -23,6 +25,34 @@ def test_the_owners_files_join_the_list_and_a_bad_one_is_skipped(cli, folder):
     listing = cli("patterns")
     assert listing.count("Skipped letter.txt") == 1
     assert {"dot", "glider", "glider.rle", "acorn"} <= set(listing.split())
+
+
+def test_no_file_in_the_folder_stops_the_wall_or_its_backup(cli, folder):
+    (folder / "odd.rle").write_text("x = 1, y = 1, rule = Life\u017fuper\no!")
+    (folder / "loop.rle").symlink_to("loop.rle")
+    (folder / os.fsdecode(b"caf\xe9.rle")).write_text("2o!")
+    os.mkfifo(folder / "pipe.rle")
+    assert "Skipped odd.rle. Pattern 'odd': its rule cannot run here" in cli("patterns")
+    assert Rig(density=0, stamp="caf?").tap().board.population == 2
+    Rig(remember=True).stop()
+    cli("backup my.backup")
+
+
+def test_a_fault_in_the_reader_costs_only_that_file(cli, folder, monkeypatch):
+    monkeypatch.setattr(rle, "read", lambda _file: {}["key"])
+    listing = cli("patterns")
+    assert "Skipped glider.rle: KeyError" in listing
+    assert "dot" in listing.split()
+
+
+def test_files_with_nearly_the_same_name_are_all_kept(folder):
+    names = ["w" * 60 + "1", "w" * 60 + "2", "a b", "a-b", "a_b", "w" * 230 + "1", "w" * 230 + "2"]
+    for cells, name in enumerate(names, 10):
+        (folder / f"{name}.rle").write_text(f"{cells}o!")
+    library = Library(folder)
+    yours = [name for name, card in library.cards.items() if card.kind == "yours"]
+    assert {library.named(name)[1].cells.size for name in yours} >= set(range(10, 17))
+    assert library.named(names[1])[1].cells.size == 11
 
 
 def test_a_pattern_is_drawn(cli):

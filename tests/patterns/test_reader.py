@@ -14,8 +14,8 @@ from hypothesis.extra.numpy import array_shapes, arrays
 
 from pi_life import PatternError, evolve, read_pattern
 from pi_life.grid import drawn
-from pi_life.patterns import runs
-from pi_life.patterns.reader import MOST_BYTES
+from pi_life.patterns import pattern_file, runs
+from pi_life.patterns.reader import MOST_BYTES, parse_pattern
 from pi_life.patterns.rle import rle_of
 from support import cropped
 
@@ -184,6 +184,26 @@ def test_a_box_past_the_limit_is_refused_before_it_is_made(text):
     assert peak < 2 * MOST_BYTES
 
 
+@pytest.mark.parametrize(
+    ("head", "repeated"),
+    [
+        ("#Life 1.05\n", "*" * 9 + "\n\n"),
+        ("#Life 1.05\n#P 900 900\n*\n", "#P\n"),
+        ("#Life 1.06\n#\U0001f600\n", "#\n1 1\n"),
+        ("!\U0001f600\n", "OO\n!\n"),
+        ("#C \U0001f600\nx = 0, y = 0\n", "ob\n#\n"),
+    ],
+)
+def test_no_format_needs_more_than_a_few_times_its_size_in_memory(head, repeated):
+    size = MOST_BYTES // 16
+    content = gzipped((head + repeated * (size // len(repeated))).encode())
+    tracemalloc.start()
+    parse_pattern(content, "", "")
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 5 * size + 5 * 2**20  # which is 45 MB at the limit
+
+
 def test_the_limits_themselves():
     assert read("x = 1, y = 1\no3999$3999bo!").cells.shape == (4000, 4000)
     with pytest.raises(PatternError, match="8 MB"):
@@ -203,6 +223,7 @@ def test_what_is_written_reads_back_in_its_place(cells, edges):
 @given(boards, st.integers(1, 20))
 def test_every_format_reads_the_same_however_it_is_cut_into_pieces(monkeypatch, cells, piece):
     monkeypatch.setattr(runs, "_PIECE_BYTES", piece)
+    monkeypatch.setattr(pattern_file, "_PIECE_CHARACTERS", piece)
     rows = ["".join(".*"[cell] for cell in row) for row in cells.tolist()]
     for text in [
         rle_of(cells, "life", "wrap", 0),

@@ -6,6 +6,7 @@ import pwd
 import queue
 import shutil
 import socket
+import ssl
 import subprocess
 import sys
 import threading
@@ -221,7 +222,7 @@ def test_each_step_is_answered_at_once_even_with_an_unknown_effect(broker, start
 def test_each_rare_sighting_is_an_event(broker, start_wall):
     wall = start_wall()
     broker.entities()
-    wall.call("POST", "pattern", "5ob5o3$24b5ob5o!")
+    wall.call("POST", "pattern?x=26&y=12", "5ob5o3$24b5ob5o!")  # in the middle they are twins
     wall.call("PATCH", "state", {"tick": 0.01, "paused": False, "gardener": False})
     events = [json.loads(broker.hear(f"{BASE}/sighting")) for _ in range(2)]  # from one tick
     assert [(event["event_type"], event["first"]) for event in events] == [
@@ -311,16 +312,49 @@ def test_a_broker_that_cannot_be_used_is_one_line(broker, standin, config, right
     assert "Lost" not in log
 
 
+def test_a_url_gives_all_that_is_needed_and_its_password_goes_nowhere(broker, standin, config, cli):
+    url = f"mqtts://wall:ses%61me@127.0.0.1:{broker.port}"
+    config(f'mqtt_host = "{url}"\nmqtt_ca = "{Path.cwd()}/ca.pem"')
+    with running() as wall:
+        said = wait_for(wall, "Connected to the MQTT broker")
+    said += cli("config") + cli("doctor") + cli("backup my.backup")
+    for secret in ("sesame", "ses%61me"):
+        assert secret not in said
+        assert secret.encode() not in Path("my.backup").read_bytes()
+
+
+@pytest.mark.parametrize("version", [ssl.TLSVersion.TLSv1_2, ssl.TLSVersion.TLSv1_3])
+def test_a_broker_that_wants_a_client_certificate_is_named_as_that(broker, standin, version):
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH, cafile="ca.pem")
+    context.load_cert_chain("ca.pem", "key.pem")
+    context.verify_mode, context.maximum_version = ssl.CERT_REQUIRED, version
+
+    def turn_away():
+        with contextlib.suppress(OSError):
+            while True:
+                with server.accept()[0] as client, contextlib.suppress(OSError):
+                    context.wrap_socket(client, server_side=True).close()
+
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        threading.Thread(target=turn_away, daemon=True).start()
+        with running(f"--mqtt-port={server.getsockname()[1]}") as wall:
+            assert "mqtt_port" not in wait_for(wall, "wants a client certificate")
+
+
 def answer_with(server, answers):
     """Stands for what Mosquitto cannot be made to say: one answer to each thing heard."""
+
+    def serve(client):
+        with client, contextlib.suppress(ConnectionError):
+            for answer in answers:
+                client.recv(4096)
+                client.sendall(answer)
+            while client.recv(4096):
+                pass
+
     with contextlib.suppress(OSError):
         while True:
-            with server.accept()[0] as client, contextlib.suppress(ConnectionError):
-                for answer in answers:
-                    client.recv(4096)
-                    client.sendall(answer)
-                while client.recv(4096):
-                    pass
+            threading.Thread(target=serve, args=(server.accept()[0],), daemon=True).start()
 
 
 CONNECTED, UNAVAILABLE = b"\x20\x02\x00\x00", b"\x20\x02\x00\x03"

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pi_life.settings.check import SETTINGS, live_change
+from pi_life.settings.check import DEFAULTS, SETTINGS, checked, live_change
 from pi_life.settings.forms import tidy_time
 from pi_life.settings.precedence import Sources
 
@@ -206,3 +206,41 @@ def test_little_is_loaded_before_the_command_is_known():
     code = "import sys, pi_life.cli; print(*(m for m in sys.modules if m.startswith('pi_life')))"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert sorted(loaded) == ["pi_life", "pi_life.cli", "pi_life.errors"]
+
+
+@pytest.mark.parametrize(
+    ("given", "parts"),
+    [
+        ("ha.local", ("ha.local", None, None, None, False)),
+        ("ha.local:1884", ("ha.local", 1884, None, None, False)),
+        ("fd00::9", ("fd00::9", None, None, None, False)),
+        (" TCP://[fd00::9]:1884/ ", ("fd00::9", 1884, None, None, False)),
+        ("mqtts://me@ha.local", ("ha.local", None, "me", None, True)),
+        ("mqtt://me:p@ss/w#r:d%21@ha.local:1", ("ha.local", 1, "me", "p@ss/w#r:d!", False)),
+    ],
+)
+def test_a_broker_is_taken_as_people_write_it(given, parts):
+    settings = DEFAULTS.changed(checked({"mqtt_host": given}))
+    keys = "mqtt_host", "mqtt_port", "mqtt_user", "mqtt_password", "mqtt_tls"
+    assert tuple(map(settings.value, keys)) == parts
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'mqtt_host = "ws://me:sesame@ha.local"',
+        'mqtt_host = "me:sesame"',
+        'mqtt_host = "mqtt://me:sesame@ha.local:99999"',
+        'mqtt_host = "mqtt://me:sesame%00@ha.local"',
+        'mqtt_host = "mqtt://me:sesame@ha.local"\nmqtt_password = "other"',
+        'mqtt_host = ["me:sesame"]',
+        "mqtt_host = mqtt://me:sesame@ha.local",
+        'mqtt_port = "mqtt://me:sesame@ha.local"',
+        'wled_host = "http://me:sesame@wled.local"',
+    ],
+)
+def test_a_refusal_never_shows_a_password(cli, config, line):
+    config(line)
+    refusal = cli("config", status=2)
+    assert line.partition(" ")[0] in refusal
+    assert "sesame" not in refusal

@@ -69,8 +69,13 @@ def test_the_slider_runs_from_paused_to_fastest():
     assert not desk.board.population
 
 
-def test_an_ordinary_window_lets_the_screen_blank_and_returns_to_its_place():
-    desk = Desk()
+def test_an_ordinary_window_lets_the_screen_blank_and_returns_to_its_place(monkeypatch):
+    monkeypatch.delenv("SDL_VIDEO_ALLOW_SCREENSAVER", raising=False)
+    pygame.display.quit()
+    with monkeypatch.context() as patch:
+        patch.setattr(pygame.display, "set_allow_screensaver", None)  # too late, on X11
+        desk = Desk()
+    assert pygame.display.get_allow_screensaver()
     window = desk.window._screen.window
     window.position = 70, 50
     desk.key(pygame.K_f)

@@ -136,7 +136,7 @@ def test_on_a_pi_4_the_driver_and_a_reboot_are_asked_for_without_an_error(machin
     pi = machine("Raspberry Pi 4 Model B")
     pi.write("proc/modules", "snd_bcm2835 24576 1\n")
     said = pi.install(answers="3\n\n\n\n\n")
-    for words in ("sudo ROOT/opt/pi-life/bin/pip", "system packages", "swap", "Reboot"):
+    for words in ("sudo TMPDIR=", "ROOT/opt/pi-life/bin/pip", "system packages", "swap", "Reboot"):
         assert words in said
 
     pi.write("driver", "")
@@ -184,8 +184,8 @@ def test_an_option_changes_its_own_lines_only_and_only_to_what_works(machine):
     ("options", "answers", "status", "message"),
     [
         ("--panel big", None, 2, "as in 64x32"),
-        ("--wled-host", None, 2, "wled.local"),
-        ("--wled-host --web", None, 2, "wled.local"),
+        ("--wled-host", None, 2, "wled-a1b2c3.local"),
+        ("--wled-host --web", None, 2, "wled-a1b2c3.local"),
         ("--display wled", None, 2, "--wled-host"),
         ("--wled-host wled.local --adapter hat", None, 2, "WLED takes no"),
         ("--display piomatter", None, 1, "needs a Pi 5"),

@@ -1,4 +1,4 @@
-"""The pixel mappers of rpi-rgb-led-matrix, for a driver that lacks them. For one chain."""
+"""What the pixel mappers of rpi-rgb-led-matrix make of a chain of panels."""
 
 from typing import TypeAlias
 
@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pi_life.errors import SettingError
+from pi_life.grid import Shape
 from pi_life.settings.model import PanelSettings
 
 PixelNumbers: TypeAlias = NDArray[np.intp]
@@ -13,8 +14,30 @@ PixelNumbers: TypeAlias = NDArray[np.intp]
 _FOLD_STEP_COLUMNS = 32  # the U-mapper rounds each arm down to a multiple of this
 
 
+def wall_shape(panel: PanelSettings) -> Shape:
+    """What the driver will report, for checks that cannot ask it while it is in use."""
+    chain, parallel = panel.led_chain, panel.led_parallel
+    height, width = panel.led_rows * parallel, panel.led_cols * chain
+    for mapper in (panel.led_pixel_mapper or "").split(";"):
+        match mapper.lower().split(":"):
+            case ["rotate", degrees] if int(degrees) % 180:
+                height, width = width, height
+            case ["u-mapper"]:
+                height, width = 2 * height, width // 2 - width // 2 % _FOLD_STEP_COLUMNS
+            case ["v-mapper", *_]:
+                height, width = height * chain // parallel, width * parallel // chain
+            case ["stacktorow", *_]:
+                height, width = height // parallel, width * parallel
+            case ["remap", places]:
+                width, height = map(int, places.partition("|")[0].split(","))
+    return height, width
+
+
 def places_in_chain(panel: PanelSettings) -> PixelNumbers:
-    """For each pixel of the wall, its number in the chain laid out straight, row by row."""
+    """For each pixel of the wall, its number in one chain laid out straight, row by row.
+
+    For a driver that has no mappers.
+    """
     columns = panel.led_cols * panel.led_chain
     places: PixelNumbers = np.arange(panel.led_rows * columns).reshape(panel.led_rows, columns)
     for mapper in filter(None, (panel.led_pixel_mapper or "").split(";")):

@@ -197,7 +197,7 @@ def _load_driver() -> ModuleType:
     except (ImportError, AttributeError) as error:
         raise InputError(
             f"Piomatter does not import ({error}). On 64-bit Pi OS, install pi-life's extra "
-            f"'piomatter', or run: {sys.executable} -m pip install {PACKAGE}\n"
+            f"'piomatter', or run: {sys.executable} -m pip install {PACKAGE}. "
             "For the service, run install.sh again."
         ) from None
     return driver

@@ -2,7 +2,6 @@
 
 import importlib
 import importlib.machinery
-import socket
 import sys
 from collections.abc import Iterator
 from types import ModuleType
@@ -19,7 +18,6 @@ _PULSING_PIN = 18
 _MOST_SLOWDOWN_OF_OLDER_DRIVERS = 10
 _PIO_DEVICE = "/dev/pio0"
 _SOUND_BLACKLIST = "/etc/modprobe.d/pi-life.conf"  # from install.sh --tune-boot
-_CLAIM = "\0pi-life panel"  # a socket name that is in no folder
 
 
 def load_driver() -> ModuleType:
@@ -46,16 +44,14 @@ def checked_driver(settings: PanelSettings, machine: Machine) -> ModuleType:
             "were. Use --display window or --display terminal here."
         )
     driver = load_driver()
-    if faults := list(obstacles(settings, machine, driver)):
+    if faults := list(_obstacles(settings, machine, driver)):
         raise InputError("\n".join(faults))
     if machine.is_pi:
-        check_device(driver_devices(settings, machine, driver), machine)
+        check_device(_driver_devices(settings, machine, driver), machine)
     return driver
 
 
-def obstacles(
-    settings: PanelSettings, machine: Machine, driver: ModuleType | None
-) -> Iterator[str]:
+def _obstacles(settings: PanelSettings, machine: Machine, driver: ModuleType) -> Iterator[str]:
     """Each with its fix."""
     if _uses_pulses(settings, machine) and "snd_bcm2835" in machine.modules:
         yield (
@@ -64,7 +60,7 @@ def obstacles(
         )
     if duty(255, settings.led_brightness, settings.led_pwm_bits) == 0:
         yield "So low a led_brightness with so few led_pwm_bits lights nothing. Raise either."
-    if driver and not _is_newer(driver):
+    if not _is_newer(driver):
         yield from _limits_of_older_drivers(settings, machine)
     if uses_rio(settings, machine, driver) and settings.led_gpio_mapping == "regular-pi1":
         yield "On a Pi 5 the mapping regular-pi1 lights nothing through RIO. Use regular."
@@ -96,9 +92,7 @@ def check_device(paths: list[str], machine: Machine) -> None:
         )
 
 
-def driver_devices(
-    settings: PanelSettings, machine: Machine, driver: ModuleType | None
-) -> list[str]:
+def _driver_devices(settings: PanelSettings, machine: Machine, driver: ModuleType) -> list[str]:
     if uses_rio(settings, machine, driver):
         return ["/dev/gpiomem0", "/dev/mem"]
     if machine.is_pi_5:
@@ -106,26 +100,13 @@ def driver_devices(
     return ["/dev/mem"] if _uses_pulses(settings, machine) else ["/dev/mem", "/dev/gpiomem"]
 
 
-def uses_rio(settings: PanelSettings, machine: Machine, driver: ModuleType | None) -> bool:
+def uses_rio(settings: PanelSettings, machine: Machine, driver: ModuleType) -> bool:
     """A Pi 5 drives its pins by PIO or by RIO. Newer drivers take RIO unless they are told."""
     if not machine.is_pi_5:
         return False
-    if driver and _is_newer(driver):
+    if _is_newer(driver):
         return not settings.led_rp1_pio
     return bool(settings.led_rp1_rio)
-
-
-def claim_panel() -> socket.socket:
-    """Two drivers would fight over the pins. The claim ends with the process, however it ends."""
-    claim = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
-    try:
-        claim.bind(_CLAIM)
-    except OSError:
-        claim.close()
-        raise DeviceError(
-            "Another pi-life has the panel. Stop it first: sudo systemctl stop pi-life"
-        ) from None
-    return claim
 
 
 def _uses_pulses(settings: PanelSettings, machine: Machine) -> bool:
