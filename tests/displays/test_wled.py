@@ -161,7 +161,7 @@ def test_a_coarse_panel_that_comes_late_has_every_live_cell_lit_at_night(wled):
     line = "--pattern=pulsar --size=32x30 --paused --palette=aurora --night=always"
     wait_for(wled.wall(f"{line} --night-brightness=1"), "Life on")
     wled.plug_in()
-    frames = (wled.frame() for _ in range(200))
+    frames = (wled.frame() for _ in range(100))
     assert any((frame.max(axis=1) >= 32).sum() == 48 for frame in frames)
 
 

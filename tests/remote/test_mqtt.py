@@ -338,7 +338,7 @@ def test_a_broker_that_wants_a_client_certificate_is_named_as_that(broker, stand
     with socket.create_server(("127.0.0.1", 0)) as server:
         threading.Thread(target=turn_away, daemon=True).start()
         with running(f"--mqtt-port={server.getsockname()[1]}") as wall:
-            assert "mqtt_port" not in wait_for(wall, "wants a client certificate")
+            assert "wants a client certificate" in wait_for(wall, "Cannot use the MQTT broker")
 
 
 def answer_with(server, answers):
