@@ -7,7 +7,8 @@ from pathlib import Path
 import click
 
 from pi_life.cli.options import command_with_settings
-from pi_life.cli.start import Start, wall_store
+from pi_life.cli.start import in_spite_of_a_fault, wall_store
+from pi_life.engine.rule import parse_rule
 from pi_life.errors import DeviceError, InputError, printable
 from pi_life.grid import size_text
 from pi_life.life.timeline import ENDINGS
@@ -20,7 +21,7 @@ from pi_life.system.account import as_owner_of
 from pi_life.system.files import state_folder
 from pi_life.wall.history import KeptBoard, find_board
 
-_ROW = "{:<9} {:<17} {:>11} {:>7} {:>9}  {:<13} {:>10}  {}"
+_ROW = "{:<9} {:<17} {:>11} {:>7} {:>9}  {:<13} {:<5} {:>10}  {}"
 _SECONDS_OF_UNIT = {"days": 86_400, "hours": 3600, "minutes": 60}
 _FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
 
@@ -29,6 +30,7 @@ _FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
 @click.option("--restore", metavar="ID", help="Put that board back on the wall.")
 def boards(sources: Sources, restore: str | None) -> None:
     """List the wall's boards, or bring one back."""
+    sources = in_spite_of_a_fault(sources).sources
     store = wall_store(sources)
     with as_owner_of(state_folder()), _naming(store.path):
         state = store.read()
@@ -46,10 +48,13 @@ def boards(sources: Sources, restore: str | None) -> None:
 @click.argument("file", type=_FILE)
 def backup(sources: Sources, file: Path) -> None:
     """Write the boards, guide, diary, settings and patterns to FILE. It holds no secrets."""
-    start, folder = Start(sources), state_folder()
+    start, folder = in_spite_of_a_fault(sources), state_folder()
+    sources = start.sources
     if file.resolve().parent == folder.resolve() or file.resolve() == sources.path.resolve():
         raise InputError(f"{file} is among the wall's own files. Put the backup elsewhere.")
     with _naming(file):
+        if not backups.may_be_replaced(file):
+            raise InputError(f"{file} is there already, and is no backup. Give another name.")
         with as_owner_of(folder):
             state = wall_store(sources).read()
             files = backups.own_files(sources, start.library.files, folder)
@@ -62,6 +67,7 @@ def backup(sources: Sources, file: Path) -> None:
 @click.argument("file", type=_FILE)
 def restore(sources: Sources, file: Path) -> None:
     """Bring a backup into this wall. Nothing that is here is lost."""
+    sources = in_spite_of_a_fault(sources).sources
     saved, store = backups.read_backup(file), wall_store(sources)
     with _naming(sources.path.parent):
         written = backups.restore_settings(saved.files, sources)
@@ -76,8 +82,8 @@ def restore(sources: Sources, file: Path) -> None:
         click.echo(f"The wall shows {brought[0].id} now or, if it is not running, when it starts.")
     for path in written:
         is_spare = path.parent == sources.path.parent and path != sources.path
-        advice = f" To use it, rename it to {sources.path.name}." if is_spare else ""
-        click.echo(f"Wrote {printable(str(path), 400)}.{advice}")
+        advice = f" To use it, rename it to {sources.path.name} before the wall next starts."
+        click.echo(f"Wrote {printable(str(path), 400)}.{advice if is_spare else ''}")
     click.echo("Settings and patterns take effect at the wall's next start.")
     _tell_of_damage(saved.state)
 
@@ -92,8 +98,8 @@ def _naming(path: Path) -> Iterator[None]:
 
 def _list(state: State, clock: NightSettings) -> None:
     if state.boards[1:]:
-        heads = "ID", "Until", "Generation", "Alive", "Size", "Rule", "Hung for", "Ended by"
-        click.echo(_ROW.format(*heads))
+        heads = "ID", "Until", "Generation", "Alive", "Size", "Rule", "Edges", "Hung for"
+        click.echo(_ROW.format(*heads, "Ended by"))
         click.echo("\n".join(_row(board, clock) for board in state.boards[1:]))
         click.echo("\nTo bring one back: pi-life boards --restore ID")
     else:
@@ -113,7 +119,8 @@ def _row(board: KeptBoard, clock: NightSettings) -> str:
         f"{board.world.generation:,}",
         f"{board.world.population:,}",
         size_text(board.world.shape),
-        printable(board.world.rule),
+        str(parse_rule(board.world.rule)),
+        board.world.edges,
         _duration(board.hung_seconds),
         ENDINGS.get(board.cause, ""),
     )

@@ -9,7 +9,7 @@ import segno
 
 from pi_life.cli.devices import give_up_root
 from pi_life.cli.options import command_with_settings
-from pi_life.cli.start import Start, wall_store
+from pi_life.cli.start import Start, in_spite_of_a_fault, wall_store
 from pi_life.errors import DeviceError, printable
 from pi_life.grid import Cells, size_text
 from pi_life.objects.apgcode import cells_of_apgcode
@@ -75,6 +75,7 @@ def _facts(card: Card) -> str:
 @click.option("--all", "shows_all", is_flag=True, help="List the whole diary, not only the latest.")
 def sightings(sources: Sources, shows_all: bool) -> None:
     """Print the field guide, and then the latest rare sightings."""
+    sources = in_spite_of_a_fault(sources).sources
     store = wall_store(sources)
     with as_owner_of(state_folder()):
         state = store.read()
@@ -121,6 +122,7 @@ def _diary_line(entry: DiaryEntry, clock: NightSettings) -> str:
 @click.option("--new-token", is_flag=True, help="Replace the token. Old links stop working.")
 def remote(sources: Sources, new_token: bool) -> None:
     """Print the link to the page for phones, with a QR code."""
+    sources = in_spite_of_a_fault(sources).sources
     settings = sources.settings.remotes
     give_up_root(sources.settings.panel)
     token = Token(state_folder())
@@ -134,8 +136,8 @@ def remote(sources: Sources, new_token: bool) -> None:
     click.echo("Whoever has this link can control the wall.")
     if not settings.web:
         click.echo(
-            f"The page is off. For this link to work, run with --web '{_USUAL_ADDRESS}', or put\n"
-            f'web = "{_USUAL_ADDRESS}" in {sources.path} and restart.'
+            f'The page is off in the config. Put web = "{_USUAL_ADDRESS}" in {sources.path}\n'
+            "and restart. If you start the wall with --web, give this command the same."
         )
 
 

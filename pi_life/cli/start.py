@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import logging
 from collections.abc import Iterator, Mapping
 from functools import partial
 from pathlib import Path
@@ -20,6 +21,7 @@ from pi_life.settings import forms
 from pi_life.settings.check import DEFAULTS
 from pi_life.settings.model import Settings, Values
 from pi_life.settings.precedence import Sources
+from pi_life.storage import last_good
 from pi_life.storage.migration import migrated
 from pi_life.storage.state import State
 from pi_life.storage.store import Store
@@ -29,6 +31,8 @@ from pi_life.wall.live_settings import LiveSettings
 from pi_life.wall.wall import Wall
 
 _USUAL_SHAPE, _LARGEST_SHAPE = (32, 64), (MOST_BOARD_SIDE, MOST_BOARD_SIDE)
+
+log = logging.getLogger(__name__)
 
 
 class Start:
@@ -105,6 +109,20 @@ class Start:
         )
         stamps = Stamps(self._pool, self.library, shape)
         return Wall(live, stamps, opening, (saved.guide, saved.diary) if watched else None, date)
+
+
+def in_spite_of_a_fault(sources: Sources) -> Start:
+    """For rescuing a wall: as the service does, it goes on with the last config that worked."""
+    try:
+        with sources.naming_the_source():
+            return Start(sources)
+    except InputError as error:
+        last = last_good.recall()
+        if last is None or sources.other_config:
+            raise
+        start = Start(sources.with_file(last.values), spare_files=last.patterns)
+        log.warning("%s Going on with the last config that worked.", error)
+        return start
 
 
 def wall_store(sources: Sources) -> Store:

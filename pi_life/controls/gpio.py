@@ -32,6 +32,7 @@ class Controls:
         with contextlib.ExitStack() as devices:
 
             def opened(pin: int, **options: Any) -> Any:
+                factory.pin(pin)  # a device that fails half made would keep its pin reserved
                 device = DigitalInputDevice(pin, pin_factory=factory, **options)
                 return devices.enter_context(device)
 

@@ -14,7 +14,7 @@ from pi_life.life.world import World
 from pi_life.objects.census import search
 from pi_life.objects.diary import Diary, DiaryEntry, Prelude, with_entry
 from pi_life.objects.guide import Guide, Seen, noted
-from pi_life.objects.sightings import ARISES_AFTER_TICKS, Follower, Sighting, Track, without_twins
+from pi_life.objects.sightings import ARISES_AFTER_TICKS, Follower, Sighting, Track
 
 _LOOK_TICKS = 12  # between censuses
 _CELLS_A_TICK = 4096  # a large board is looked at less often
@@ -156,8 +156,10 @@ class Watcher:
         new = [one for one in going if one.counts and one.track in self._arisen]
         self._arisen = {one for one in self._arisen if one in self._known}
         self._arisen -= {sighting.track for sighting in new}
-        for sighting in without_twins(new) if self._takes_notes else ():
-            self._enter(sighting, date)
+        for sighting in new if self._takes_notes else ():
+            # A slow census may come upon one twin some ticks before the other.
+            if not any(track.is_twin_of(sighting.track, generation) for track in self._entry_ids):
+                self._enter(sighting, date)
         for sighting in going:
             self._note_the_length(sighting)
 

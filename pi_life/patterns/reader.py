@@ -32,6 +32,7 @@ _KINDS_BY_START = {
     b"\x89PNG": f"a PNG picture. {_SAVE_AS_RLE}",
     b"\xff\xd8\xff": f"a JPEG picture. {_SAVE_AS_RLE}",
     b"GIF8": f"a GIF picture. {_SAVE_AS_RLE}",
+    b"SQLite format 3": "a database. If it is a wall's backup, use 'pi-life restore'",
     b"%PDF": f"a PDF document. {_SAVE_AS_RLE}",
     b"{\\rtf": "a rich text document. Save it as plain text",
 }

@@ -3,6 +3,7 @@
 import datetime
 import json
 import re
+import textwrap
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, get_args, get_origin
@@ -222,7 +223,7 @@ def _first_given(values: Values, *keys: str) -> str:
 def _one_of(key: str, name: str, names: Collection[str]) -> str:
     if found := spelt(name, names):
         return found
-    listed = printable(", ".join(names), 200)
+    listed = textwrap.shorten(printable(", ".join(names), 300), 200, placeholder=" ..")
     cause = f"there is no '{printable(name)}'. Give one of {listed}.{suggestion(name, names)}"
     raise SettingError(key, cause)
 

@@ -17,6 +17,7 @@ from pi_life.objects.diary import in_order
 from pi_life.objects.guide import united
 from pi_life.settings.check import DEFAULTS
 from pi_life.settings.file import config_text
+from pi_life.settings.model import Values
 from pi_life.settings.precedence import Sources
 from pi_life.storage.state import (
     TABLES,
@@ -32,6 +33,7 @@ from pi_life.system.files import replacing
 from pi_life.wall.history import KeptBoard
 
 _CONFIG, _PATTERNS, _MQTT_ID = "config.toml", "patterns/", "mqtt-id"
+_SQLITE_START = b"SQLite format 3"
 _MOST_BYTES = 400_000_000
 
 
@@ -41,16 +43,42 @@ class Backup(NamedTuple):
 
 
 def own_files(sources: Sources, patterns: list[Path], state_folder: Path) -> dict[str, bytes]:
-    """The config is written out from its values, since a comment may hold an old password."""
-    paths = {  # a name that is not UTF-8 cannot be stored as it is
-        _PATTERNS + os.fsencode(path.name).decode(errors="backslashreplace"): path
-        for path in patterns
-    }
-    files = {_CONFIG: config_text(DEFAULTS.changed(sources.file)).encode()} if sources.file else {}
-    for name, path in (paths | {_MQTT_ID: state_folder / _MQTT_ID}).items():
+    """The config is written out from its values, since a comment may hold an old password.
+
+    Every pattern file goes into the folder beside it, wherever this machine keeps them.
+    """
+    paths = {_MQTT_ID: state_folder / _MQTT_ID}
+
+    def packed(path: Path) -> str:
+        name = os.fsencode(path.name).decode(errors="backslashreplace")  # it may not be UTF-8
+        choices = itertools.chain([name], (f"{n} {name}" for n in itertools.count(2)))
+        return next(
+            _PATTERNS + one for one in choices if paths.setdefault(_PATTERNS + one, path) == path
+        )
+
+    def moved(pattern: str) -> str:
+        return packed(Path(pattern)) if os.path.isabs(pattern) else pattern
+
+    values: Values = sources.file | {"patterns_folder": None}
+    if "pattern" in values:
+        values["pattern"] = moved(values["pattern"])
+    if "stamps" in values:
+        values["stamps"] = tuple(map(moved, values["stamps"]))
+    for path in patterns:
+        packed(path.absolute())
+    files = {_CONFIG: config_text(DEFAULTS.changed(values)).encode()} if sources.file else {}
+    for name, path in paths.items():
         with contextlib.suppress(FileNotFoundError):
             files[name] = path.read_bytes()
     return files
+
+
+def may_be_replaced(path: Path) -> bool:
+    """Only an earlier backup may, or nothing."""
+    if not path.is_file():
+        return True
+    with path.open("rb") as file:
+        return file.read(len(_SQLITE_START)) in (b"", _SQLITE_START)
 
 
 def write_backup(path: Path, backup: Backup) -> None:

@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import sys
@@ -118,15 +119,17 @@ def test_the_doctor_opens_the_pins_as_the_wall_does(troubles, monkeypatch):
 
 
 def test_the_wall_tries_the_pins_again_and_the_doctor_knows_when_it_has_them(
-    cli, on_a_pi, monkeypatch
+    cli, on_a_pi, monkeypatch, request
 ):
     on_a_pi("4 Model B", HEALTHY)
     monkeypatch.setattr(devices, "_TRY_THE_PINS_SECONDS", 0.01)
+    gc.disable()  # a wall freezes the garbage of its start, so none may hold a pin
+    request.addfinalizer(gc.enable)
     with monkeypatch.context() as patch:
         refuse_pins(patch, "'GPIO busy'")
         rig = Rig(density=0, gardener=False)
         (trying,) = (thread for thread in threading.enumerate() if thread.name == "pins")
-    trying.join(30)
+    trying.join(10)
     Device.pin_factory.pin(19).drive_high()
     assert rig.wait(0.1).board.population
     assert "The running wall has the pins" in cli("doctor")

@@ -138,6 +138,8 @@ def test_after_a_bad_edit_the_service_runs_on_the_last_config_that_worked(
     assert "Life on 32x32" in service.log
     assert "The page is on" not in service.log
     assert "config.toml: " in service.ready
+    for rescue in ("backup my.backup", "boards", "sightings", "remote --new-token"):
+        assert ("last config that worked" in cli(rescue)) == (fault != "too large a stamp")
 
     config("")
     assert Service().end().ready == "READY=1"

@@ -60,6 +60,20 @@ def test_mirror_twins_are_one_sighting_and_what_follows_a_stamp_at_once_is_none(
     assert told(Stamp((16, 32), ROW_OF_TEN)) == 0
 
 
+def test_twins_are_one_sighting_also_when_the_census_has_fallen_behind():
+    row = PRE_PULSAR[16:17, 27:38]
+    rig = Rig(density=0, gardener=False).send(Stamp((16, 15), row), Stamp((16, 48), row))
+    wall, watcher = rig.wall, rig.wall.watcher
+    for _ in range(100):  # longer than it can look back
+        wall.apply(Step(), rig.now)
+    while len(watcher.notable) < 2:
+        followed = len(watcher.notable)
+        while watcher.has_work and len(watcher.notable) == followed:
+            watcher.think()
+        wall.apply(Step(), rig.now)
+    assert len(wall.snapshot().diary) == 1
+
+
 def test_forecasts_come_true():
     wall, forecasts, boards = Rig(seed=5).wall, {}, []
     for _ in generations(wall, 3200, 0):

@@ -523,6 +523,29 @@ def test_a_backup_moves_the_whole_wall_to_a_new_card(cli, config):
     assert new.wall.snapshot().guide == old.wall.snapshot().guide
 
 
+def test_a_backup_takes_along_the_files_that_the_config_names_wherever_they_lie(cli, config):
+    config('patterns_folder = "art"\nstamp = "row"\npattern = "a/x.rle"\nstamps = ["../x.rle"]')
+    for name, cells in {"config/art/row.rle": 7, "config/a/x.rle": 2, "x.rle": 5}.items():
+        Path(name).parent.mkdir(exist_ok=True)
+        Path(name).write_text(f"{cells}o!")
+    cli("backup my.backup")
+    assert "config-restored" not in cli("restore my.backup")
+    shutil.rmtree("config")
+    Path("x.rle").unlink()
+    cli("restore my.backup")
+    assert wall().board.population == 2
+    assert wall().tap().board.population == 2 + 7
+    assert wall(stamp="random").tap().board.population == 2 + 5
+
+
+def test_a_backup_replaces_only_a_backup(cli):
+    Path("notes.txt").write_text("precious")
+    assert "is no backup" in cli("backup notes.txt", status=2)
+    assert Path("notes.txt").read_text() == "precious"
+    assert cli("backup my.backup") == cli("backup my.backup")
+    assert "pi-life restore" in cli("patterns my.backup", status=2)
+
+
 @pytest.mark.parametrize("running", [True, False])
 def test_a_restore_loses_nothing_and_can_be_undone_or_repeated(cli, config, running):
     config("brightness = 9")
