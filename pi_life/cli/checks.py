@@ -1,5 +1,6 @@
 """The usual causes of a dark or flickering wall, each with its fix."""
 
+import math
 import os
 import subprocess
 from collections.abc import Iterator
@@ -9,8 +10,8 @@ from typing import Literal, NamedTuple
 from pi_life.cli import devices
 from pi_life.controls.free_pins import signals
 from pi_life.displays.hub75.preflight import load_driver, uses_rio
-from pi_life.displays.wled_device import WledClient
-from pi_life.errors import DeviceError, InputError
+from pi_life.displays.wled_device import Info, WledClient
+from pi_life.errors import DeviceError, InputError, printable
 from pi_life.grid import size_text
 from pi_life.settings import forms
 from pi_life.settings.model import Settings
@@ -94,22 +95,25 @@ def _controls(settings: Settings, machine: Machine) -> Finding:
 
 
 def _pin_clashes(used: dict[int, str], machine: Machine) -> list[Finding]:
-    faults = []
-    for name, pins, menu_entry in _interfaces_in_use(BootConfig(machine)):
+    faults, boot = [], BootConfig(machine)
+    for name, pins, menu_entry in _interfaces_in_use(boot):
         clashing = ", ".join(f"GPIO {pin} ({used[pin]})" for pin in pins if pin in used)
         if clashing:
             fix = f"Turn it off in sudo raspi-config, under Interface Options, {menu_entry}"
             faults.append(
                 Finding("fault", f"{name} is on, and takes {clashing}. {fix}, and reboot.")
             )
-    return faults or [Finding("ok", "1-wire, SPI, I2C and the UART leave the needed pins alone.")]
+    if others := printable(", ".join(boot.other_hardware()), 200):
+        text = f"config.txt also turns on {others}. Check that none takes a pin listed below."
+        return [*faults, Finding("note", text)]
+    return faults or [Finding("ok", "Nothing in config.txt takes a pin that the wall needs.")]
 
 
 def _interfaces_in_use(boot: BootConfig) -> Iterator[_Interface]:
     yield _Interface("1-wire", boot.one_wire_pins(), "1-Wire")
-    if boot.is_on("spi"):
+    if boot.is_on("spi") or boot.has_overlay("spi0"):
         yield _Interface("SPI", [7, 8, 9, 10, 11], "SPI")
-    if boot.is_on("i2c", "i2c_arm", "i2c1"):
+    if boot.is_on("i2c", "i2c_arm", "i2c1") or boot.has_overlay("i2c1"):
         yield _Interface("I2C", [2, 3], "I2C")
     if boot.has_the_uart_on_the_header():
         yield _Interface("The UART", [14, 15], "Serial Port")
@@ -150,13 +154,7 @@ def _wled(host: str, size: str | None) -> Iterator[Finding]:
         yield Finding("fault", f"The WLED at {device.name}: {error}. Check wled_host.")
         return
     try:
-        info = device.info()
-        shape = forms.size(size) if size and not info.leds.matrix else info.shape()
-        if size and forms.size(size) != shape:
-            its_size = f"The WLED at {device.name} is {size_text(shape)}"
-            yield Finding("fault", f"{its_size}, so a size of {size} scrambles it. Leave size out.")
-        else:
-            yield Finding("ok", f"The WLED at {device.name} is {size_text(shape)}.")
+        yield _size_of_a_wled(f"The WLED at {device.name}", device.info(), size)
         for cure in device.config().cures():
             yield Finding(
                 "fault", f"This can scramble the picture. In WLED's Sync Interfaces, {cure}."
@@ -166,3 +164,14 @@ def _wled(host: str, size: str | None) -> Iterator[Finding]:
             yield Finding("note", f"Frames of {size} go to {device.name} unchecked: {error}.")
         else:
             yield Finding("fault", f"The WLED at {device.name}: {error}.")
+
+
+def _size_of_a_wled(title: str, info: Info, size: str | None) -> Finding:
+    if size and not info.leds.matrix:
+        if math.prod(forms.size(size)) > info.leds.count:
+            return Finding("fault", f"{title} has {info.leds.count} LEDs, too few for {size}.")
+        return Finding("note", f"{title} is not set up as 2D, so it shows {size} as it is wired.")
+    if size and forms.size(size) != info.shape():
+        cure = f"so a size of {size} scrambles it. Leave size out."
+        return Finding("fault", f"{title} is {size_text(info.shape())}, {cure}")
+    return Finding("ok", f"{title} is {size_text(info.shape())}.")

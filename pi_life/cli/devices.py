@@ -18,7 +18,7 @@ from pi_life.displays.hub75.arrangement import wall_shape
 from pi_life.errors import DeviceError, InputError
 from pi_life.grid import Shape
 from pi_life.settings.model import PanelSettings, Settings
-from pi_life.system.account import drop_root, user_and_group
+from pi_life.system.account import as_owner_of, drop_root, user_and_group
 from pi_life.system.files import state_folder
 from pi_life.system.machine import Machine
 from pi_life.system.signals import on_stop
@@ -57,25 +57,43 @@ def chosen_display(settings: Settings, machine: Machine) -> str:
 def likely_shape(start: Start, machine: Machine) -> Shape:
     """Before the display is opened. An absent WLED will most likely come back as it was."""
     settings = start.sources.settings
-    chosen = chosen_display(settings, machine)
-    if chosen in ("matrix", "piomatter"):
+    if chosen_display(settings, machine) in ("matrix", "piomatter"):
         return wall_shape(settings.panel)
-    if chosen == "wled" and not settings.life.size and settings.life.seed is None:
-        boards = wall_store(start.sources).read().boards
-        return boards[0].world.shape if boards else start.shape
-    return start.shape
+    if not _is_for_a_wled_to_say(settings):
+        return start.shape
+    with as_owner_of(state_folder()):
+        boards = wall_store(start.sources).read().boards if settings.life.seed is None else ()
+    guess = boards[0].world.shape if boards else start.shape
+    try:
+        start.check(guess)
+    except InputError:  # which is no fault of the config's, unless the device has that size
+        return _shape_of_the_wled(settings)
+    return guess
+
+
+def _is_for_a_wled_to_say(settings: Settings) -> bool:
+    return settings.display.display == "wled" and not settings.life.size
+
+
+def _shape_of_the_wled(settings: Settings) -> Shape:
+    from pi_life.displays.wled_device import WledClient
+
+    device = WledClient(settings.display.wled_host or "")
+    try:
+        return device.info().shape()
+    except DeviceError as error:
+        raise DeviceError(f"The WLED at {device.name} must tell its size, and {error}.") from None
 
 
 def check_settings(start: Start, machine: Machine) -> None:
     """Raises what a start would, at the size that its display has. It opens nothing."""
-    settings, shape = start.sources.settings, likely_shape(start, machine)
-    chosen, panel = chosen_display(settings, machine), settings.panel
-    if chosen == "wled" and not settings.life.size:
-        from pi_life.displays.wled_device import WledClient
-
+    settings, panel, shape = start.sources.settings, start.sources.settings.panel, None
+    if _is_for_a_wled_to_say(settings):
         with contextlib.suppress(DeviceError):
-            shape = WledClient(settings.display.wled_host or "").info().shape()
-    start.check(None if chosen in ("auto", "window") and settings.display.fit else shape)
+            shape = _shape_of_the_wled(settings)
+    elif chosen_display(settings, machine) not in ("auto", "window") or not settings.display.fit:
+        shape = likely_shape(start, machine)
+    start.check(shape)
     if panel.led_drop_priv_user or panel.led_drop_priv_group:
         user_and_group(state_folder(), panel.led_drop_priv_user, panel.led_drop_priv_group)
 

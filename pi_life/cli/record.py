@@ -122,7 +122,7 @@ def _what_to_record(
     store = wall_store(sources)
     with as_owner_of(state_folder()):
         saved = store.read()
-    look = {key: choice for key, choice in saved.choices.items() if key in ("palette", "blooms")}
+    look = {key: saved.choices[key] for key in saved.choices.keys() & {"palette", "tick", "blooms"}}
     lit = State(choices=lit.choices | look)
     if entry_id is not None:
         entry = find_entry(saved.diary, entry_id)

@@ -42,6 +42,7 @@ class _Matrix(Struct):
 
 
 class _Leds(Struct):
+    count: int = 0
     matrix: _Matrix | None = None
 
 

@@ -21,7 +21,7 @@ _IPV6_ADDRESS = r"[0-9A-Fa-f]*:[0-9A-Fa-f]*:[\w:.%]*"  # two colons at least
 _HOST_AND_PORT = rf"(?P<host>{_HOST_NAME}|\[{_IPV6_ADDRESS}\])(?::(?P<port>[0-9]{{1,5}}))?"
 _BROKER = re.compile(
     rf"""
-    (?: (?: mqtt | tcp | (?P<tls> mqtts | ssl | tls ) ) :// | (?! \w+:// ) )
+    (?: (?: mqtt | tcp | (?P<tls> mqtts | ssl | tls ) ) :// | (?! [^:]*:/ ) )
     (?: (?P<user> [^:]* ) (?: :(?P<password> .* ) )? @ )?
     {_HOST_AND_PORT} /?
     """,

@@ -138,7 +138,7 @@ def restore_settings(files: Mapping[str, bytes], sources: Sources) -> list[Path]
     for name, content in files.items():
         if name == _CONFIG and content != own_files(sources, [], sources.path.parent).get(_CONFIG):
             written += _put_beside(sources.path, content)
-        elif name.startswith(_PATTERNS) and Path(name).name.strip(".") and name.isprintable():
+        elif name.startswith(_PATTERNS) and Path(name).name.strip(".") and "\0" not in name:
             written += _put_beside(sources.patterns_folder / Path(name).name, content)
     return written
 

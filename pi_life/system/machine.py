@@ -12,6 +12,11 @@ from pi_life.errors import DeviceError
 
 _PATH = "/boot/firmware/config.txt"
 _USUAL_ONE_WIRE_PIN = 4
+# Those that take none of the header's pins, and those whose pins are known.
+_KNOWN_OVERLAYS = (
+    *("vc4-kms-v3d", "vc4-fkms-v3d", "dwc2", "nospi10", "disable-", "miniuart-bt"),
+    *("w1-gpio", "spi0", "i2c1", "uart0"),
+)
 _CLAIMS = "\0pi-life "  # the start of socket names that are in no folder
 _ON = ("", "on", "1", "true", "yes", "y", "enable")
 
@@ -100,8 +105,19 @@ class BootConfig:
         if self.is_on("enable_uart"):
             return True
         # On earlier models, uart0 is Bluetooth's.
-        has_overlay = any(line.startswith("dtoverlay=uart0") for line in self._lines)
-        return self._machine.is_pi_5 and (self.is_on("uart0", "uart0_console") or has_overlay)
+        has_uart0 = self.is_on("uart0", "uart0_console") or self.has_overlay("uart0")
+        return self._machine.is_pi_5 and has_uart0
+
+    def has_overlay(self, start: str) -> bool:
+        return any(name.startswith(start) for name in self._overlays())
+
+    def other_hardware(self) -> list[str]:
+        """That may take any pins. There are hundreds of overlays."""
+        others = [name for name in self._overlays() if not name.startswith(_KNOWN_OVERLAYS)]
+        return [*others, "i2s"] if self.is_on("i2s") else others
+
+    def _overlays(self) -> list[str]:
+        return re.findall(r"^dtoverlay=([\w.-]+)", "\n".join(self._lines), re.MULTILINE)
 
     def one_wire_pins(self) -> list[int]:
         pins = []

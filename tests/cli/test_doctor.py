@@ -45,6 +45,7 @@ def troubles(standin, pi, tmp_path, monkeypatch):
 
 def test_a_healthy_pi(troubles):
     assert troubles({}) == ""
+    assert troubles({BOOT: "dtoverlay=vc4-kms-v3d\ndtoverlay=dwc2,dr_mode=host"}) == ""
     assert troubles({BOOT: "dtparam=spi=on\ndtparam=spi=off\nenable_uart=1"}) == ""
     assert troubles({BOOT: "dtparam=uart0=on"}, led_rows=64) == ""  # a Pi 4's is Bluetooth's
 
@@ -60,6 +61,8 @@ def test_a_healthy_pi(troubles):
         ({BOOT: "enable_uart=1"}, {"led_rows": 64}, "UART is on, and takes GPIO 15 (panel E)"),
         ({BOOT: "dtparam=uart0=on"}, {"led_rows": 64, "model": "5 Model B"}, "takes GPIO 15"),
         ({BOOT: "dtoverlay=uart0-pi5"}, {"led_rows": 64, "model": "5 Model B"}, "takes GPIO 15"),
+        ({BOOT: "dtoverlay=spi0-1cs"}, {}, "SPI is on"),
+        ({BOOT: "dtoverlay=gpio-ir,gpio_pin=18\ndtparam=i2s=on"}, {}, "turns on gpio-ir, i2s."),
         ({}, {"led_rp1_pio": 1}, "no option 'rp1_pio'"),
         ({"sys/devices/system/cpu/isolated": "\n"}, {}, "isolcpus=3"),
         ({}, {"throttled": "0x50000"}, "Under-voltage, since boot"),

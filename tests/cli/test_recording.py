@@ -8,7 +8,8 @@ from PIL import Image, ImageSequence
 
 from pi_life import evolve, read_pattern
 from pi_life.patterns.classics import CLASSICS
-from support import PI_LIFE, cropped
+from pi_life.wall.commands import Change
+from support import PI_LIFE, Rig, cropped
 
 
 def recorded(cli, options):
@@ -133,3 +134,10 @@ def test_a_world_that_cannot_run_is_refused_by_name(cli, rule, flags, message):
     Path("mine.rle").write_text(f"x = 3, y = 1, rule = {rule}\n3o!")
     assert read_pattern("mine.rle").cells.sum() == 3
     assert message in cli(f"record out.npy --pattern mine.rle {flags}", status=2)
+
+
+def test_a_clip_of_the_wall_has_the_speed_that_was_chosen_on_it(cli):
+    Rig(remember=True).send(Change({"tick": 0.5})).stop()
+    cli("record out.gif --board wall --ticks 4")
+    with Image.open("out.gif") as clip:
+        assert sum(frame.info["duration"] for frame in ImageSequence.Iterator(clip)) == 2000

@@ -211,6 +211,22 @@ def test_the_doctor_finds_what_would_spoil_the_picture(wled, cli, live, flags, c
     assert cure in " ".join(cli(["doctor", *wled.flags, *flags], status=1).split())
 
 
+def test_a_guessed_size_is_no_fault_of_the_config(wled, cli, monkeypatch):
+    monkeypatch.setattr("pi_life.displays.wled._FIRST_ANSWER_SECONDS", 0)
+    Path("long.rle").write_text("100o!")
+    line = ["--pattern=long.rle", *wled.flags]
+    assert "in order" in cli(["service", "--check", *line])
+    assert "must tell its size" in cli(["run", *line], status=1)  # so systemd tries again
+    wled.plug_in().info = {"leds": {"matrix": {"w": 128, "h": 64}}}
+    assert "Life on 128x64" in cli(["run", "--ticks=0", *line])
+
+
+def test_the_doctor_counts_the_leds_of_a_strip(wled, cli):
+    wled.plug_in().info = {"leds": {"count": 256}}
+    assert "too few for 64x32" in " ".join(cli(["doctor", "--size=64x32", *wled.flags], 1).split())
+    assert "as it is wired" in " ".join(cli(["doctor", "--size=16x16", *wled.flags]).split())
+
+
 def test_pixels_go_row_by_row_from_the_top_left_as_red_green_blue(wled, config):
     config('[palettes.own]\ncolours = ["#ff8000"]')
     Path("corner.rle").write_text("4o$o$o!")

@@ -281,6 +281,10 @@ def test_rules_are_named_and_only_a_real_change_counts(page, wall):
     pick(page, "Day and night")
     expect_note(page, "starts a fresh board")
     expect(page.locator("#gardener-text")).to_contain_text("within minutes")
+    wall.call("POST", "show?name=gosper-glider-gun")
+    expect(page.locator("#status")).to_have_text("Watching Gosper glider gun")
+    pick(page, "HighLife")
+    expect_note(page, "until you go back to the wall")
 
 
 # ---- A gift ----

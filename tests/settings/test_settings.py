@@ -230,6 +230,8 @@ def test_a_broker_is_taken_as_people_write_it(given, parts):
     [
         'mqtt_host = "ws://me:sesame@ha.local"',
         'mqtt_host = "me:sesame"',
+        'mqtt_host = "mqtt+ssl://me:sesame@ha.local"',
+        'mqtt_host = "mqtt:/me:sesame@ha.local"',
         'mqtt_host = "mqtt://me:sesame@ha.local:99999"',
         'mqtt_host = "mqtt://me:sesame%00@ha.local"',
         'mqtt_host = "mqtt://me:sesame@ha.local"\nmqtt_password = "other"',

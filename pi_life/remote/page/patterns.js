@@ -5,7 +5,7 @@ import { $, choice, fill, make, preview } from "./dom.js";
 import { complain, tell } from "./notice.js";
 import { mark } from "./picture.js";
 import { wall, whileOpen } from "./wall.js";
-import { capital, ruleTitle } from "./words.js";
+import { patternTitle, ruleTitle } from "./words.js";
 
 const A_NAME = /^(?![\dbo ]+$)\w[\w' -]*$/i; // or an apgcode: one line of words, which is not a row of cells
 const HEADINGS = {
@@ -46,8 +46,8 @@ export async function watchAlone({ query, body }) {
 // ---- The gallery ----
 
 function tile({ name, picture, width, height, rule, fits }) {
-  const element = choice("pattern", name, preview(picture), capital(name));
-  element.onchange = () => tell(`${capital(name)}, ${width} by ${height} cells. ${fits ? noteOnTheRule(rule) : "It is too large for this wall."}`);
+  const element = choice("pattern", name, preview(picture), patternTitle(name));
+  element.onchange = () => tell(`${patternTitle(name)}, ${width} by ${height} cells. ${fits ? noteOnTheRule(rule) : "It is too large for this wall."}`);
   return element;
 }
 

@@ -2,6 +2,7 @@
 
 import { change, offerUndo, unsettled } from "./api.js";
 import { $, aside, choice, fill } from "./dom.js";
+import { tell } from "./notice.js";
 import { onState, wall } from "./wall.js";
 import { RULES } from "./words.js";
 
@@ -20,6 +21,7 @@ async function changeLaws(values) {
   const before = wall.state;
   const after = await change(values);
   if (!after || (after.rule_code === before.rule_code && after.edges === before.edges)) return;
+  if (after.showing) return tell("Changed for what you are watching, until you go back to the wall.");
   const care = after.gardener && CARE[after.rule_name];
   offerUndo(care ? `The gardener now ${care}` : "Changed. The board as it was is kept.");
 }

@@ -21,8 +21,11 @@ export const counted = (number, thing) => `${number.toLocaleString()} ${thing}${
 
 export const kindTitle = ({ name, apgcode }) => (name ? capital(name) : UNNAMED[apgcode.slice(0, 2)]);
 
-// What has no name is shown by its code.
-export const patternTitle = (name) => (/^x[spq]\d+_/.test(name) ? UNNAMED[name.slice(0, 2)] : capital(name));
+// What has no name comes as its code. One hyphen is spelling, as in R-pentomino, and more are spaces.
+export function patternTitle(name) {
+  if (/^x[spq]\d+_/.test(name)) return UNNAMED[name.slice(0, 2)];
+  return capital(/-.+-/.test(name) ? name.replaceAll("-", " ") : name);
+}
 
 export function speedText(tickSeconds) {
   const rounded = (number) => Number(number.toPrecision(2));
