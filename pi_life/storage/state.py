@@ -223,7 +223,7 @@ def connected(path: Path, mode: str = "rw") -> Iterator[sqlite3.Connection]:
     """Raises OSError where the disk is at fault, and UnusableError where the file is."""
     try:
         uri = f"{path.absolute().as_uri()}?mode={mode}"
-        opened = sqlite3.connect(uri, _LOCK_WAIT_SECONDS, isolation_level=None, uri=True)
+        opened = sqlite3.connect(uri, timeout=_LOCK_WAIT_SECONDS, isolation_level=None, uri=True)
         with contextlib.closing(opened) as connection:
             connection.text_factory = lambda text: text.decode(errors="replace")
             connection.execute("PRAGMA cache_size = 16")  # pages. Each is read only once.
