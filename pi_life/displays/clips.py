@@ -79,7 +79,8 @@ def _update(shown: Frame, pixels: Frame, unseen: int) -> Image.Image:
     colours = pixels.reshape(-1, 3).take(changed, axis=0)
     shown.reshape(-1, 3)[changed] = colours
     # Median cut keeps the dark shades apart, and is several times quicker on coarser colours.
-    reduced = Image.fromarray(colours[None] & np.uint8(0b11111100)).quantize(_UNCHANGED)
+    coarser = Image.fromarray(colours[None] & np.uint8(0b11111100))
+    reduced = coarser.quantize(_UNCHANGED, Image.Quantize.MEDIANCUT)
     numbers = np.full(pixels.shape[:2], _UNCHANGED, np.uint8)
     numbers.put(changed, np.asarray(reduced))
     image = Image.fromarray(numbers)
