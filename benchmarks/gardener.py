@@ -6,7 +6,7 @@ from benchmarks.days import DAY, counted
 from benchmarks.tools import command, table
 
 SEEDS_OF_BOARD = {"64x32 wrap": 4, "64x64 wrap": 2, "64x32 dead": 2, "32x16 wrap": 1}
-SEEDS_OF_BOARD |= {"96x54 wrap": 1, "128x128 wrap": 1}
+SEEDS_OF_BOARD |= {"96x54 wrap": 1, "128x64 wrap": 1, "128x128 wrap": 1}
 HEAD = ["Blooms", "In bloom", "Sightings", "Kinds", "Lively", "Outside thinning", "Longest still"]
 HEAD += ["Stamps", "Wipes"]
 
