@@ -11,7 +11,8 @@ from playwright.sync_api import expect
 
 from remotes import RunningWall
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+_NO_GPU = ["--disable-gpu", "--disable-software-rasterizer"]  # an emulated one is slower than none
 _RED_OF_CELL = """([x, y]) => {
     const canvas = document.getElementById("wall"), cell = canvas.width / 64;
     return canvas.getContext("2d").getImageData((x + .5) * cell, (y + .5) * cell, 1, 1).data[0];
@@ -54,7 +55,7 @@ def emptied(wall):
 
 def launch(playwright, name, path):
     if name == "chromium":
-        return playwright.chromium.launch(executable_path=path, args=QUIET)
+        return playwright.chromium.launch(executable_path=path, args=_QUIET + _NO_GPU)
     return playwright.firefox.launch(
         channel="moz-firefox", executable_path=path, firefox_user_prefs=_FIREFOX_OFFLINE
     )
