@@ -151,9 +151,13 @@ class Store:
 
             checksums = {key: checksum(key, value) for key, value in rows.items()}
             changed = [key for key in rows if checksums[key] != saved.get(key)]
-            for key in self._own_keys - rows.keys():
-                if not is_theirs(("boards", key[1]) if key[0] == "layers" else key):
-                    database.delete(key)
+            dropped = [
+                key
+                for key in self._own_keys - rows.keys()
+                if not is_theirs(("boards", key[1]) if key[0] == "layers" else key)
+            ]
+            for key in dropped:
+                database.delete(key)
             for key in changed:
                 is_shared = key[0] == "guide" and is_theirs(key)
                 database.put(key, _both(database, key, rows[key]) if is_shared else rows[key])
@@ -162,6 +166,8 @@ class Store:
                 last_shown = boards[-1]  # which it must stay
                 database.put(last_shown, database.get(last_shown) or rows[last_shown])
         self._checksums, self._own_keys = self._checksums | checksums, set(rows)
+        for key in dropped:  # so that it is news if a backup brings it back
+            self._checksums.pop(key, None)
 
     def _with_new_ids(self, state: State) -> State:
         def new(board_id: str) -> str:

@@ -575,6 +575,18 @@ def test_a_restore_may_take_the_list_past_its_limit(cli, monkeypatch):
     assert len(earlier(wall(size="9x9").wait(2).send(Reseed()))) == 49
 
 
+def test_a_running_wall_takes_back_from_a_backup_what_it_had_dropped(cli, monkeypatch):
+    monkeypatch.setattr("pi_life.wall.history.MOST_BOARDS", 25)
+    rig = wall(size="9x9").send(Change({"paused": True}), Reseed()).wait(2)
+    backed_up, its_id = board(rig), rig.wall.snapshot().history.hanging.id
+    cli("backup my.backup")
+    for _ in range(30):
+        rig.send(Reseed()).wait(5)
+    assert its_id not in [one.id for one in earlier(rig)]
+    cli("restore my.backup")
+    assert board(rig.wait(2)) == backed_up
+
+
 @pytest.mark.parametrize("content", [b"", b"hello" * 100, None])
 def test_what_is_no_backup_is_refused(cli, content):
     if content is not None:
