@@ -156,6 +156,7 @@ class Scout:
             return
         for found in (yield from rare_objects_on(future.cells(), world, among)):
             self._follower.take_up(Track(found, now, world), now)
+            yield 0  # a bloom brings four at once
 
 
 def rare_objects_on(

@@ -89,6 +89,10 @@ class Aurora(Style):
         return numbers
 
     def live_colours(self) -> Colours:
+        return self._live_colours
+
+    @cached_property
+    def _live_colours(self) -> Colours:
         tones, (bright, deep, vividness) = self._tones, self._hues
         rare_hue = _RARE_DEGREES_ON_PAPER if self.on_paper else _RARE_DEGREES_ON_BLACK
         at_rest = self._tone(tones.at_rest, deep, vividness)

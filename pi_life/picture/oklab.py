@@ -44,6 +44,8 @@ def rgb_of(lab: Colours) -> Colours:
     for _ in range(12):
         linear = (lab @ _CONES_OF_LAB.T) ** 3 @ _LINEAR_RGB_OF_CONES.T
         too_vivid = ((linear < -0.001) | (linear > 1.001)).any(axis=-1, keepdims=True)
+        if not too_vivid.any():
+            break
         lab = np.where(too_vivid, lab * [1, 0.93, 0.93], lab)
     linear = np.clip(linear, 0, 1)
     share = np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
