@@ -82,7 +82,7 @@ class Search:
         if before.phase == "bloom" and cycle.phase == "wild":
             kind, self._worth = "glider", -np.inf  # it must break the mirror
         elif cycle.phase == "bloom" and not start.population:
-            kind = "scrap"
+            kind, self._worth = "scrap", -np.inf  # it must not stay blank
         elif cycle.phase == "thinning" and is_lulling:
             self._worth = -np.inf  # it must not stand still
         yield from self._try(kind, aim, replace(cycle, is_left_alone=False))

@@ -5,6 +5,9 @@ import pytest
 
 from pi_life import census, evolve
 from pi_life.garden import cycle, gardener
+from pi_life.garden.future import Future
+from pi_life.garden.planner import Search
+from pi_life.life.plan import Leg
 from pi_life.life.symmetry import symmetries, symmetry_of
 from pi_life.life.world import BareWorld
 from pi_life.patterns.classics import CLASSICS
@@ -66,6 +69,18 @@ def test_a_large_board_is_thinned_a_window_at_a_time():
     assert "bloom" in phases
     for expected, shown in interventions(day):
         assert_is_a_small_stamp_in_empty_space(expected, shown, wraps=True)
+
+
+@pytest.mark.parametrize("patience_ticks", [-1, 0.5, 3, 6])
+def test_a_board_that_has_been_emptied_blooms_at_once(patience_ticks):
+    wall = Rig(density=0, size="64x64").wall
+    blank = Future(wall.world)
+    blank.patience_ticks = patience_ticks  # as much as the ebb has left
+    brief = wall.gardener._search._brief._replace(may_plant=True, ticks_ahead=100)
+    search = Search(blank, brief, np.random.default_rng(1))
+    list(search.work([Leg(0, 0, cycle.Cycle("thinning", 10_000))]))
+    assert search.best.cycle.phase == "bloom"
+    assert search.best.stamp
 
 
 def test_no_two_blooms_open_alike():
