@@ -80,7 +80,7 @@ def days(count, age):
 
 def main():
     save = Store.save
-    Store.save = lambda *call: (count("saves"), save(*call))
+    Store.save = lambda *call, **options: (count("saves"), save(*call, **options))
     handler = logging.Handler()
     handler.emit = lambda _record: count("lines")
     logging.basicConfig(level=logging.INFO, handlers=[handler])

@@ -13,7 +13,7 @@ import numpy as np
 from pi_life import evolve
 from pi_life.cli import devices
 from pi_life.cli.record import generations
-from pi_life.cli.run import assembled
+from pi_life.cli.run import assembled, holding_the_wall
 from pi_life.cli.start import Start
 from pi_life.controls.intents import Push, Touch
 from pi_life.displays.curve import SCREEN
@@ -96,6 +96,9 @@ class KeptFrames:
     def show(self, _frame, _background):
         self.count += 1
 
+    def set_title(self, title):
+        self.title = title
+
     def attend(self, _wall, _now):
         return float("inf")
 
@@ -109,30 +112,43 @@ class KeptFrames:
 class Rig:
     """The wall as `pi-life run` puts it together, on a virtual clock. Flags are keywords.
 
-    It is seeded, unless it is to `remember`. A rig that is never stopped has had a power cut.
+    It is seeded, unless it is to `remember`. The rig before it has had a power cut, unless that
+    was stopped or this one runs `beside` it.
     """
 
-    def __init__(self, date=NOON, remember=False, config=None, fades_in=False, **flags):
+    locks = []  # noqa: RUF012
+
+    def __init__(
+        self, date=NOON, remember=False, config=None, fades_in=False, beside=False, **flags
+    ):
         self.queue, self.clock = SimpleQueue(), VirtualClock(date)
         self._opened = contextlib.ExitStack()
         sources = Sources(config, flags if remember else {"seed": 1} | flags)
+        if remember and not beside:
+            Rig.cut_the_power()
+        lock = self._opened.enter_context(holding_the_wall(sources, waits=False))
+        Rig.locks += [lock] if lock else []
         with mock.patch.object(
             devices, "display", devices.display if "display" in flags else KeptFrames
         ):
             self.loop = self._opened.enter_context(
-                assembled(Start(sources), self.queue, self.clock)
+                assembled(Start(sources), self.queue, self.clock, lock)
             )
         gc.unfreeze()  # since this process has more walls than one
         owners = (getattr(listener, "__self__", None) for listener in self.loop.listeners)
-        self.clock.saver = next((one for one in owners if isinstance(one, Saver)), None)
-        if self.clock.saver:  # or the garbage collector would save a wall that has had a power cut
-            self.clock.saver.close = lambda _wall: None
+        self.saver = self.clock.saver = next(one for one in owners if isinstance(one, Saver))
+        self.saver.close = lambda _wall: None  # or the garbage collector would save after a cut
         self.wall, self.display = self.loop.wall, self.loop._display
         if not fades_in:
             self.loop.picture.settle()
             self.loop._draw(0)
             self.display.count = 1
         self.wait(0)
+
+    @staticmethod
+    def cut_the_power():
+        while Rig.locks:
+            Rig.locks.pop().release()
 
     settings = property(lambda self: self.wall.settings.changed(self.wall.world.laws._asdict()))
     board = property(lambda self: self.wall.world.board)
@@ -167,8 +183,7 @@ class Rig:
         return self.wait(0.01)
 
     def stop(self):
-        if self.clock.saver:
-            vars(self.clock.saver).pop("close", None)
+        vars(self.saver).pop("close", None)
         self._opened.close()
         return self
 

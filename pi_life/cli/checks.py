@@ -3,6 +3,7 @@
 import math
 import os
 import subprocess
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -15,9 +16,11 @@ from pi_life.errors import DeviceError, InputError, printable
 from pi_life.grid import size_text
 from pi_life.settings import forms
 from pi_life.settings.model import Settings
+from pi_life.system.account import as_owner_of
 from pi_life.system.files import nearest_existing
-from pi_life.system.machine import BootConfig, ClaimedError, Machine
+from pi_life.system.machine import FORGETFUL_OVERLAY, BootConfig, ClaimedError, Machine
 
+_TRIAL_WRITE_BYTES = 2**20
 _UNDER_VOLTAGE_NOW, _UNDER_VOLTAGE_SINCE_BOOT = 1 << 0, 1 << 16  # in vcgencmd's answer
 
 
@@ -58,10 +61,17 @@ def examine(settings: Settings, machine: Machine) -> Iterator[Finding]:
         yield _controls(settings, machine)
 
 
-def examine_state(folder: Path) -> Finding:
-    if os.access(nearest_existing(folder), os.W_OK):
-        return Finding("ok", f"The wall can be saved in {folder}.")
-    return Finding("fault", f"{folder} is read-only or not yours, so nothing will be remembered.")
+def examine_state(folder: Path, machine: Machine) -> Finding:
+    """Try a write as the wall's own user, since root may use a card's last free blocks."""
+    try:
+        with as_owner_of(folder), tempfile.TemporaryFile(dir=nearest_existing(folder)) as file:
+            file.write(bytes(_TRIAL_WRITE_BYTES))
+            file.flush()
+    except OSError as error:
+        return Finding("fault", f"The wall cannot be saved in {folder}: {error.strerror}.")
+    if machine.is_on_an_overlay_in_memory(folder):
+        return Finding("fault", FORGETFUL_OVERLAY)
+    return Finding("ok", f"The wall can be saved in {folder}.")
 
 
 def _panel(settings: Settings, machine: Machine) -> Iterator[Finding]:

@@ -11,14 +11,14 @@ from queue import SimpleQueue
 from types import ModuleType
 from typing import Protocol, runtime_checkable
 
-from pi_life.cli.start import Start, wall_store
+from pi_life.cli.start import Start, saved_wall
 from pi_life.controls.free_pins import Wiring, control_pins
 from pi_life.displays import Display
 from pi_life.displays.hub75.arrangement import wall_shape
 from pi_life.errors import DeviceError, InputError
 from pi_life.grid import Shape
 from pi_life.settings.model import PanelSettings, Settings
-from pi_life.system.account import as_owner_of, drop_root, user_and_group
+from pi_life.system.account import drop_root, user_and_group
 from pi_life.system.files import state_folder
 from pi_life.system.machine import Machine
 from pi_life.system.signals import on_stop
@@ -35,6 +35,8 @@ class Interactive(Protocol):
     """A display with events of its own, which it must see to on the loop's thread."""
 
     has_knob: bool
+
+    def set_title(self, title: str) -> None: ...
 
     def attend(self, wall: Snapshot, now: float) -> float: ...
 
@@ -61,9 +63,10 @@ def likely_shape(start: Start, machine: Machine) -> Shape:
         return wall_shape(settings.panel)
     if not _is_for_a_wled_to_say(settings):
         return start.shape
-    with as_owner_of(state_folder()):
-        boards = wall_store(start.sources).read().boards if settings.life.seed is None else ()
-    guess = boards[0].world.shape if boards else start.shape
+    guess = start.shape
+    with contextlib.suppress(DeviceError, IndexError):  # there is no saved wall to go by
+        if settings.life.seed is None:
+            guess = saved_wall(start.sources).boards[0].world.shape
     try:
         start.check(guess)
     except InputError:  # which is no fault of the config's, unless the device has that size

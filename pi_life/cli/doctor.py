@@ -10,7 +10,7 @@ from pi_life.cli import devices
 from pi_life.cli.checks import Finding, examine, examine_state, has_panel
 from pi_life.cli.devices import Interactive
 from pi_life.cli.options import command_with_settings
-from pi_life.cli.start import Start
+from pi_life.cli.start import Start, advice_to_use_sudo, saved_wall
 from pi_life.controls.free_pins import wiring_table
 from pi_life.controls.intents import Push, Touch, Turn
 from pi_life.displays import testcard
@@ -65,7 +65,13 @@ def report(sources: Sources, machine: Machine, defaults: Settings) -> int:
     if fault := last_good.noted_fault():
         advice = "Mend it, then run: sudo systemctl reload pi-life"
         findings.append(Finding("fault", f"The service says: {printable(fault, 600)} {advice}"))
-    findings += [*examine(settings, machine), examine_state(state_folder())]
+    if sudo_advice := advice_to_use_sudo():
+        findings.append(Finding("note", sudo_advice))
+    findings += [*examine(settings, machine), examine_state(state_folder(), machine)]
+    try:
+        findings += [Finding("note", one.text) for one in saved_wall(sources.with_file({})).damage]
+    except DeviceError as error:
+        findings.append(Finding("fault", f"{error} Until it can be read, nothing is saved."))
     for verdict, text in findings:
         lines = textwrap.wrap(text, 92, break_long_words=False, break_on_hyphens=False)
         click.echo(click.style(f"{verdict:<7}", _COLOURS[verdict]) + "\n       ".join(lines))

@@ -9,7 +9,7 @@ import segno
 
 from pi_life.cli.devices import give_up_root
 from pi_life.cli.options import command_with_settings
-from pi_life.cli.start import Start, in_spite_of_a_fault, wall_store
+from pi_life.cli.start import Start, advice_to_use_sudo, in_spite_of_a_fault, saved_wall
 from pi_life.errors import DeviceError, printable
 from pi_life.grid import Cells, size_text
 from pi_life.objects.apgcode import cells_of_apgcode
@@ -24,7 +24,7 @@ from pi_life.settings.file import config_text
 from pi_life.settings.model import NightSettings
 from pi_life.settings.precedence import Sources
 from pi_life.storage.state import State
-from pi_life.system.account import as_owner_of
+from pi_life.system.command_line import as_typed
 from pi_life.system.files import state_folder
 
 _WIDEST, _TALLEST = 400, 400  # cells; a larger drawing would only scroll past
@@ -43,7 +43,9 @@ def config(sources: Sources) -> None:
     start = Start(sources)
     start.check()
     remembers = sources.settings.life.seed is None
-    saved = wall_store(sources).read() if remembers else State()
+    saved = saved_wall(sources) if remembers else State()
+    if advice := advice_to_use_sudo():
+        click.echo(advice, err=True)
     click.echo(config_text(start.settings(saved)).encode(), nl=False)
 
 
@@ -76,9 +78,7 @@ def _facts(card: Card) -> str:
 def sightings(sources: Sources, shows_all: bool) -> None:
     """Print the field guide, and then the latest rare sightings."""
     sources = in_spite_of_a_fault(sources).sources
-    store = wall_store(sources)
-    with as_owner_of(state_folder()):
-        state = store.read()
+    state = saved_wall(sources)
     clock = sources.in_force(state.choices, {}, None).night
     if not state.guide:
         click.echo("Nothing has been seen yet. The guide is saved with the wall, every 15 minutes.")
@@ -98,7 +98,8 @@ def sightings(sources: Sources, shows_all: bool) -> None:
         )
         for sighting in state.diary if shows_all else state.diary[:_LATEST_SIGHTINGS]:
             click.echo(_diary_line(sighting, clock))
-        click.echo("\nFor a clip of one: pi-life record clip.webp --sighting ID")
+        clip = as_typed(f"record clip.webp --sighting {state.diary[0].id}")
+        click.echo(f"\nFor a clip of the latest: {clip}")
     for damage in state.damage:
         if damage.table != "boards":
             click.echo(damage.text)

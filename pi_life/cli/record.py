@@ -16,7 +16,7 @@ import numpy as np
 from PIL import Image
 
 from pi_life.cli.options import command_with_settings
-from pi_life.cli.start import Start, wall_store
+from pi_life.cli.start import Start, refuse_the_wrong_wall, saved_wall
 from pi_life.displays.clips import Camera, ClipFrame, ClipWriter, write_gif, write_webp
 from pi_life.displays.curve import SCREEN
 from pi_life.errors import DeviceError, InputError, SettingError, printable
@@ -29,7 +29,6 @@ from pi_life.settings.forms import Colour
 from pi_life.settings.model import DisplaySettings
 from pi_life.settings.precedence import Sources
 from pi_life.storage.state import State
-from pi_life.system.account import as_owner_of
 from pi_life.system.files import replacing, state_folder
 from pi_life.wall.commands import Change
 from pi_life.wall.history import find_board
@@ -119,9 +118,8 @@ def _what_to_record(
         raise InputError("--board: this contradicts --sighting. Leave one of them out.")
     for key in sources.flags.keys() & {"size", "rule", "edges", "pattern", "seeding", "density"}:
         raise SettingError(key, "a saved board or a sighting has its own. Leave this out.")
-    store = wall_store(sources)
-    with as_owner_of(state_folder()):
-        saved = store.read()
+    refuse_the_wrong_wall()
+    saved = saved_wall(sources)
     look = {key: saved.choices[key] for key in saved.choices.keys() & {"palette", "tick", "blooms"}}
     lit = State(choices=lit.choices | look)
     if entry_id is not None:

@@ -6,10 +6,13 @@ import importlib
 import logging
 import math
 import os
+import sys
+import time
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
+from typing import BinaryIO
 
 import click
 import numpy as np
@@ -24,17 +27,20 @@ from pi_life.grid import MOST_TICKS, size_text
 from pi_life.remote.link import Link, start_remotes
 from pi_life.settings.model import RemoteSettings, Settings
 from pi_life.settings.precedence import Sources
-from pi_life.storage.backup import Backup, backup_bytes, own_files
-from pi_life.storage.saver import Saver
-from pi_life.storage.state import State, state_of_the_wall
+from pi_life.storage.backup import as_backup, opened_backup
+from pi_life.storage.saver import IS_A_COPY, Saver, StartAgain
+from pi_life.storage.state import state_to_save
+from pi_life.system import journal
 from pi_life.system.account import as_owner_of, is_root
 from pi_life.system.files import state_folder
-from pi_life.system.journal import Watchdog
+from pi_life.system.lock import Lock, restore_lock, wall_lock
 from pi_life.system.machine import Machine
 from pi_life.wall.commands import Command
 from pi_life.wall.loop import Clock, Loop
 from pi_life.wall.wall import Snapshot
 
+START_AGAIN_STATUS = 75  # the unit's RestartForceExitStatus
+_TRY_THE_LOCK_SECONDS = 0.2
 _ALWAYS = (
     "astral.sun",
     "encodings.idna",
@@ -53,15 +59,47 @@ log = logging.getLogger(__name__)
 )
 def run(sources: Sources, ticks: int | None) -> None:
     """Show Life on the LED panel, in a window or in the terminal."""
-    with assembled(Start(sources), devices.command_queue(), Clock()) as loop:
+    with (
+        holding_the_wall(sources, waits=False) as lock,
+        assembled(Start(sources), devices.command_queue(), Clock(), lock) as loop,
+    ):
         loop.run(math.inf if ticks is None else ticks)
 
 
 @contextlib.contextmanager
+def holding_the_wall(sources: Sources, waits: bool) -> Iterator[Lock | None]:
+    """Yield the wall's lock, or None for a run that saves nothing. Start again after a restore.
+
+    The config must be read only after this, since a restore may be changing it.
+    """
+    lock, was_root = wall_lock() if "seed" not in sources.flags else None, is_root()
+    # Where no lock can be made, no save can either. The saver says so, and keeps trying.
+    with as_owner_of(state_folder()), contextlib.suppress(OSError):
+        while lock and ((is_restoring := restore_lock().is_held_by_another()) or not lock.take()):
+            if not waits and not is_restoring:
+                log.warning(IS_A_COPY)
+                lock = None
+                break
+            log.info("Waiting until another pi-life lets go of the wall.")
+            journal.ask_for_more_time()
+            time.sleep(_TRY_THE_LOCK_SECONDS)
+    try:
+        yield lock
+    except StartAgain:
+        if was_root and not is_root():  # only a new process has the right to set a panel up
+            log.info("The saved wall has changed, and must be started again.")
+            sys.exit(START_AGAIN_STATUS)
+        os.execv(sys.executable, sys.orig_argv)
+    finally:
+        if lock:
+            lock.release()
+
+
+@contextlib.contextmanager
 def assembled(
-    start: Start, queue: SimpleQueue[Command], clock: Clock, status: str = ""
+    start: Start, queue: SimpleQueue[Command], clock: Clock, lock: Lock | None, status: str = ""
 ) -> Iterator[Loop]:
-    """The whole wall, with its first frame on show. It is saved and shut down on the way out."""
+    """Yield the whole wall, with its first frame on show. Save it and shut it down afterwards."""
     machine, folder = Machine(), state_folder()
     sources, settings = start.sources, start.sources.settings
     start.check()  # all that does not depend on the display, before a pin is touched
@@ -75,40 +113,37 @@ def assembled(
         preload_if_out_of_reach(settings.remotes, folder)
         devices.give_up_root(settings.panel)
 
-        store = wall_store(start.sources) if settings.life.seed is None else None
-        saved = store.read() if store else State()
-        wall = start.wall(display.shape, saved, clock.date())
+        saver = Saver(wall_store(sources), sources, lock, queue.put)
+        wall = start.wall(display.shape, saver.opened, clock.date())
         size, generation = size_text(display.shape), wall.world.board.generation
         log.info(
             "Life on %s cells, from generation %d.%s", size, generation, _why_still(wall.settings)
         )
 
         loop = Loop(wall, display, queue, clock)
-        saver = Saver(store, sources, saved, wall.snapshot(), queue.put) if store else None
-        if saver:
-            loop.listeners.append(saver.attend)
-            opened.callback(lambda: saver.close(wall.snapshot()))
+        saver.begin(wall.snapshot())
+        loop.listeners.append(saver.attend)
+        opened.callback(lambda: saver.close(wall.snapshot()))
         if isinstance(display, Interactive):
             loop.listeners.append(display.attend)
+            if saver.problem() == IS_A_COPY:
+                display.set_title("pi-life: a copy of the wall, which is not saved")
         if "NOTIFY_SOCKET" in os.environ:
-            watchdog = Watchdog(status)
+            watchdog = journal.Watchdog(status)
             loop.listeners.append(lambda _snapshot, now: watchdog.report_if_due(now))
         if settings.remotes.web or settings.remotes.mqtt_host:
             picture = wall.picture_for(SCREEN, clock.now())
-            link = Link(
-                queue.put, wall.snapshot(), picture, start.library, partial(_backup, start, saver)
-            )
+            backup = partial(_backup, start, saver)
+            link = Link(queue.put, wall.snapshot(), picture, start.library, backup, saver.problem)
             loop.listeners.append(link.update)
             start_remotes(link, settings.remotes, folder)
         gc.freeze()  # or a full collection of all that has been loaded would stall a small Pi
         yield loop
 
 
-def _backup(start: Start, saver: Saver | None, wall: Snapshot) -> bytes:
-    """Of the wall as it is now, also where it is not saved."""
-    files = own_files(start.sources, start.library.files, state_folder())
-    state = state_of_the_wall(wall, saver.choices_on(wall) if saver else {})
-    return backup_bytes(Backup(state, files))
+def _backup(start: Start, saver: Saver, wall: Snapshot) -> BinaryIO:
+    state = state_to_save(wall, saver.choices_on(wall))
+    return opened_backup(as_backup(state, start.sources, start.library.files))
 
 
 def _why_still(settings: Settings) -> str:

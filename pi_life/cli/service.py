@@ -11,7 +11,7 @@ import click
 
 from pi_life.cli import devices
 from pi_life.cli.options import command_with_settings
-from pi_life.cli.run import assembled
+from pi_life.cli.run import START_AGAIN_STATUS, assembled, holding_the_wall
 from pi_life.cli.start import Start
 from pi_life.errors import InputError
 from pi_life.settings.precedence import Sources
@@ -21,7 +21,6 @@ from pi_life.wall.commands import Quit
 from pi_life.wall.loop import Clock
 
 _FAULT_VARIABLE = "PI_LIFE_CONFIG_FAULT"
-_START_AGAIN_STATUS = 75  # the unit's RestartForceExitStatus
 
 log = logging.getLogger(__name__)
 
@@ -39,26 +38,27 @@ def service(sources: Sources, check: bool) -> None:
         return
     if not hasattr(signal, "SIGHUP"):
         raise InputError("The service is for Linux. Use 'pi-life run' here.")
-    queue, reloading = devices.command_queue(), []
+    fault, reloading = os.environ.pop(_FAULT_VARIABLE, None), []
 
     def reload(number: int, _frame: object) -> None:
         reloading.append(number)
         queue.put(Quit())
 
-    signal.signal(signal.SIGHUP, reload)
-    fault, last = os.environ.get(_FAULT_VARIABLE), last_good.recall()
     with contextlib.ExitStack() as running:
+        lock = running.enter_context(holding_the_wall(sources, waits=True))
+        queue, last = devices.command_queue(), last_good.recall()
+        signal.signal(signal.SIGHUP, reload)
         if fault and last:
             status = f"Running on the last config that worked, with the page and MQTT off. {fault}"
             log.warning("%s", status)
             start = Start(sources.with_file(last.values), spare_files=last.patterns)
-            loop = running.enter_context(assembled(start, queue, Clock(), status))
+            loop = running.enter_context(assembled(start, queue, Clock(), lock, status))
             last_good.note_fault(status)
         else:
             try:
                 with sources.naming_the_source():
                     start = Start(sources)
-                    loop = running.enter_context(assembled(start, queue, Clock()))
+                    loop = running.enter_context(assembled(start, queue, Clock(), lock))
             except InputError as error:
                 if last is None:
                     raise
@@ -66,7 +66,7 @@ def service(sources: Sources, check: bool) -> None:
             last_good.keep(sources, start.named_files)
         loop.run()
     if reloading:  # only a new process has the right to set the panel up again
-        sys.exit(_START_AGAIN_STATUS)
+        sys.exit(START_AGAIN_STATUS)
 
 
 def _start_again_after(error: InputError) -> NoReturn:

@@ -3,6 +3,9 @@
 import contextlib
 import hashlib
 import logging
+import os
+import shlex
+import sys
 from collections.abc import Iterator, Mapping
 from functools import partial
 from pathlib import Path
@@ -11,7 +14,7 @@ import numpy as np
 
 from pi_life.controls.free_pins import control_pins
 from pi_life.controls.stamping import Stamps, stamp_names
-from pi_life.errors import InputError, SettingError
+from pi_life.errors import DeviceError, InputError, SettingError, printable
 from pi_life.grid import MOST_BOARD_SIDE, Shape
 from pi_life.life.seeding import spelt_out
 from pi_life.life.world import World
@@ -25,7 +28,10 @@ from pi_life.storage import last_good
 from pi_life.storage.migration import migrated
 from pi_life.storage.state import State
 from pi_life.storage.store import Store
+from pi_life.system.account import as_owner_of
+from pi_life.system.command_line import SERVICE_UNIT
 from pi_life.system.files import state_folder
+from pi_life.system.machine import Machine
 from pi_life.wall.boards import Opening
 from pi_life.wall.live_settings import LiveSettings
 from pi_life.wall.wall import Wall
@@ -112,7 +118,8 @@ class Start:
 
 
 def in_spite_of_a_fault(sources: Sources) -> Start:
-    """For rescuing a wall: as the service does, it goes on with the last config that worked."""
+    """Start on the wall that hangs here, with the last config that worked if this one fails."""
+    refuse_the_wrong_wall()
     try:
         with sources.naming_the_source():
             return Start(sources)
@@ -126,7 +133,34 @@ def in_spite_of_a_fault(sources: Sources) -> Start:
 
 
 def wall_store(sources: Sources) -> Store:
-    return Store(state_folder(), partial(migrated, sources, partial(_old_beginning, sources)))
+    return Store(sources, partial(migrated, sources, partial(_old_beginning, sources)))
+
+
+def saved_wall(sources: Sources) -> State:
+    with as_owner_of(state_folder()), naming_the_file(state_folder()):
+        return wall_store(sources).read()
+
+
+def advice_to_use_sudo() -> str | None:
+    """Return advice for someone who means the service's wall, and has none of their own."""
+    has_own_wall = any(state_folder().glob("wall*.db")) or any(state_folder().glob("state.json"))
+    if has_own_wall or os.environ.get("STATE_DIRECTORY") or not Machine().has(SERVICE_UNIT):
+        return None
+    command = printable(shlex.join(["sudo", "pi-life", *sys.argv[1:]]), 400)
+    return f"The wall on this machine belongs to the service. Use: {command}"
+
+
+def refuse_the_wrong_wall() -> None:
+    if advice := advice_to_use_sudo():
+        raise InputError(advice)
+
+
+@contextlib.contextmanager
+def naming_the_file(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise DeviceError(f"Cannot use {error.filename or path}: {error.strerror}.") from None
 
 
 def _beginning(file: Values, flags: Values, pattern: Pattern | None) -> str:

@@ -13,6 +13,7 @@ from pi_life.controls.free_pins import Wiring
 from pi_life.controls.intents import Gesture, Push, Touch, Turn
 from pi_life.errors import DeviceError
 from pi_life.settings.model import ControlSettings
+from pi_life.system.files import MEMORY_FOLDER
 from pi_life.system.machine import Machine
 
 _BOUNCE_SECONDS = 0.01  # lgpio reports an edge only after this long, so it is all lag
@@ -101,7 +102,7 @@ def _pin_factory() -> Any:
 
 @cache  # so that a second try needs no root: the chip is open already
 def _lgpio_factory() -> Any:
-    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+    with tempfile.TemporaryDirectory(dir=MEMORY_FOLDER) as scratch, contextlib.chdir(scratch):
         import lgpio  # which makes a pipe in the working directory
     from gpiozero.pins.lgpio import LGPIOFactory
 

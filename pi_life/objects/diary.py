@@ -64,7 +64,7 @@ def with_entry(diary: Diary, entry: DiaryEntry) -> Diary:
 
 
 def in_order(entries: Iterable[DiaryEntry]) -> Diary:
-    """Each once: as it first comes."""
+    """Return the entries, the latest first. Of two with one ID, the first given is kept."""
     by_id: dict[str, DiaryEntry] = {}
     for entry in entries:
         by_id.setdefault(entry.id, entry)

@@ -45,20 +45,10 @@ def noted(guide: Guide, objects: Iterable[Seen], date: float) -> Guide:
                 last=date if date >= _CLOCK_IS_SET_FROM else old.last,
                 stamped=old.stamped + 1 if stamped else old.stamped,
             )
-    if len(entries) > max(MOST_KINDS, len(guide)):  # a restored backup may have made it longer
+    if len(entries) > max(MOST_KINDS, len(guide)):  # 0.3.0 may have saved a longer one
         # Those with no name go, the longest unseen first.
         by_claim = sorted(entries, key=lambda code: (code in NAMES, entries[code].last))
         entries = {code: entries[code] for code in by_claim[-max(MOST_KINDS, len(guide)) :]}
-    return entries
-
-
-def united(one: Guide, other: Guide) -> Guide:
-    """Counts are not added, since both may have counted the same objects."""
-    entries = {**one, **other}
-    for apgcode in one.keys() & other.keys():
-        a, b = one[apgcode], other[apgcode]
-        first, last = _earliest(a.first, b.first), max(a.last, b.last)
-        entries[apgcode] = Entry(max(a.count, b.count), first, last, max(a.stamped, b.stamped))
     return entries
 
 

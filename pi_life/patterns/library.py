@@ -18,6 +18,7 @@ from pi_life.patterns.pattern import Pattern, PatternError
 from pi_life.patterns.pattern_file import LONGEST_NAME_CHARACTERS
 from pi_life.patterns.reader import name_of_file, parse_pattern, read_pattern
 from pi_life.system import journal
+from pi_life.system.command_line import as_typed
 
 MOST_FILES = 500  # all are checked at the start, and the first frame waits for that
 
@@ -70,7 +71,7 @@ class Library:
         if not is_path and not os.path.isfile(wanted):
             raise PatternError(
                 f"There is no pattern or file called '{printable(wanted)}'."
-                f"{suggestion(wanted, self.cards)} 'pi-life patterns' lists the patterns."
+                f"{suggestion(wanted, self.cards)} To list the patterns: {as_typed('patterns')}"
             )
         path = Path(os.path.expanduser(wanted))
         pattern = read_pattern(path)

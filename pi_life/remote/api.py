@@ -31,6 +31,7 @@ from pi_life.remote.link import Link, Shot, page_url
 from pi_life.remote.pairing import qr_code
 from pi_life.remote.token import Token
 from pi_life.settings.check import checked
+from pi_life.system.command_line import as_typed
 from pi_life.wall import commands
 from pi_life.wall.commands import Acknowledge
 from pi_life.wall.history import KeptBoard, find_board
@@ -84,7 +85,7 @@ class Api:
         ]
 
     async def _state(self, _request: Request) -> Response:
-        return _as_json(views.state_of(self._link.wall))
+        return _as_json(_state_of(self._link))
 
     async def _slow_view(self, view: Callable[[Snapshot], object], _request: Request) -> Response:
         self._link.spend(_COMMANDS_A_FILE)
@@ -128,9 +129,10 @@ class Api:
         self._link.spend(_COMMANDS_A_FILE)
         entry = find_entry(self._link.wall.diary, entry_id)
         if entry.prelude.shape != self._link.wall.world.shape:
+            command = as_typed(f"record clip.webp --sighting {entry.id}")
             raise InputError(
                 f"That was seen on a board of {size_text(entry.prelude.shape)}, and would not "
-                f"arise on this one. 'pi-life record clip.webp --sighting {entry.id}' can show it."
+                f"arise on this one. For a clip: {command}"
             )
         return await self._done(
             commands.Show(name_or_apgcode(entry.apgcode), entry.prelude.world())
@@ -169,12 +171,12 @@ class Api:
     async def _backup(self, _request: Request) -> Response:
         self._link.spend(_COMMANDS_A_FILE)
         try:
-            content = await asyncio.to_thread(self._link.backup, self._link.wall)
+            file = await self._read(self._link.backup, self._link.wall)
         except OSError as error:
             cause = f"The wall cannot make a backup: {error.strerror}."
             return refusal(HTTPStatus.INTERNAL_SERVER_ERROR, cause)
         headers = {"Content-Disposition": 'attachment; filename="pi-life.backup"'}
-        return Response(body=content, content_type="application/octet-stream", headers=headers)
+        return Response(body=file, content_type="application/octet-stream", headers=headers)
 
     async def _link_for_another_phone(self, request: Request) -> Response:
         """The page knows its own address best, as it may be behind a proxy."""
@@ -215,7 +217,7 @@ class Api:
         self._link.spend()
         self._link.send(action)
         await _caught_up(self._link)
-        return _as_json(views.state_of(self._link.wall) | more)
+        return _as_json(_state_of(self._link) | more)
 
 
 class Stream:
@@ -260,13 +262,17 @@ class Stream:
 
     def _latest(self) -> tuple[bytes, bytes]:
         """Encoded once for all viewers."""
-        wall, shot, now = self._link.wall, self._link.shot, time.monotonic()
+        shot, now = self._link.shot, time.monotonic()
         if now >= self._fresh_until:
             self._fresh_until = now + self._link.frame_seconds
-            self._state_event = _event(b"state", msgspec.json.encode(views.state_of(wall)))
+            self._state_event = _event(b"state", msgspec.json.encode(_state_of(self._link)))
             if shot is not self._shot:
                 self._shot, self._frame_events = shot, _events_of(shot) if shot else b""
         return self._state_event, self._frame_events
+
+
+def _state_of(link: Link) -> views.View:
+    return views.state_of(link.wall) | {"not_saved": link.saving_problem()}
 
 
 def _events_of(shot: Shot) -> bytes:

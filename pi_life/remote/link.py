@@ -12,7 +12,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from types import ModuleType
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from pi_life.errors import InputError
 from pi_life.grid import Frame
@@ -49,11 +49,12 @@ class Link:
         wall: Snapshot,
         picture: Picture,
         library: Library,
-        backup: Callable[[Snapshot], bytes],
+        backup: Callable[[Snapshot], BinaryIO],
+        saving_problem: Callable[[], str | None],
     ) -> None:
         """`picture` is the page's own, since a screen shows dimness otherwise than a panel."""
         self.send, self.wall, self.library = send, wall, library
-        self.backup, self.pairing = backup, Pairing(send)
+        self.backup, self.saving_problem, self.pairing = backup, saving_problem, Pairing(send)
         self.viewers = 0
         self.shot: Shot | None = None  # only while there are viewers
         self.has_news = threading.Event()

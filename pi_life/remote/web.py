@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import json
 import logging
+import shlex
 import socket
 from functools import partial
 from http import HTTPStatus
@@ -21,6 +22,7 @@ from pi_life.remote.api import Api, refusal
 from pi_life.remote.link import Link, TooManyError
 from pi_life.remote.token import Token
 from pi_life.settings import forms
+from pi_life.system.command_line import as_typed
 
 MOST_CONNECTIONS = 128
 MOST_BODY_BYTES = 256 * 1024
@@ -33,7 +35,7 @@ _LINGER_SECONDS = 1  # closing on a body that is still coming would take our ans
 _SEND_BUFFER_BYTES = 32 * 1024  # all that a stalled viewer can hold
 _RETRY_SECONDS = 5
 
-_HOW_TO_GET_IN = "Hold the wall's knob for five seconds, or use the link from 'pi-life remote'."
+_HOW_TO_GET_IN = "Hold the wall's knob for five seconds, or ask its owner for the link."
 _POLICY = "default-src 'self'; img-src 'self' data:; manifest-src 'self' data:; frame-ancestors {}"
 _HEADERS = {
     "X-Accel-Buffering": "no",  # or nginx would hold the stream back
@@ -97,7 +99,8 @@ async def _serve(link: Link, token: Token) -> None:
             log.warning("The page cannot %s, and will try again: %s", trouble, error.strerror)
             await asyncio.sleep(_RETRY_SECONDS)
         else:
-            log.info("The page is on %s. 'pi-life remote' prints its link.", address)
+            command = f"remote --web {shlex.quote(address)}"
+            log.info("The page is on %s. For its link: %s", address, as_typed(command))
             await server.serve_forever()
 
 

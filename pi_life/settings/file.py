@@ -1,11 +1,11 @@
 """The config file: reading it, and writing one out."""
 
-import errno
 import json
 import os
 import re
 import textwrap
 import tomllib
+from collections.abc import Collection
 from pathlib import Path
 
 import msgspec
@@ -18,17 +18,22 @@ _MOST_BYTES = 2**18
 
 
 def read_config(path: Path) -> Values:
-    """The checked values in the file."""
+    """Return the checked values in the file."""
     try:
         with path.open(encoding="utf-8-sig") as file:
-            text = file.read(_MOST_BYTES + 1)
-        if len(text) > _MOST_BYTES:
-            raise OSError(errno.EFBIG, "too large: a config file has at most 256 KB")
-        values = checked(tomllib.loads(text))
+            return parse_config(file.read(_MOST_BYTES + 1), path)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from None
     except UnicodeError:
         raise InputError(f"{path}: this is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def parse_config(text: str, path: Path) -> Values:
+    """Return the checked values in `text`, as if it were the file at `path`."""
+    if len(text) > _MOST_BYTES:
+        raise InputError(f"{path}: too large: a config file has at most 256 KB.")
+    try:
+        values = checked(tomllib.loads(text))
     except SettingError as error:
         raise InputError(f"{path}: {error}") from None
     except tomllib.TOMLDecodeError as error:
@@ -58,14 +63,14 @@ def _beside(config: Path, value: str | tuple[str, ...]) -> object:
     return path if os.sep in value or os.path.exists(path) else value
 
 
-def config_text(settings: Settings) -> str:
-    """A commented config file. Values that are at their default are commented out."""
+def config_text(settings: Settings, spelt_out: Collection[str] = ()) -> str:
+    """Return a commented config file. A default is commented out, unless it is `spelt_out`."""
     lines = ["# pi-life's settings. A line that starts with # shows a default."]
     for group in GROUPS.values():
         lines += ["", "", f"# ---- {group.heading} ----"]
         for name in group.__struct_fields__:
             if name != "palettes":
-                lines += ["", *_entry(SETTINGS[name], settings.value(name))]
+                lines += ["", *_entry(SETTINGS[name], settings.value(name), name in spelt_out)]
     lines += ["", "", "# ---- Palettes: keep these last ----", ""]
     lines += [f"# {SETTINGS['palettes'].info.help}"]
     for name, palette in settings.picture.palettes.items():
@@ -76,7 +81,7 @@ def config_text(settings: Settings) -> str:
     return "\n".join(lines).rstrip() + "\n"
 
 
-def _entry(setting: Setting, value: object) -> list[str]:
+def _entry(setting: Setting, value: object, is_spelt_out: bool) -> list[str]:
     limits = f" Give {setting.allowed}." if setting.choices or setting.info.between else ""
     comment = [f"# {line}" for line in textwrap.wrap(setting.info.help + limits, 98)]
     if value is None:
@@ -84,7 +89,7 @@ def _entry(setting: Setting, value: object) -> list[str]:
     if setting.info.secret:
         return [*comment, f"# {setting.name} = (set, but never printed)"]
     line = f"{setting.name} = {_toml(value)}"
-    return [*comment, f"# {line}" if value == setting.default else line]
+    return [*comment, f"# {line}" if value == setting.default and not is_spelt_out else line]
 
 
 def _toml(value: object) -> str:

@@ -105,11 +105,14 @@ class Sources:
 
     def standing(self, choices: Choices) -> Choices:
         """Those whose key has not been edited in the file since they were made."""
+        pattern = os.path.basename(self.file.get("pattern", ""))  # a restore may move its file
         standing = {
             key: choice
             for key, choice in choices.items()
             if choice.over == self.file.get(key)
-            and (key not in BROUGHT_BY_A_PATTERN or choice.pattern == self.file.get("pattern"))
+            and (
+                key not in BROUGHT_BY_A_PATTERN or os.path.basename(choice.pattern or "") == pattern
+            )
         }
         if "tick" in choices and "tick" not in standing:
             standing.pop("paused", None)  # the pause was a speed too

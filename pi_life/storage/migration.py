@@ -17,7 +17,7 @@ from msgspec import Struct, structs
 
 from pi_life.engine.rule import Edges
 from pi_life.life.timeline import Cause
-from pi_life.objects.guide import Entry, Guide, united
+from pi_life.objects.guide import Entry
 from pi_life.settings.check import DEFAULTS
 from pi_life.settings.forms import tidy_time
 from pi_life.settings.model import Values
@@ -94,7 +94,7 @@ def migrated(sources: Sources, beginning_of: BeginningOf, folder: Path) -> State
         try:
             files[path] = _version_2(msgspec.json.decode(path.read_bytes()))
         except (OSError, KeyError, *_FAULTS):
-            damage.append(Damage("file", path.name))
+            damage.append(Damage("files", path.name))
 
     states = {path: _state(path, file, sources, beginning_of) for path, file in files.items()}
     if not states:
@@ -114,9 +114,10 @@ def migrated(sources: Sources, beginning_of: BeginningOf, folder: Path) -> State
             beginnings=tuple(dict.fromkeys(first.beginnings + board.beginnings)),
             hung_seconds=max(first.hung_seconds, board.hung_seconds),
         )
-    guide: Guide = {}
-    for state in in_order:
-        guide, damage = united(guide, state.guide), [*damage, *state.damage]
+    # Each copy went on counting from the same guide, so the highest count is the fullest.
+    entries = [entry for state in in_order for entry in state.guide.items()]
+    guide = dict(sorted(entries, key=lambda entry: (entry[1].count, entry[1].last)))
+    damage += [one for state in in_order for one in state.damage]
     choices = files[usual].wall_choices | files[usual].board_choices
     if "pattern" not in sources.flags:
         choices |= files[own].board_choices

@@ -1,7 +1,7 @@
-"""What the wall saves, and how that lies in an SQLite file.
+"""What the wall saves, and how that is laid out in an SQLite file.
 
-Every table has the same columns: a key, a checksum and a value. So each board, each entry of the
-guide and each choice is written alone, and damage to one of them costs no other.
+Every table has the same columns: a key, a checksum and a value. Each board, each entry of the
+guide and each choice is a row of its own, so damage to one of them costs no other.
 """
 
 import contextlib
@@ -25,38 +25,37 @@ from pi_life.wall.history import KeptBoard, Undoable
 from pi_life.wall.wall import Snapshot
 
 VERSION = 3
-TABLES = ("boards", "layers", "guide", "diary", "choices", "notes", "files")
-_LOCK_WAIT_SECONDS = 10
+_NOUN_OF_TABLE = {
+    "boards": "board",
+    "layers": "board",
+    "guide": "guide's entry",
+    "diary": "sighting",
+    "choices": "setting",
+    "notes": "list of",
+    "files": "file",
+}
+_LOCK_WAIT_SECONDS = 5
 _LATEST_DATE = 32e9  # about the year 3000
 # The disk, or another program, stands in the way. Any other error means that the file is damaged.
 _PASSING_ERRORS = ("BUSY", "CANTOPEN", "FULL", "IOERR", "LOCKED", "NOMEM", "PERM", "READONLY")
 
 Key: TypeAlias = tuple[str, str]  # a table, and a key in it
-Rows: TypeAlias = dict[Key, bytes]  # in the order in which they were written
 
 
 class UnusableError(Exception):
-    """Why a file cannot be used: 'damaged', 'newer' or 'empty'."""
+    """A file cannot be used. The message says why, in words that follow "It is"."""
 
 
 class Damage(NamedTuple):
     table: str
     key: str
     is_mended: bool = False
+    fault: str = "damaged"
 
     @property
     def text(self) -> str:
-        thing = {
-            "boards": "The board",
-            "guide": "The guide's entry",
-            "diary": "The sighting",
-            "file": "The file",
-        }
         outcome = "The spare copy stands in for it." if self.is_mended else "It is left out."
-        name = printable(self.key)
-        if self.table == "newer file":
-            return f"The file {name} is from a newer pi-life. {outcome}"
-        return f"{thing.get(self.table, 'The saved')} {name} is damaged. {outcome}"
+        return f"The {_NOUN_OF_TABLE[self.table]} {printable(self.key)} is {self.fault}. {outcome}"
 
 
 @dataclass(frozen=True)
@@ -65,178 +64,179 @@ class State:
     undos: tuple[Undoable, ...] = ()
     guide: Guide = field(default_factory=dict)
     choices: Choices = field(default_factory=dict)
-    damage: tuple[Damage, ...] = ()
+    damage: tuple[Damage, ...] = ()  # found while it was read; never saved
     diary: Diary = ()
+    files: Mapping[str, bytes] = field(default_factory=dict)  # only in a backup
 
 
-def state_of_the_wall(wall: Snapshot, choices: Choices) -> State:
+def state_to_save(wall: Snapshot, choices: Choices) -> State:
     history = wall.history
     hanging = history.hanging.kept(wall.own_world, Cause.OTHER_RUN, wall.now, wall.date)
-    return State((hanging, *history.earlier), history.undos, wall.guide, choices, diary=wall.diary)
+    undos = tuple(undo for undo in history.undos if undo.cause is not Cause.STAMP)
+    return State((hanging, *history.earlier), undos, wall.guide, choices, diary=wall.diary)
 
 
-def rows_of(state: State) -> Rows:
-    """Boards come in the order in which they were shown, since no clock can be trusted with it."""
-    rows: Rows = {}
+def read_state(path: Path) -> State | None:
+    """Return what the file holds, or None if nothing has been saved there."""
+    try:
+        path.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    with connected(path, "rw") as database:
+        database.execute("BEGIN")
+        if not _has_tables(database):
+            return None
+        return _state_in(_checked_rows(database))
+
+
+def write_state(path: Path, state: State, *, checks_the_file: bool = False) -> None:
+    """Write the rows that differ from the file's: all of them or none, even if the power fails."""
+    rows = _rows_of(state)
+    checksums = {key: _checksum(key, value) for key, value in rows.items()}
+    with connected(path, "rwc") as database:
+        database.execute("PRAGMA synchronous = EXTRA")
+        database.execute("BEGIN IMMEDIATE")
+        if not _has_tables(database):
+            for table in _NOUN_OF_TABLE:
+                database.execute(f"CREATE TABLE {table} (key TEXT, checksum INTEGER, value BLOB)")
+            database.execute(f"PRAGMA user_version = {VERSION}")
+        damaged = set()
+        if checks_the_file:
+            damaged = {key for key, value in _checked_rows(database) if value is None}
+        # No clock can be trusted with the order of the boards, so the order of their rows keeps it.
+        kept, boards = set(), [key for key in rows if key[0] == "boards"]
+        for table in _NOUN_OF_TABLE:
+            query = f"SELECT rowid, key, checksum FROM {table} ORDER BY rowid"
+            for row_id, name, checksum in database.execute(query).fetchall():
+                key = table, str(name)
+                is_current = key in rows and checksums[key] == checksum and key not in damaged
+                if is_current and table != "boards":
+                    kept.add(key)
+                elif is_current and boards[:1] == [key]:
+                    kept.add(boards.pop(0))
+                else:
+                    database.execute(f"DELETE FROM {table} WHERE rowid = ?", [row_id])
+        for key, value in rows.items():
+            if key not in kept:
+                row = key[1], checksums[key], value
+                database.execute(f"INSERT INTO {key[0]} VALUES (?, ?, ?)", row)
+        database.commit()
+
+
+def sound_part_of(state: State) -> State:
+    """Return the state less whatever would not open. A checksum cannot vouch for another's file."""
+    damage = list(state.damage)
+
+    @contextlib.contextmanager
+    def checking(table: str, key: str, *dates: float) -> Iterator[None]:
+        try:
+            yield
+            is_a_name = key.isascii() and key.replace("_", "").isalnum()
+            if not is_a_name or not all(0 <= date <= _LATEST_DATE for date in dates):
+                raise ValueError(key)
+        except (ValueError, OverflowError, zlib.error):
+            damage.append(Damage(table, key))
+
+    for board in state.boards:
+        with checking("boards", board.id, board.until, board.hung_seconds):
+            board.world.unpacked()
+    for apgcode, entry in state.guide.items():
+        with checking("guide", apgcode, entry.first, entry.last):
+            cells_of_apgcode(apgcode)
+    for sighting in state.diary:
+        with checking("diary", sighting.id, sighting.date):
+            cells_of_apgcode(sighting.apgcode), sighting.prelude.world()
+    bad = {one.key for one in damage}
+    boards = tuple(
+        structs.replace(board, world=structs.replace(board.world, plan=None))
+        for board in state.boards
+        if board.id not in bad
+    )
+    guide = {apgcode: entry for apgcode, entry in state.guide.items() if apgcode not in bad}
+    diary = tuple(sighting for sighting in state.diary if sighting.id not in bad)
+    return State(boards, state.undos, guide, state.choices, tuple(damage), diary, state.files)
+
+
+@contextlib.contextmanager
+def connected(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
+    """Open a database. Raise OSError if the disk is at fault, and UnusableError if the file is."""
+    try:
+        uri = f"{path.absolute().as_uri()}?mode={mode}"
+        opened = sqlite3.connect(uri, timeout=_LOCK_WAIT_SECONDS, isolation_level=None, uri=True)
+        with contextlib.closing(opened) as database:
+            database.text_factory = lambda text: text.decode(errors="replace")
+            database.execute("PRAGMA cache_size = 16")  # pages, since each is read only once
+            yield database
+    except (sqlite3.Error, UnicodeDecodeError) as error:
+        name = getattr(error, "sqlite_errorname", None) or ""
+        if name.removeprefix("SQLITE_").startswith(_PASSING_ERRORS):
+            raise OSError(None, str(error), str(path)) from None
+        raise UnusableError("damaged") from None
+
+
+def _has_tables(database: sqlite3.Connection) -> bool:
+    """Return False for an empty database, and raise UnusableError for one that is not ours."""
+    (version,) = database.execute("PRAGMA user_version").fetchone()
+    found = set(database.execute("SELECT type, name FROM sqlite_master"))
+    if found and ("table", "boards") not in found:
+        raise UnusableError("another program's database")
+    if version > VERSION:
+        raise UnusableError("from a newer pi-life")
+    if any(kind != "table" for kind, _ in found):  # a view could keep a query going for ever
+        raise UnusableError("damaged")
+    return bool(found)
+
+
+def _checked_rows(database: sqlite3.Connection) -> Iterator[tuple[Key, bytes | None]]:
+    """Yield every row, with None for a value that fails its checksum."""
+    if database.execute("PRAGMA quick_check(1)").fetchall() != [("ok",)]:
+        raise UnusableError("damaged")
+    for table in _NOUN_OF_TABLE:
+        query = f"SELECT key, checksum, value FROM {table} ORDER BY rowid"
+        for name, checksum, value in database.execute(query):
+            key = table, str(name)
+            is_intact = isinstance(value, bytes) and _checksum(key, value) == checksum
+            yield key, value if is_intact else None
+
+
+def _checksum(key: Key, value: bytes) -> int:
+    return zlib.crc32(value, zlib.crc32(key[1].encode()))
+
+
+def _rows_of(state: State) -> dict[Key, bytes]:
+    rows, encode = {}, msgspec.json.encode
     for board in reversed(state.boards):
         bare = structs.replace(board, world=structs.replace(board.world, layers=b""))
         rows["layers", board.id] = board.world.layers  # apart, as a paused board's do not change
-        rows["boards", board.id] = msgspec.json.encode(bare)
-    rows |= {("guide", code): msgspec.json.encode(entry) for code, entry in state.guide.items()}
-    rows |= {("diary", entry.id): msgspec.json.encode(entry) for entry in state.diary}
-    rows |= {("choices", key): msgspec.json.encode(one) for key, one in state.choices.items()}
-    rows["notes", "undos"] = msgspec.json.encode(state.undos)
-    rows["notes", "lost"] = msgspec.json.encode([d for d in state.damage if not d.is_mended])
-    return rows
+        rows["boards", board.id] = encode(bare)
+    rows |= {("guide", apgcode): encode(entry) for apgcode, entry in state.guide.items()}
+    rows |= {("diary", entry.id): encode(entry) for entry in state.diary}
+    rows |= {("choices", key): encode(choice) for key, choice in state.choices.items()}
+    rows |= {("files", name): content for name, content in state.files.items()}
+    return rows | {("notes", "undos"): encode(state.undos)}
 
 
-def state_of(rows: Mapping[Key, bytes | None]) -> State:
-    """A row that is None is damaged."""
-    damage = []
+def _state_in(found: Iterator[tuple[Key, bytes | None]]) -> State:
+    rows = dict(found)
+    damage = [Damage(*key) for key, value in rows.items() if value is None and key[0] != "layers"]
 
-    def table(name: str, kind: Any, key_wanted: str | None = None) -> dict[str, Any]:
+    def decoded(table: str, kind: Any, only: str | None = None) -> dict[str, Any]:
         values = {}
-        for (table_name, key), value in rows.items():
-            if table_name == name and key_wanted in (None, key):
+        for (its_table, key), value in rows.items():
+            if its_table == table and only in (None, key) and value is not None:
                 try:
-                    values[key] = msgspec.json.decode(value or b"", type=kind)
+                    values[key] = msgspec.json.decode(value, type=kind) if kind else value
                 except (ValueError, msgspec.MsgspecError, RecursionError):
-                    damage.append(Damage(name, key))
+                    damage.append(Damage(table, key))
         return values
 
     boards = []
-    for board_id, bare in reversed(table("boards", KeptBoard).items()):
+    for board_id, bare in reversed(decoded("boards", KeptBoard).items()):
         if layers := rows.get(("layers", board_id)):
             boards.append(structs.replace(bare, world=structs.replace(bare.world, layers=layers)))
         else:
             damage.append(Damage("boards", board_id))
-    undos = table("notes", tuple[Undoable, ...], "undos").get("undos", ())
-    guide, choices = table("guide", Entry), table("choices", Choice)
-    diary = in_order(table("diary", DiaryEntry).values())
-    lost_before = table("notes", list[Damage], "lost").get("lost", [])
-    damage += [one for one in lost_before if not rows.get((one.table, one.key))]
-    return State(tuple(boards), undos, guide, choices, tuple(dict.fromkeys(damage)), diary)
-
-
-def sound_part_of(state: State) -> State:
-    """For a state that has come from elsewhere, where a checksum says too little."""
-    boards, guide, damage = [], {}, list(state.damage)
-    for board in state.boards:
-        try:
-            board.world.unpacked()
-            _check_dates(board.until, board.hung_seconds)
-            _check_id(board.id)
-            boards.append(structs.replace(board, world=structs.replace(board.world, plan=None)))
-        except (ValueError, OverflowError, zlib.error):
-            damage.append(Damage("boards", board.id))
-    for apgcode, entry in state.guide.items():
-        try:
-            cells_of_apgcode(apgcode)
-            _check_dates(entry.first, entry.last)
-            guide[apgcode] = entry
-        except ValueError:
-            damage.append(Damage("guide", apgcode))
-    diary = []
-    for sighting in state.diary:
-        try:
-            cells_of_apgcode(sighting.apgcode), sighting.prelude.world()
-            _check_dates(sighting.date)
-            _check_id(sighting.id)
-            diary.append(sighting)
-        except (ValueError, OverflowError, zlib.error):
-            damage.append(Damage("diary", sighting.id))
-    return State(tuple(boards), state.undos, guide, state.choices, tuple(damage), tuple(diary))
-
-
-def _check_id(text: str) -> None:
-    if not (text.isascii() and text.isalnum()):
-        raise ValueError(text)
-
-
-def _check_dates(*dates: float) -> None:
-    if not all(0 <= date <= _LATEST_DATE for date in dates):
-        raise ValueError(dates)
-
-
-def checksum(key: Key, value: bytes) -> int:
-    return zlib.crc32(value, zlib.crc32(key[1].encode()))
-
-
-class Database:
-    def __init__(self, connection: sqlite3.Connection) -> None:
-        self.execute = connection.execute
-
-    def rows(self, *tables: str) -> dict[Key, bytes | None]:
-        """With None for each that is damaged."""
-        return dict(row for table in tables for row in self.rows_in(table))
-
-    def rows_in(self, table: str, key: str | None = None) -> Iterator[tuple[Key, bytes | None]]:
-        query = f"SELECT key, checksum, value FROM {table} WHERE ?1 IS NULL OR key = ?1"
-        for found, expected, value in self.execute(f"{query} ORDER BY rowid", [key]):
-            name = table, str(found)
-            is_intact = isinstance(value, bytes) and checksum(name, value) == expected
-            yield name, value if is_intact else None
-
-    def get(self, key: Key) -> bytes | None:
-        return dict(self.rows_in(*key)).get(key)
-
-    def put(self, key: Key, value: bytes) -> None:
-        """As the last row of its table."""
-        self.delete(key)
-        self.execute(
-            f"INSERT INTO {key[0]} VALUES (?, ?, ?)", [key[1], checksum(key, value), value]
-        )
-
-    def delete(self, key: Key) -> None:
-        self.execute(f"DELETE FROM {key[0]} WHERE key = ?", [key[1]])
-
-    def check(self) -> None:
-        if self.execute("PRAGMA quick_check(1)").fetchall() != [("ok",)]:
-            raise UnusableError("damaged")
-
-
-@contextlib.contextmanager
-def reading(path: Path) -> Iterator[Database]:
-    with connected(path) as connection:
-        connection.execute("BEGIN")
-        if _version_of(connection) != VERSION:
-            raise UnusableError("empty")
-        yield Database(connection)
-
-
-@contextlib.contextmanager
-def writing(path: Path) -> Iterator[Database]:
-    """All or nothing, even if the power fails. The file is made if need be."""
-    with connected(path, mode="rwc") as connection:
-        connection.execute("PRAGMA synchronous = EXTRA")
-        connection.execute("BEGIN IMMEDIATE")
-        if _version_of(connection) != VERSION:
-            for table in TABLES:
-                connection.execute(f"CREATE TABLE {table} (key TEXT, checksum INTEGER, value BLOB)")
-            connection.execute(f"PRAGMA user_version = {VERSION}")
-        yield Database(connection)
-        connection.commit()
-
-
-@contextlib.contextmanager
-def connected(path: Path, mode: str = "rw") -> Iterator[sqlite3.Connection]:
-    """Raises OSError where the disk is at fault, and UnusableError where the file is."""
-    try:
-        uri = f"{path.absolute().as_uri()}?mode={mode}"
-        opened = sqlite3.connect(uri, timeout=_LOCK_WAIT_SECONDS, isolation_level=None, uri=True)
-        with contextlib.closing(opened) as connection:
-            connection.text_factory = lambda text: text.decode(errors="replace")
-            connection.execute("PRAGMA cache_size = 16")  # pages. Each is read only once.
-            yield connection
-    except (sqlite3.Error, UnicodeDecodeError) as error:
-        name = getattr(error, "sqlite_errorname", None) or ""
-        if name.removeprefix("SQLITE_").startswith(_PASSING_ERRORS):
-            raise OSError(None, str(error)) from None
-        raise UnusableError("damaged") from None
-
-
-def _version_of(connection: sqlite3.Connection) -> int:
-    version: int = connection.execute("PRAGMA user_version").fetchone()[0]
-    if version > VERSION:
-        raise UnusableError("newer")
-    return version
+    undos = decoded("notes", tuple[Undoable, ...], only="undos").get("undos", ())
+    guide, choices = decoded("guide", Entry), decoded("choices", Choice)
+    diary, files = in_order(decoded("diary", DiaryEntry).values()), decoded("files", None)
+    return State(tuple(boards), undos, guide, choices, tuple(damage), diary, files)

@@ -1,12 +1,15 @@
 """Where pi-life keeps its files, and how it writes them."""
 
 import contextlib
+import glob
 import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
 import platformdirs
+
+MEMORY_FOLDER = Path("/dev/shm")  # which Linux lets anyone write, even when the card is read-only
 
 
 def config_folder() -> Path:
@@ -28,21 +31,29 @@ def _named_by(variable: str) -> Path | None:
 
 @contextlib.contextmanager
 def replacing(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
-    """Writes `path` whole or not at all, even if the power fails."""
-    draft = path.with_name(f".{path.name[:200]}.{os.urandom(4).hex()}.draft")
-    try:
+    """Write `path` whole or not at all, even if the power fails."""
+    with drafted(path) as draft:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
+
+
+@contextlib.contextmanager
+def drafted(path: Path) -> Iterator[Path]:
+    """Yield a hidden name beside `path`, and afterwards delete any file of that name."""
+    sweep_drafts(path)
+    draft = path.with_name(f".{path.name[:200]}.{os.urandom(4).hex()}.draft")
+    try:
+        yield draft
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
 
 
 def sweep_drafts(path: Path) -> None:
-    """Removes what `replacing` left when its process was killed."""
+    """Delete the drafts of `path` and their journals, with any that a killed process left."""
     with contextlib.suppress(OSError):
-        for draft in path.parent.glob(f".{path.name}.*.draft"):
+        for draft in path.parent.glob(f".{glob.escape(path.name[:200])}.????????.draft*"):
             draft.unlink()

@@ -20,6 +20,11 @@ _KNOWN_OVERLAYS = (
 _CLAIMS = "\0pi-life "  # the start of socket names that are in no folder
 _ON = ("", "on", "1", "true", "yes", "y", "enable")
 
+FORGETFUL_OVERLAY = (
+    "The wall is saved only in memory, and a reboot will lose all that is new. Turn the overlay "
+    "file system off in 'sudo raspi-config', under Performance Options."
+)
+
 
 class ClaimedError(DeviceError):
     """Another pi-life is using it."""
@@ -65,6 +70,18 @@ class Machine:
 
     def may_write(self, path: str) -> bool:
         return os.access(self._at(path), os.R_OK | os.W_OK)
+
+    def is_on_an_overlay_in_memory(self, folder: Path) -> bool:
+        kind, options = self._mount_of(os.path.realpath(folder))
+        upper = re.search(r"upperdir=([^,]+)", options) if kind == "overlay" else None
+        return upper is not None and self._mount_of(upper[1])[0] == "tmpfs"
+
+    def _mount_of(self, path: str) -> tuple[str, str]:
+        """Return the type and the options of the file system that holds `path`."""
+        mounts = [line.split() for line in reversed(self.read("/proc/mounts").splitlines())]
+        around = [mount for mount in mounts if Path(path).is_relative_to(mount[1])]
+        innermost = max(around, key=lambda mount: len(mount[1]), default=[""] * 4)
+        return innermost[2], innermost[3]
 
     @contextlib.contextmanager
     def claim(self, what: str) -> Iterator[None]:

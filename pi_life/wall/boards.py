@@ -129,10 +129,6 @@ class Boards:
         self.timeline.end_show(when)
         self.resize(shape, when)
 
-    def adopt(self, boards: tuple[KeptBoard, ...]) -> None:
-        """Those that another program has put in the file."""
-        self.history = replace(self.history, earlier=boards + self.history.earlier)
-
     def _hang(self, world: World, kept: KeptBoard | None, cause: Cause, when: Moment) -> None:
         """`world` is that of a `kept` board, or else begins a new one."""
         if not self.timeline.showing:  # whatever happens to a pattern on show is dropped with it

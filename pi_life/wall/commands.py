@@ -7,9 +7,6 @@ from typing import Any, TypeAlias
 from pi_life.controls.intents import Gesture
 from pi_life.grid import Cells, Place, Shape
 from pi_life.life.world import BareWorld
-from pi_life.objects.diary import Diary
-from pi_life.objects.guide import Guide
-from pi_life.wall.history import KeptBoard
 
 
 @dataclass(frozen=True)
@@ -41,15 +38,6 @@ class Load:
 @dataclass(frozen=True)
 class Restore:
     board_id: str
-
-
-@dataclass(frozen=True)
-class Adopt:
-    """What another program has saved: a second run, or the restore of a backup."""
-
-    boards: tuple[KeptBoard, ...]
-    guide: Guide
-    diary: Diary
 
 
 @dataclass(frozen=True)
@@ -98,5 +86,5 @@ class Quit:
 Action: TypeAlias = (
     Change | Stamp | Reseed | Step | Load | Restore | Undo | Show | ShowCode | Return | Resize
 )
-Command: TypeAlias = Gesture | Action | Adopt | Acknowledge | Quit
+Command: TypeAlias = Gesture | Action | Acknowledge | Quit
 Send: TypeAlias = Callable[[Command], None]

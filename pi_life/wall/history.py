@@ -123,9 +123,9 @@ def find_board(boards: Iterable[KeptBoard], board_id: str) -> KeptBoard:
 
 
 def with_one_more(earlier: Sequence[KeptBoard], latest: KeptBoard) -> tuple[KeptBoard, ...]:
-    """Past the limits, those that hung least make room for it.
+    """Add a board to the list. Past the limits, those that hung least make room for it.
 
-    A list that a backup has taken past them stays as long as it is, so a restore loses nothing.
+    A list that was saved longer than the limits stays as long as it is.
     """
     most_boards = max(MOST_BOARDS - 1, len(earlier))  # one more is on the wall
     most_bytes = max(MOST_BYTES, _bytes_of(earlier))

@@ -15,8 +15,8 @@ from pi_life.garden.gardener import Gardener
 from pi_life.life.plan import Forecast, Phase
 from pi_life.life.timeline import Cause, Event, Moment
 from pi_life.life.world import Laws, World
-from pi_life.objects.diary import Diary, in_order
-from pi_life.objects.guide import Guide, united
+from pi_life.objects.diary import Diary
+from pi_life.objects.guide import Guide
 from pi_life.objects.sightings import Track
 from pi_life.objects.watcher import Watcher
 from pi_life.picture.night import darkness_at
@@ -25,7 +25,7 @@ from pi_life.picture.styles import Scene
 from pi_life.settings.model import Settings, Values
 from pi_life.wall import commands
 from pi_life.wall.boards import Boards, Opening
-from pi_life.wall.commands import Action, Adopt, Change
+from pi_life.wall.commands import Action, Change
 from pi_life.wall.history import History, Undoable
 from pi_life.wall.lighting import ASLEEP_FROM_DARKNESS, Lighting
 from pi_life.wall.live_settings import LiveSettings
@@ -124,14 +124,9 @@ class Wall:
         """A picture of the wall for a display with this curve, which follows it from now on."""
         return self._lighting.new_picture(self.world, self.settings, curve, now)
 
-    def apply(self, command: Gesture | Action | Adopt, now: float) -> None:
+    def apply(self, command: Gesture | Action, now: float) -> None:
         self._when, before = Moment(now, self._when.date + now - self._when.now), self.settings
-        if isinstance(command, Adopt):
-            self._boards.adopt(command.boards)
-            if self.watcher:
-                self.watcher.guide = united(self.watcher.guide, command.guide)
-                self.watcher.diary = in_order(self.watcher.diary + command.diary)
-        elif isinstance(command, Action):
+        if isinstance(command, Action):
             self._act(command)
         elif intent := self._intents.read(command, now, wary=self._lighting.is_asleep(now)):
             self._obey(intent)

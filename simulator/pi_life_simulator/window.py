@@ -65,6 +65,7 @@ class Window:
         self._hover_from, self._bar_until, self._settled_at = 0.0, _BAR_SECONDS, _SETTLE_SECONDS
         self._held: set[int] = set()
         self._drawn: tuple[object, ...] = ()
+        self._title = self._screen.window.title
         pygame.key.set_repeat(350, 60)
 
     def show(self, frame: Frame, background: Colour) -> None:
@@ -98,6 +99,9 @@ class Window:
             self._screen.redraw_bar(self._status)
         self._drawn_status = self._status
         return now + _POLL_SECONDS
+
+    def set_title(self, title: str) -> None:
+        self._title = self._screen.window.title = title
 
     def close(self) -> None:
         self._controls.close()
@@ -206,7 +210,7 @@ class Window:
             dropped, self._dropped = self._dropped, None
             try:
                 self._send(dropped.result())
-                self._screen.window.title = "pi-life"
+                self._screen.window.title = self._title
             except PatternError as error:
                 log.warning("%s", error)
-                self._screen.window.title = f"pi-life: {error}"  # never on the art
+                self._screen.window.title = f"{self._title}: {error}"  # never on the art

@@ -225,3 +225,19 @@ def test_the_controls_are_echoed(cli, standin, monkeypatch):
     monkeypatch.setattr(click, "echo", echo)
     cli("doctor --controls")
     assert said[1:] == ["knob clockwise", "knob pressed", "pad touched"]
+
+
+OVERLAY = "overlayroot / overlay rw,lowerdir=/media/root-ro,upperdir=/media/root-rw/overlay 0 0\n"
+
+
+@pytest.mark.parametrize(("upper", "is_lost"), [("tmpfs", True), ("ext4", False)])
+def test_a_state_folder_on_an_overlay_in_memory_is_a_fault(on_a_pi, cli, upper, is_lost):
+    on_a_pi("4", {"proc/mounts": f"{OVERLAY}root-rw /media/root-rw {upper} rw 0 0\n"})
+    said = cli("doctor --display terminal", status=1 if is_lost else 0)
+    assert ("only in memory" in said, "can be saved" in said) == (is_lost, not is_lost)
+    assert bool(Rig(remember=True, controls=False).saver.problem()) == is_lost
+
+
+def test_a_full_card_is_a_fault(cli, monkeypatch):
+    monkeypatch.setattr("tempfile.TemporaryFile", lambda dir: open("/dev/full", "wb"))  # noqa: SIM115
+    assert "No space left" in " ".join(cli("doctor", status=1).split())

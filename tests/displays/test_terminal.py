@@ -41,7 +41,7 @@ def test_a_stop_ends_a_run_whose_output_is_blocked(monkeypatch):
         os.read(wall.stdout.fileno(), 100)
         wall.terminate()
         assert wall.wait(30) == 0
-    assert sorted(os.listdir("state")) == ["wall.db", "wall.spare.db"]
+    assert sorted(os.listdir("state")) == ["wall.db", "wall.lock", "wall.spare.db"]
 
 
 def test_the_doctors_picture_shows_in_the_terminal():

@@ -94,8 +94,8 @@ def test_a_backup_has_the_diary(cli):
     before = entries(empty_wall(remember=True).send(Stamp((16, 20), PRE_PULSAR)).wait(150).stop())
     cli("backup my.backup")
     Path("state").rename("gone")
-    rig = empty_wall(remember=True)
     cli("restore my.backup")
+    rig = empty_wall(remember=True)
     assert entries(rig.wait(2)) == before != []
     assert rig.wall.snapshot().news == ()
 

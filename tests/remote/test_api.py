@@ -41,14 +41,14 @@ def shared_wall(tmp_path_factory):
 def test_with_no_config_nothing_listens(cli, standin, monkeypatch):
     monkeypatch.setattr(socket, "socket", None)
     cli("run --display matrix --tick 0.001 --ticks 20")
-    assert sorted(os.listdir("state")) == ["wall.db", "wall.spare.db"]
+    assert sorted(os.listdir("state")) == ["wall.db", "wall.lock", "wall.spare.db"]
 
 
 def test_every_call_needs_the_token(shared_wall):
     wall = shared_wall
     for method, path, _ in Api(None, None).calls():
         for token in ("", "wrong", wall.token[:-1], "\xe9"):
-            assert "pi-life remote" in wall.call(method, path, status=401, token=token)["error"]
+            assert "knob" in wall.call(method, path, status=401, token=token)["error"]
 
 
 def test_a_new_token_shuts_out_the_old_one_and_its_streams(wall, cli):
@@ -257,7 +257,7 @@ def test_the_night_is_told_in_the_walls_own_time(start_wall, monkeypatch):
 
 
 def test_the_rate_of_commands_is_limited(monkeypatch):
-    link, now = Link(None, None, None, None, None), 100.0
+    link, now = Link(*[None] * 6), 100.0
     monkeypatch.setattr(time, "monotonic", lambda: now)
     link.spend(COMMANDS_A_SECOND)
     with pytest.raises(TooManyError):

@@ -323,3 +323,9 @@ def test_under_a_proxys_path_it_leaves_the_login_alone_and_fits_a_home_screen(pa
         answer = page.request.get(icon["src"].replace("/life/", "/"))
         assert answer.headers["content-type"].startswith(icon["type"])
     assert wall.token not in page.request.get(f"{root}manifest.webmanifest").text()
+
+
+def test_the_page_says_when_the_wall_is_not_being_saved(page, start_wall):
+    first, second = start_wall(), start_wall()
+    expect(opened(page, first).locator("#not-saved")).to_be_hidden()
+    expect(opened(page, second).locator("#not-saved")).to_contain_text("nothing here is saved")

@@ -102,13 +102,13 @@ def test_damage_in_version_2_costs_only_itself_and_is_named(version_2, cli, entr
     STATE.write_text(json.dumps(state))
     shutil.rmtree("state/others")
     assert f"entry {apgcode} is damaged" in cli("sightings")
+    assert "The board 2 of state.json is damaged" in cli("boards")
     rig = wall().stop()
     assert picture(rig) == version_2["plain"]
     assert len(guide_of(rig.wall.snapshot())["guide"]) >= len(version_2["guide"]) - 1
-    assert "The board 2 of state.json is damaged" in cli("boards")
 
 
 def test_a_version_2_file_that_is_cut_short_costs_no_other(version_2, cli):
     STATE.write_text(STATE.read_text()[:100])
-    assert wall().stop().board.generation
     assert "The file state.json is damaged" in cli("boards")
+    assert wall().stop().board.generation

@@ -1,8 +1,10 @@
 import os
+import re
 import shutil
 import sqlite3
 import threading
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,9 +12,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pi_life.controls.intents import Turn
-from pi_life.patterns.classics import CLASSICS
 from pi_life.remote.views import guide_of
-from pi_life.storage.state import Database
+from pi_life.storage import state
+from pi_life.storage.saver import StartAgain
 from pi_life.wall.commands import Change, Reseed, Resize, Stamp, Undo
 from support import DAY, NOON, Rig, seen_layers
 
@@ -56,8 +58,19 @@ def months_old():
 @pytest.fixture
 def writes(monkeypatch):
     """The table and the key of each row that is written."""
-    keys, put = [], Database.put
-    monkeypatch.setattr(Database, "put", lambda *call: keys.append(call[1]) or put(*call))
+    keys, connect = [], sqlite3.connect
+
+    def note(statement):
+        if row := re.match(r"INSERT INTO (\w+) VALUES \('(.*?)'", statement):
+            keys.append(row.groups())
+
+    def traced(name, **options):
+        connection = connect(name, **options)
+        if FILE.name in str(name):
+            connection.set_trace_callback(note)
+        return connection
+
+    monkeypatch.setattr(sqlite3, "connect", traced)
     return keys
 
 
@@ -278,36 +291,27 @@ def test_no_fiddling_pushes_a_six_month_board_out(months_old, fiddling):
 # ---- Two runs ----
 
 
-def test_two_runs_at_once_are_both_saved_and_the_later_goes_on(months_old):
-    first, second = wall(), wall()
-    for _ in range(3):
-        first.send(Change({"palette": "fate"}), Stamp()).wait(10)
-        second.send(Change({"brightness": 7}), Stamp()).wait(5)
-    second.stop()
-    first.wait(5).stop()
-    after = wall()
-    assert (after["palette"], after["brightness"], board(after)) == ("fate", 7, board(first))
-    (other,) = earlier(after)
-    assert seen_layers(other.world.unpacked().board) == seen_layers(second.board)
+def test_a_second_run_is_a_copy_that_saves_nothing_and_says_so(months_old, caplog):
+    first = wall(paused=True)
+    content = FILE.read_bytes()
+    caplog.clear()
+    second = wall(beside=True)
+    assert "nothing here is saved" in caplog.messages[0]
+    assert "not saved" in second.display.title
+    assert board(second) == months_old[1]
+    second.send(Change({"brightness": 7}), Reseed()).wait(20).stop()
+    assert FILE.read_bytes() == content
+    first.send(Stamp()).stop()
+    after = wall(beside=True)
+    assert (after["brightness"], board(after), earlier(after)) == (40, board(first), ())
+    assert after.saver.problem() is None
 
 
-def test_two_runs_that_save_the_very_same_board_make_no_copy():
-    wall(paused=True).stop()
-    first, second = wall(paused=True), wall(paused=True)
-    first.age(60).stop()
-    second.age(60).stop()
-    assert not earlier(wall())
-
-
-def test_two_runs_share_the_list_and_the_guide():
-    first, second = wall(density=0, gardener=False), wall(pattern="pulsar")
-    first.send(Stamp((5, 5), CLASSICS["block"].cells)).wait(5)
-    second.stop()
-    snapshot = first.wait(2).wall.snapshot()
-    assert len(snapshot.guide) == 2
-    assert [board.world.population for board in snapshot.history.earlier] == [48]
-    first.stop()
-    assert len(sql("SELECT * FROM boards")) == len(sql("SELECT * FROM guide")) == 2
+def test_a_seed_in_the_config_leaves_the_wall_to_others(config):
+    config("seed = 1")
+    seeded = wall()
+    config("")
+    assert wall(beside=True).saver.problem() is seeded.saver.problem() is None
 
 
 # ---- Writing ----
@@ -315,7 +319,7 @@ def test_two_runs_share_the_list_and_the_guide():
 
 def test_saves_come_soon_after_a_change_and_otherwise_seldom(writes):
     rig = wall().send(Change({"on": False, "tick": 600})).wait(3600 + 5)
-    assert saves(writes) == 5
+    assert saves(writes) == 6
     writes.clear()
     rig.send(Change({"on": True}), *[Turn(1)] * 20).wait(2)
     assert saves(writes) == 1
@@ -340,14 +344,15 @@ def test_a_save_writes_only_what_changed(writes):
 
 def test_the_gardeners_seedings_cost_no_saves(writes):
     assert earlier(wall(rule="B8/S", size="9x9").wait(800))
-    assert not writes
+    assert saves(writes) == 1  # at the start
 
 
 def test_a_person_who_never_stops_is_still_saved_within_10_seconds():
     rig = wall()
+    content = FILE.read_bytes()
     for _ in range(10):
         rig.tap().wait(1)
-    assert FILE.exists()
+    assert FILE.read_bytes() != content
 
 
 def test_a_power_cut_loses_only_what_came_after_the_last_save():
@@ -370,31 +375,74 @@ def test_once_it_runs_the_loops_thread_leaves_the_file_alone(monkeypatch):
     assert threading.current_thread() not in threads
 
 
-def test_a_full_disk_costs_one_line_and_spares_the_last_save(monkeypatch, caplog):
-    def full(*arguments, **options):
-        connection = connect(*arguments, **options)
-        connection.execute("PRAGMA max_page_count = 1")  # or as many as it has
+@pytest.fixture
+def card(monkeypatch):
+    """Makes SQLite fail as it does on a card that is "full", "read-only" or "unreadable"."""
+    card, connect = SimpleNamespace(fault=None), sqlite3.connect
+
+    def faulty(name, **options):
+        if card.fault == "unreadable" and FILE.name in str(name):
+            name = str(name).replace(FILE.name, "no/such/file")
+        if card.fault == "read-only":
+            name = re.sub("mode=rwc?", "mode=ro", str(name))
+        connection = connect(name, **options)
+        if card.fault == "full" and "lock" not in str(name):
+            connection.execute("PRAGMA max_page_count = 1")  # or as many as it has
         return connection
 
-    saved, connect = board(wall().stop()), sqlite3.connect
-    with monkeypatch.context() as patch:
-        patch.setattr(sqlite3, "connect", full)
-        wall().send(*[Reseed()] * 9).wait(5).tap().wait(5).stop()
-    assert caplog.text.count("disk is full") == 1
-    assert board(wall()) == saved
+    monkeypatch.setattr(sqlite3, "connect", faulty)
+    return card
 
 
-def test_a_state_folder_that_cannot_be_made_costs_one_line(caplog):
+@pytest.mark.parametrize("fault", ["full", "read-only"])
+def test_a_save_that_fails_is_told_spares_the_last_and_is_tried_again_soon(card, fault):
+    rig = wall(paused=True)
+    content, card.fault = FILE.read_bytes(), fault
+    rig.send(*[Reseed()] * 9).wait(60)
+    assert "not being saved" in rig.saver.problem()
+    assert FILE.read_bytes() == content
+    card.fault = None
+    assert rig.wait(12).saver.problem() is None
+    assert board(wall(paused=True)) == board(rig)
+
+
+def test_a_card_that_cannot_be_written_is_told_at_the_start():
     Path("state").write_text("")
-    assert wall().tap().wait(5).stop().board.generation == 2
-    assert caplog.text.count("Cannot save") == 1
+    assert "not being saved" in wall().saver.problem()
 
 
-def test_a_draft_left_by_a_kill_is_swept_up():
+@pytest.mark.parametrize("fault", ["locked", "unreadable"])
+def test_a_file_that_cannot_be_read_is_never_saved_over(card, cli, monkeypatch, fault):
+    monkeypatch.setattr(state, "_LOCK_WAIT_SECONDS", 0)
+    wall().send(Change({"palette": "ember"})).stop()
+    wall().send(Change({"palette": "fate"})).wait(2)
+    card.fault, other_program = fault, sqlite3.Connection(FILE)
+    other_program.execute("BEGIN EXCLUSIVE" if fault == "locked" else "SELECT 1")
+    assert "Cannot use" in cli("boards", status=1)
+    assert "nothing is saved" in " ".join(cli("doctor", status=1).split())
+    rig = wall().wait(30)
+    assert (rig["palette"], "not being saved" in rig.saver.problem()) == ("ember", True)
+    card.fault = other_program.close()
+    with pytest.raises(StartAgain):
+        rig.wait(12)
+    rig.stop()
+    assert wall()["palette"] == "fate"
+
+
+def test_the_drafts_and_journals_that_a_kill_left_are_swept_up():
     wall().stop()
-    FILE.with_name(".wall.spare.db.0123abcd.draft").write_text("{")
+    for ending in ("draft", "draft-journal"):
+        FILE.with_name(f".wall.spare.db.0123abcd.{ending}").write_text("{")
     wall().stop()
-    assert sorted(os.listdir("state")) == [FILE.name, SPARE.name]
+    assert sorted(os.listdir("state")) == [FILE.name, "wall.lock", SPARE.name]
+
+
+def test_a_cut_during_the_first_save_is_no_damage(cli):
+    FILE.parent.mkdir()
+    FILE.touch()
+    assert "damaged" not in cli("boards")
+    wall().stop()
+    assert "damaged" not in cli("boards") + cli("backup my.backup")
 
 
 def test_a_recording_a_seeded_run_and_a_listing_leave_the_state_alone(cli, standin):
@@ -427,7 +475,7 @@ def test_a_file_that_is_damaged_while_it_runs_is_written_anew(caplog):
     rig.tap().wait(3)
     SPARE.unlink()
     assert len(earlier(wall())) == 1
-    assert "The saved wall is damaged" in caplog.text
+    assert "wall.db is damaged" in caplog.text
 
 
 def test_a_file_that_is_deleted_while_it_runs_is_written_anew_whole():
@@ -471,7 +519,7 @@ def test_a_damaged_board_or_entry_costs_only_itself_and_is_named(cli, table, has
     assert board(after) == board(rig)
     assert set(earlier(after)) == ({spoilt, sound} if has_a_spare else {sound})
     assert set(others) <= set(after.wall.snapshot().guide)
-    assert (f"{spoilt.id} is damaged" in cli("boards")) != has_a_spare
+    assert "is damaged" not in cli("boards") + cli("sightings")
 
 
 def test_any_damage_to_the_file_loses_no_board_that_the_spare_has():
@@ -499,108 +547,3 @@ def test_a_date_from_a_clock_that_was_not_set_gives_way_to_a_true_one():
 
 def test_the_guide_counts_only_under_lifes_rule():
     assert not wall(pattern="block", rule="highlife").wait(60).wall.snapshot().guide
-
-
-# ---- Backups ----
-
-
-def test_a_backup_moves_the_whole_wall_to_a_new_card(cli, config):
-    config('# old: hunter1\nmqtt_user = "me"\nmqtt_password = "hunter2"\nstamps = ["mine"]')
-    Path("config/patterns").mkdir()
-    Path("config/patterns/mine.rle").write_text("3o!")
-    Path("config/patterns/a\xa0b.rle").write_text("3o!")
-    old = wall().wait(60).send(Reseed(), Change({"rule": "highlife", "brightness": 9})).stop()
-    Path("state/token").write_text("hunter3" * 4)
-    assert "3 boards" in cli("backup my.backup")
-    assert b"hunter" not in Path("my.backup").read_bytes()
-
-    shutil.rmtree("state")
-    shutil.rmtree("config")
-    assert "patterns/mine.rle" in cli("restore my.backup")
-    assert Path("config/patterns/a\xa0b.rle").exists()
-    new = wall().wait(1)
-    assert (new["stamps"], new["brightness"], new["rule"]) == (("mine",), 9, "highlife")
-    assert board(new) == board(old)
-    assert [b.world.layers for b in earlier(new)] == [b.world.layers for b in earlier(old)]
-    assert new.wall.snapshot().guide == old.wall.snapshot().guide
-
-
-def test_a_backup_takes_along_the_files_that_the_config_names_wherever_they_lie(cli, config):
-    config('patterns_folder = "art"\nstamp = "row"\npattern = "a/x.rle"\nstamps = ["../x.rle"]')
-    for name, cells in {"config/art/row.rle": 7, "config/a/x.rle": 2, "x.rle": 5}.items():
-        Path(name).parent.mkdir(exist_ok=True)
-        Path(name).write_text(f"{cells}o!")
-    cli("backup my.backup")
-    assert "config-restored" not in cli("restore my.backup")
-    shutil.rmtree("config")
-    Path("x.rle").unlink()
-    cli("restore my.backup")
-    assert wall().board.population == 2
-    assert wall().tap().board.population == 2 + 7
-    assert wall(stamp="random").tap().board.population == 2 + 5
-
-
-def test_a_backup_replaces_only_a_backup(cli):
-    Path("notes.txt").write_text("precious")
-    assert "is no backup" in cli("backup notes.txt", status=2)
-    assert Path("notes.txt").read_text() == "precious"
-    assert cli("backup my.backup") == cli("backup my.backup")
-    assert "pi-life restore" in cli("patterns my.backup", status=2)
-
-
-@pytest.mark.parametrize("running", [True, False])
-def test_a_restore_loses_nothing_and_can_be_undone_or_repeated(cli, config, running):
-    config("brightness = 9")
-    backed_up = board(wall().wait(30).stop())
-    cli("backup my.backup")
-    config("brightness = 8")
-    rig = wall().wait(30).send(Change({"paused": True})).wait(2)
-    own = board(rig)
-    if not running:
-        rig.stop()
-    assert "config-restored-1.toml" in cli("restore my.backup")
-    assert "Wrote" not in cli("restore my.backup")
-    rig = (rig if running else wall()).wait(2)
-    assert (board(rig), len(earlier(rig)), rig["brightness"]) == (backed_up, 1, 8)
-    assert board(rig.send(Undo())) == own
-
-
-def test_a_restore_may_take_the_list_past_its_limit(cli, monkeypatch):
-    monkeypatch.setattr("pi_life.wall.history.MOST_BOARDS", 25)
-    wall(size="9x9").send(*[Reseed()] * 30).stop()
-    cli("backup my.backup")
-    shutil.rmtree("state")
-    wall(size="9x9").send(*[Reseed()] * 30).stop()
-    cli("restore my.backup")
-    assert len(earlier(wall(size="9x9").wait(2).send(Reseed()))) == 49
-
-
-def test_a_running_wall_takes_back_from_a_backup_what_it_had_dropped(cli, monkeypatch):
-    monkeypatch.setattr("pi_life.wall.history.MOST_BOARDS", 25)
-    rig = wall(size="9x9").send(Change({"paused": True}), Reseed()).wait(2)
-    backed_up, its_id = board(rig), rig.wall.snapshot().history.hanging.id
-    cli("backup my.backup")
-    for _ in range(30):
-        rig.send(Reseed()).wait(5)
-    assert its_id not in [one.id for one in earlier(rig)]
-    cli("restore my.backup")
-    assert board(rig.wait(2)) == backed_up
-
-
-@pytest.mark.parametrize("content", [b"", b"hello" * 100, None])
-def test_what_is_no_backup_is_refused(cli, content):
-    if content is not None:
-        Path("x").write_bytes(content)
-    assert "Error: x" in cli("restore x", status=2)
-    assert not Path("state").exists()
-
-
-def test_a_backup_with_more_than_tables_in_it_is_refused(cli):
-    wall().stop()
-    cli("backup my.backup")
-    sql("CREATE VIEW extra AS SELECT 1", path="my.backup")
-    assert "is not from 'pi-life backup'" in " ".join(cli("restore my.backup", status=2).split())
-
-
-def test_a_backup_cannot_replace_the_wall(cli, months_old):
-    assert "elsewhere" in cli(f"backup {FILE}", status=2)

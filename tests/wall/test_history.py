@@ -5,7 +5,6 @@ from pi_life import evolve
 from pi_life.patterns.classics import CLASSICS, KINDS
 from pi_life.wall import history
 from pi_life.wall.commands import (
-    Adopt,
     Change,
     Load,
     Reseed,
@@ -137,13 +136,6 @@ def test_new_room_is_seeded_only_where_the_board_is_to_fill_a_window(fit):
     before, after = rig.board.cells, rig.send(Resize((64, 64))).board.cells
     assert np.array_equal(after[:32], before)
     assert after[32:].any() == fit
-
-
-def test_boards_from_another_run_join_the_list():
-    theirs = earlier(Rig(seed=2, paused=True).send(Reseed()))
-    rig = Rig(paused=True).send(Reseed())
-    own = earlier(rig)
-    assert earlier(rig.send(Adopt(theirs, {}, ()))) == (*theirs, *own)
 
 
 def test_another_spelling_of_the_rule_is_no_change():

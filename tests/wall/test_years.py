@@ -1,6 +1,7 @@
 """Whatever people and clocks do, in any order, the wall keeps its promises."""
 
 import os
+import re
 import tempfile
 from collections import Counter
 from pathlib import Path
@@ -13,6 +14,7 @@ from hypothesis.stateful import (
     RuleBasedStateMachine,
     initialize,
     invariant,
+    precondition,
     rule,
     run_state_machine_as_test,
 )
@@ -59,7 +61,7 @@ class Years(RuleBasedStateMachine):
         self.config = Path(self.folder.name, "config.toml")
         self.config.write_text(SIZE)
         self.start = lambda **flags: Rig(remember=True, **flags)
-        self.hung_a_day = set()
+        self.hung_a_day, self.backups = set(), []
         self.rig = self.start()
         self.rig.age(age)
 
@@ -126,6 +128,40 @@ class Years(RuleBasedStateMachine):
         self.rig.stop()
         self.config.write_text(SIZE + line)
         self.rig = self.start()
+
+    @rule(command=st.sampled_from([Reseed(), Change({"brightness": 3, "rule": "maze"})]))
+    def run_a_second_wall(self, command):
+        def files():
+            return {path: path.read_bytes() for path in Path(self.folder.name).glob("*.db")}
+
+        before = files()
+        self.start(beside=True).send(command).wait(3).stop()
+        assert files() == before
+
+    @rule()
+    def back_up(self):
+        self.restart(lambda: self.cli(["backup", f"{self.folder.name}-{len(self.backups)}"]))
+        self.backups.append((self.facts(), set(self.hung_a_day)))
+
+    @precondition(lambda self: self.backups)
+    @rule(number=st.integers(0, 9), is_undone=st.booleans())
+    def restore(self, number, is_undone):
+        self.restart(lambda: None)
+        number, wanted = number % len(self.backups), (self.facts(), self.hung_a_day)
+        self.rig.stop()
+        said = self.cli(["restore", f"{self.folder.name}-{number}"])
+        if is_undone:
+            self.cli(["restore", re.search(r"restore (\S+)", said)[1]])
+        else:
+            wanted = self.backups[number]
+        self.rig, self.hung_a_day = self.start(), set(wanted[1])
+        assert self.facts() == wanted[0]
+
+    def facts(self):
+        rig, wall = self.rig, self.rig.wall.snapshot()
+        counts = {apgcode: entry.count for apgcode, entry in wall.guide.items()}
+        ids = [wall.history.hanging.id, *(board.id for board in wall.history.earlier)]
+        return rig.settings, rig.board.generation, seen_layers(rig.board), ids, counts, wall.diary
 
     @rule()
     def cut_the_power(self):
@@ -194,7 +230,8 @@ def slow_machine(monkeypatch):
     monkeypatch.setattr(Wall, "background_work", background_work)
 
 
-def test_years(monkeypatch, slow_machine):
+def test_years(monkeypatch, slow_machine, cli):
+    monkeypatch.setattr(Years, "cli", staticmethod(cli), raising=False)
     monkeypatch.setattr(history, "MOST_BOARDS", 8)  # so that it is reached
     monkeypatch.setattr(history, "LATEST_KEPT", 2)
     # Shrinking a failure would take many minutes.

@@ -48,7 +48,7 @@ class DeadMatrixError(DeviceError):
     def __init__(self, matrix: object) -> None:
         super().__init__(
             "The panel driver did not start; its own reason is on the line above. Run with sudo, "
-            "check the led_ settings against your panel, and try 'pi-life doctor'."
+            "check the led_ settings against your panel, and try 'sudo pi-life doctor'."
         )
         self.matrix = matrix
 

@@ -28,6 +28,7 @@ function show() {
   const { text, action, tone } = (wall.connection === "lost" ? LOST : latest) ?? { text: hint(), tone: "hint" };
   setText($("note"), text);
   $("note").className = tone;
+  setText($("not-saved"), wall.state?.not_saved ?? "");
   const hidden = !action?.applies();
   if (hidden && document.activeElement === $("notice-action")) $("note").focus();
   setText($("notice-action"), action?.label ?? "");
