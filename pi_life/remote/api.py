@@ -4,6 +4,7 @@ import asyncio
 import base64
 import io
 import re
+import socket
 import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -48,6 +49,7 @@ Result = TypeVar("Result")
 MOST_VIEWERS = 32
 _HEARTBEAT_SECONDS = 5.0
 _STALL_SECONDS = 30
+_SEND_BUFFER_BYTES = 32 * 1024  # all that a stalled viewer can hold
 _TOKEN_SECONDS = 1.0  # how long an open stream may outlive its token
 
 
@@ -235,6 +237,8 @@ class Stream:
             return refusal(HTTPStatus.SERVICE_UNAVAILABLE, cause)
         response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
         response.force_close()
+        if own_socket := request.get_extra_info("socket"):
+            own_socket.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER_BYTES)
         self._link.viewers += 1
         try:
             await response.prepare(request)

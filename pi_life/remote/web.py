@@ -5,7 +5,6 @@ import contextlib
 import json
 import logging
 import shlex
-import socket
 from functools import partial
 from http import HTTPStatus
 from importlib.resources import files
@@ -32,7 +31,6 @@ _MOST_HEADERS = 100
 _MOST_PAIRING_BYTES = 200
 _REQUEST_SECONDS = 10
 _LINGER_SECONDS = 1  # closing on a body that is still coming would take our answer down with it
-_SEND_BUFFER_BYTES = 32 * 1024  # all that a stalled viewer can hold
 _RETRY_SECONDS = 5
 
 _HOW_TO_GET_IN = "Hold the wall's knob for five seconds, or ask its owner for the link."
@@ -207,8 +205,6 @@ class Connection(asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
-        own_socket = transport.get_extra_info("socket")
-        own_socket.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER_BYTES)
         idle = [other for other in self._connections.values() if not other.serves_the_owner]
         if idle and len(self._connections) >= MOST_CONNECTIONS:
             idle[0].hang_up()
