@@ -7,8 +7,7 @@ import numpy as np
 
 from pi_life import census, evolve
 
-DAY = 36_000
-THINNING_TICKS = 2000  # before a bloom. The cells alone do not tell when it began.
+DAY, HOUR, MOST_STAMP_CELLS = 36_000, 1500, 48
 LASTS_TICKS, ARISES_AFTER_TICKS, LEAST_BLOOM_TICKS = 25, 12, 750
 
 
@@ -16,8 +15,9 @@ class Day(NamedTuple):
     sightings: Counter  # by apgcode
     cut_by_an_edge: int
     blooms: list  # the ticks of each
+    openings: list  # the board as it is 60 ticks into each
+    longest_without_a_bloom: int
     lively: float
-    lively_outside_thinning: float
     longest_still: int
     stamps: int
     wipes: int
@@ -33,11 +33,16 @@ def activity(day):
     return np.minimum(*((day[30:] ^ day[30 - back : -back]).sum(axis=(1, 2)) for back in (2, 30)))
 
 
-def images(boards, edges):
-    for shifts in np.ndindex(2, 2) if edges == "wrap" else [(0, 0)]:
-        yield np.roll(boards[..., ::-1], shifts[1], -1)
-        yield np.roll(boards[..., ::-1, :], shifts[0], -2)
-        yield np.roll(boards[..., ::-1, ::-1], shifts, (-2, -1))
+def flips(boards, edges):
+    for shift in (0, 1) if edges == "wrap" else (0,):
+        yield np.roll(boards[..., ::-1], shift, -1)
+
+
+def images(cells, edges):
+    for way in [cells, cells.T] if cells.shape[0] == cells.shape[1] else [cells]:
+        for across in (way, *flips(way, edges)):
+            yield across
+            yield from (down.T for down in flips(across.T, edges))
 
 
 def counted(day, edges):
@@ -48,23 +53,26 @@ def counted(day, edges):
         changed[at : at + 1000] = (shown ^ by_the_rules).sum(axis=(1, 2))
     population, moving = day.sum(axis=(1, 2)), activity(day)
     lively = np.concatenate([np.ones(30, bool), moving >= max(24, day[0].size / 100)])
-    mirrored = np.any([(day == image).all(axis=(1, 2)) for image in images(day, edges)], axis=0)
-    blooms = [
-        run for run in runs(mirrored & (population > 0)) if run[1] - run[0] >= LEAST_BLOOM_TICKS
+    mirrored = np.any([(day == image).all(axis=(1, 2)) for image in flips(day, edges)], axis=0)
+    blooms = [  # the day's start or end may cut one short
+        (start, end)
+        for start, end in runs(mirrored & (population > 0))
+        if end - start >= (61 if start == 0 or end == len(day) else LEAST_BLOOM_TICKS)
     ]
-    thinning = np.zeros(len(day), bool)
-    for end in [*(start for start, _ in runs(mirrored)), len(day)]:  # the day may end in one
-        thinning[max(0, end - THINNING_TICKS) : end] = True
+    is_wild = np.ones(len(day), bool)
+    for start, end in blooms:
+        is_wild[start:end] = False
     seen = sightings(day, edges, np.flatnonzero(changed))
     return Day(
         sightings=Counter(apgcode for apgcode, _ in seen),
         cut_by_an_edge=sum(is_cut for _, is_cut in seen),
         blooms=[end - start for start, end in blooms],
+        openings=[day[start + 60].tobytes() for start, _ in blooms if start],
+        longest_without_a_bloom=max((end - start for start, end in runs(is_wild)), default=0),
         lively=lively.mean(),
-        lively_outside_thinning=lively[~thinning].mean(),
         longest_still=max((end - start for start, end in runs(moving == 0)), default=0),
-        stamps=int(((changed > 0) & (changed <= 25)).sum()),
-        wipes=int((changed > 25).sum()),
+        stamps=int(((changed > 0) & (changed <= MOST_STAMP_CELLS)).sum()),
+        wipes=int((changed > MOST_STAMP_CELLS).sum()),
     )
 
 

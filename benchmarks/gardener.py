@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from benchmarks.days import DAY, counted
+from benchmarks.days import DAY, HOUR, counted
 from benchmarks.tools import command, table
 
-SEEDS_OF_BOARD = {"64x32 wrap": 4, "64x64 wrap": 2, "64x32 dead": 2, "32x16 wrap": 1}
+SEEDS_OF_BOARD = {"64x32 wrap": 3, "64x64 wrap": 3, "64x32 dead": 1, "32x16 wrap": 1}
 SEEDS_OF_BOARD |= {"96x54 wrap": 1, "128x64 wrap": 1, "128x128 wrap": 1}
-HEAD = ["Blooms", "In bloom", "Sightings", "Kinds", "Lively", "Outside thinning", "Longest still"]
-HEAD += ["Stamps", "Wipes"]
+HEAD = ["Blooms", "In bloom", "Longest without, h", "Sightings", "Kinds", "Lively"]
+HEAD += ["Longest still", "Stamps", "Wipes"]
 
 
 def recorded(board, seed, options=""):
@@ -27,10 +27,10 @@ def figures(days):
     return (
         span(len(day.blooms) for day in days),
         span((sum(day.blooms) / DAY for day in days), "{:.0%}"),
+        f"{max(day.longest_without_a_bloom for day in days) / HOUR:.1f}",
         span(day.sightings.total() for day in days),
         span(len(day.sightings) for day in days),
         f"{min(day.lively for day in days):.1%}",
-        f"{min(day.lively_outside_thinning for day in days):.2%}",
         max(day.longest_still for day in days),
         span(day.stamps for day in days),
         max(day.wipes for day in days),

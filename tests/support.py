@@ -204,7 +204,7 @@ def interventions(day, **world):
     return [pair for pair in zip(by_the_rules, day[1:], strict=True) if (pair[0] != pair[1]).any()]
 
 
-def assert_is_a_small_stamp_in_empty_space(expected, shown, wraps, most_cells=24):
+def assert_is_a_small_stamp_in_empty_space(expected, shown, wraps, most_cells=48):
     stamp = shown ^ expected
     assert stamp.sum() <= most_cells
     assert not (block_sums(block_sums(stamp, wraps), wraps) & expected).any()

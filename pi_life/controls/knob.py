@@ -77,7 +77,7 @@ class Knob:
             case "pattern":
                 names, stamp = self._stamps.on_the_dial, settings.patterns.stamp
                 upcoming = self._stamps.upcoming(stamp, world.shape)
-                ghost = world.placed(upcoming, self._cursor.rest_for(upcoming, world, now))
+                ghost = world.touched_at(upcoming, self._cursor.rest_for(upcoming, world, now))
                 return Hint("pattern", _position(names, stamp), len(names) - 1, ghost=ghost)
             case "across" | "down":
                 return Hint(self._mode, cursor=self._cursor.at(world.shape))

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from pi_life.engine.packed import PackedStepper
 from pi_life.engine.rule import Edges, Rule, parse_rule
-from pi_life.engine.stack import Stack, boards_at_once
+from pi_life.engine.stack import Stack, boards_at_once, unfolded
 from pi_life.engine.strips import LEAST_HEIGHT, LEAST_WIDTH, StripStepper
 from pi_life.errors import InputError
 from pi_life.grid import Cells, Shape
@@ -58,4 +58,4 @@ def _stepper(shape: Shape, rule: Rule, edges: Edges, _thread: int) -> PackedStep
 
 @lru_cache(maxsize=2)
 def _stack(boards: int, shape: Shape, rule: Rule, edges: Edges, _thread: int) -> Stack:
-    return Stack(boards, shape, rule, edges)
+    return Stack(boards, *unfolded(shape), rule, edges)

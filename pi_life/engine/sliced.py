@@ -67,15 +67,12 @@ class SlicedPlane:
             [call(n, generation) for n in range(len(gates))] for generation in range(self._margin)
         ]
 
-    def side_margins(self) -> tuple[Bytes, Bytes]:
-        return self._columns(0), self._columns(self._row - self._margin)
-
     def joining_west_to_east(self) -> list[Call]:
-        west_margin, east_margin = self.side_margins()
-        west, east = self._columns(self._margin), self._columns(self._row - 2 * self._margin)
+        west_margin, east_margin = self.columns(0), self.columns(self._row - self._margin)
+        west, east = self.columns(self._margin), self.columns(self._row - 2 * self._margin)
         return [copying(east, west_margin), copying(west, east_margin)]
 
-    def _columns(self, first: int) -> Bytes:
+    def columns(self, first: int) -> Bytes:
         """A margin's width of them, with each row as one item, which is quicker to copy."""
         columns = self.grid[:, first : first + self._margin].reshape(len(self.grid), -1)
         return columns.view(f"V{columns.shape[1]}")[:, 0]

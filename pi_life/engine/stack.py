@@ -1,6 +1,7 @@
 """Many boards on a sliced plane, one in each bit: a few bytes a cell."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,11 +14,15 @@ from pi_life.engine.sliced import (
     sliced_apart,
     sliced_together,
 )
-from pi_life.grid import Cells, Shape
+from pi_life.grid import Cells, Numbers, Shape
 
 # The circuit works on six such planes, which leaves room in a Zero 2 W's 512 KB of cache.
 _PLANE_BYTES = 36 * 1024
 _MOST_CELL_BYTES = 64
+
+
+def unfolded(shape: Shape) -> "tuple[Fold, Fold]":
+    return Fold(np.arange(shape[0])), Fold(np.arange(shape[1]))
 
 
 def boards_at_once(shape: Shape) -> int:
@@ -26,19 +31,34 @@ def boards_at_once(shape: Shape) -> int:
     return SLICES_A_BYTE * min(max(cell_bytes, 1), _MOST_CELL_BYTES)
 
 
+class Fold(NamedTuple):
+    """How a board's rows, or its columns, map onto the first few, of which the rest are copies."""
+
+    sources: Numbers  # for each line of the board, the kept line that it equals
+
+    @property
+    def size(self) -> int:
+        return int(self.sources.max()) + 1
+
+    def beyond(self, edges: Edges) -> tuple[int | None, int | None]:
+        """Return the kept lines that lie just before and just after them all. None is dead."""
+        if edges == "wrap":
+            return int(self.sources[-1]), int(self.sources[self.size % len(self.sources)])
+        return None, int(self.sources[self.size]) if self.size < len(self.sources) else None
+
+
 class Stack:
     """Board n is bit n % 8 of `cells[row, column, n // 8]`. One thread at a time."""
 
-    def __init__(self, boards: int, shape: Shape, rule: Rule, edges: Edges) -> None:
+    def __init__(self, boards: int, rows: Fold, columns: Fold, rule: Rule, edges: Edges) -> None:
         cell_bytes = math.ceil(boards / SLICES_A_BYTE)
-        plane = SlicedPlane(shape, margin=1, cell_bytes=cell_bytes)
-        self.boards, self.cells, grid = SLICES_A_BYTE * cell_bytes, plane.cells, plane.grid
-        if edges == "wrap":
-            refill = [copying(grid[-2], grid[0]), copying(grid[1], grid[-1])]
-            refill += plane.joining_west_to_east()
-        else:
-            margins = grid[0], grid[-1], *plane.side_margins()
-            refill = [copying(np.zeros_like(margin), margin) for margin in margins]
+        plane = SlicedPlane((rows.size, columns.size), margin=1, cell_bytes=cell_bytes)
+        self.boards, self.cells, refill = SLICES_A_BYTE * cell_bytes, plane.cells, []
+        for fold, line_at in ((rows, plane.grid.__getitem__), (columns, plane.columns)):
+            for at, source in zip((0, fold.size + 1), fold.beyond(edges), strict=True):
+                margin = line_at(at)
+                line = np.zeros_like(margin) if source is None else line_at(source + 1)
+                refill.append(copying(line, margin))
         (generation,) = plane.generations(rule, masked=False)
         self._calls = refill + generation
 

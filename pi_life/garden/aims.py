@@ -1,166 +1,158 @@
-"""What makes one future better than another: to stay lively and show something, or to thin out."""
+"""What makes one future better than another: to stay lively and show something, or to thin out.
+
+Each aim scores futures twice: roughly, while thousands are tried at once, and then exactly.
+"""
 
 from collections.abc import Callable, Generator, Mapping
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from pi_life.garden.future import LEAST_LIVELY_CELLS, Future, Scout
+from pi_life.garden.future import Future, Scout
+from pi_life.garden.suspects import ROUND_TICKS
 from pi_life.garden.trials import Lanes, Outcome, Scores
 from pi_life.grid import Numbers
-from pi_life.life.plan import Forecast
-from pi_life.objects.sightings import ARISES_AFTER_TICKS, SIGHTING_TICKS, Sighting, without_twins
+from pi_life.life.plan import Cycle, Forecast
+from pi_life.objects.sightings import ARISES_AFTER_TICKS, SIGHTING_TICKS, Followed
 
-_LEAD_TICKS = 40  # from stamp to lull: time for a glider to fly ten cells
-_AFTERMATH_TICKS = 30  # past the lull, in which a rare thing may still settle
-_TICKS_TO_NOTICE = 45  # an oscillator, by its coming round again
-_REPEAT_TICKS = 90  # that a board may go round in circles
+LONGEST_LEG_TICKS = 1800
+LEAD_TICKS = 30  # from a stamp to the lull that it is to prevent
 
-# All worth is in ticks of liveliness.
+# A lively future is scored in ticks.
 _FIRST_OF_ITS_KIND_TICKS = 30_000
-_SIGHTING_TICKS_WORTH = 1000  # and up to twice that, for a kind that has been seen only once
-_LONG_SIGHTING_TICKS = 250  # one that lasts so long is worth half as much again
-_SHARE_IN_THE_DARK = _SHARE_CUT_BY_AN_EDGE = 0.3
-_TICKS_LOST_A_QUIET_TICK = 0.8
+_SIGHTING_WORTH_TICKS = 180  # and up to twice that, for a kind that has been seen only once
+_SHARE_IF_HARD_TO_SEE = 0.3  # at night, or cut in two by an edge
+_STAMP_COST_TICKS = 400
 
-# A sighting is paid for with a shorter future, and so with more stamps. These keep them seldom.
-TICKS_A_STAMP = {"wrap": 700, "dead": 450}  # dead edges swallow much of what is planted
-MOST_TICKS_IN_HAND = 3000
-_LEAST_EAGERNESS = 0.08
-
-# In thinning, worth is in cells.
-_LONGEST_THINNING_TICKS = 900
-_STILL_BELOW_CELLS = 7  # changing: a lone glider is no reason to go on
-_EMPTY_WORTH_CELLS = 12
-_CELLS_LOST_A_QUIET_TICK = 0.04
-_SLOW_EBB_TICKS, _SLOW_EBB_WORTH_CELLS = 400, 5  # so that it is seen to thin, and does not just end
-_THINNING_LEAD_TICKS, _LONGEST_EBB_TICKS, _BLANK_TICKS = 8, 30, 2
+# A thinning future is scored in cells.
+_CELLS_LOST_A_QUIET_TICK = 0.03
+_STILL_BELOW_CELLS = 7  # that change: a lone glider is no reason to go on
 
 
-class Verdict(NamedTuple):
-    worth: float
+class Brief(NamedTuple):
+    """What a search is told, besides the board."""
+
+    may_plant: bool
+    has_blooms: bool
+    notice_ticks: int  # the least time to think, and so the shortest leg
+    ticks_ahead: int  # of the wall
+    cost_a_tick: float
+    times_seen: Mapping[str, int]  # by apgcode
+    is_lit_at: Callable[[int], bool]
+
+
+class Judgement(NamedTuple):
+    score: float
     until: int  # when the next stamp should come
     sightings: tuple[Forecast, ...] = ()
 
 
-# When a stamp may come: before a lull, only once a person's own board has lulled, or not at all.
-Interference: TypeAlias = Literal["in good time", "at the lull", "never"]
-Judging: TypeAlias = Generator[int, None, Verdict]  # yields the cost of each slice
-_HAS_ENDED: dict[Interference, Callable[[Future], bool]] = {
-    "in good time": lambda future: future.has_lulled,
-    "at the lull": lambda future: future.patience_ticks < 0,
-    "never": lambda _future: False,
-}
+Judging: TypeAlias = Generator[int, None, Judgement]  # yields the cost of each slice
 
 
 class StayLively:
-    def __init__(
-        self,
-        start: Future,
-        longest_ticks: int,
-        ticks_in_hand: int,
-        times_seen: Mapping[str, int],
-        is_lit_at: Callable[[int], bool],
-        interference: Interference = "in good time",
-    ) -> None:
-        self._interference = interference
-        self.longest_ticks = longest_ticks
-        self.least_liveliness = 1.0
-        self.worth_of_kind: Callable[[str], float] | None = None
-        # On an empty board, the quickest way to something rare would open every bloom.
-        if start.world.is_life and start.population:
-            self.worth_of_kind = self._worth_of_kind
-        self._start, self._times_seen, self._is_lit_at = start, times_seen, is_lit_at
-        self._eagerness = min(max(1 + ticks_in_hand / MOST_TICKS_IN_HAND, _LEAST_EAGERNESS), 1)
-        self._has_one_on_the_way = False
+    """Prefers a long and lively future, and above all one with rare sightings in it."""
 
-    def scores(self, lanes: Lanes) -> Scores:
+    least_liveliness = 1.0
+
+    def __init__(self, start: Future, cycle: Cycle, brief: Brief) -> None:
+        self._start, self._brief = start, brief
+        self.longest_ticks = LONGEST_LEG_TICKS
+        if brief.has_blooms:  # so that the phase ends on time
+            ticks_left = max(cycle.ends_at - start.generation, 5 * ROUND_TICKS)
+            self.longest_ticks = min(LONGEST_LEG_TICKS, ticks_left)
+        # Ignore rarity on an empty board, or all blooms would open alike.
+        self.seeks_rare_things = start.world.is_life and start.population > 0
+
+    def rough_scores(self, lanes: Lanes) -> Scores:
         # Where no one stamp can make the board lively, the one that stirs it most is best.
         return np.minimum(lanes.ticks, self.longest_ticks) + lanes.liveliness
 
-    def judge(self, future: Future, outcome: Outcome | None) -> Judging:
-        """Without an `outcome`, nothing has been planted. That one must be judged first."""
-        start, scout = self._start.generation, Scout(future)
-        watches = future.world.is_life and (
-            outcome is None or outcome.has_rare_things or self._has_one_on_the_way
-        )
-        runner = scout if watches else future
-        interference = "in good time" if outcome else self._interference
-        yield from runner.run(start + self.longest_ticks, stop=_HAS_ENDED[interference])
-        end, quiet_ticks = future.generation, future.quiet_ticks - self._start.quiet_ticks
-        stir, until = future.changing_cells / future.lively_cells, end
-        if interference == "in good time" and future.has_lulled:
-            if future.repeats_from is not None:
-                end = min(end, max(start, future.repeats_from) + _REPEAT_TICKS)
-            until = end - _LEAD_TICKS
-            yield from runner.run(future.generation + _AFTERMATH_TICKS + _TICKS_TO_NOTICE)
-
-        sightings = [
-            one
-            for one in without_twins(scout.sightings)
-            if one.counts
-            and start - SIGHTING_TICKS <= one.first < end + _AFTERMATH_TICKS
-            and not (outcome and start <= one.first < start + ARISES_AFTER_TICKS)
-        ]
-        if outcome is None:
-            self._has_one_on_the_way = any(one.first < start + _LEAD_TICKS * 2 for one in sightings)
-        for one in sorted(sightings, key=lambda one: -one.first):
-            if until <= one.first < until + ARISES_AFTER_TICKS:  # the next stamp would spoil it
-                until = one.first - ARISES_AFTER_TICKS
-        worth = end - start + stir - _TICKS_LOST_A_QUIET_TICK * quiet_ticks
-        if outcome is None and until < start + _LEAD_TICKS:  # nothing is worth a lull
-            return Verdict(worth + LEAST_LIVELY_CELLS / future.lively_cells, until)
-        if outcome is None:  # a stamp is saved
-            worth += min(until - start, TICKS_A_STAMP[future.world.edges])
-        kinds = {one.track.found.apgcode: self._worth_of(one) for one in sightings}
-        sure = (one for one in sightings if one.first + SIGHTING_TICKS < until)
-        return Verdict(worth + sum(kinds.values()), until, tuple(map(_forecast_of, sure)))
-
-    def _worth_of_kind(self, apgcode: str) -> float:
-        times_seen = self._times_seen.get(apgcode)
+    def worth_of_kind(self, apgcode: str) -> float:
+        times_seen = self._brief.times_seen.get(apgcode)
         if not times_seen:
             return _FIRST_OF_ITS_KIND_TICKS
-        return float(self._eagerness * _SIGHTING_TICKS_WORTH * (1 + 1 / times_seen**0.5))
+        return float(_SIGHTING_WORTH_TICKS * (1 + 1 / times_seen**0.5))
 
-    def _worth_of(self, sighting: Sighting) -> float:
-        worth = self._worth_of_kind(sighting.track.found.apgcode)
-        worth *= 1 + min((sighting.last - sighting.first) / _LONG_SIGHTING_TICKS, 1) / 2
-        if not self._is_lit_at(sighting.first):
-            worth *= _SHARE_IN_THE_DARK
-        if sighting.track.is_cut_by_an_edge(sighting.first):
-            worth *= _SHARE_CUT_BY_AN_EDGE
+    def judge(self, future: Future, outcome: Outcome | None) -> Judging:
+        """Follow a future to its lull, and score it. With no `outcome`, nothing was planted."""
+        start, scout = self._start.generation, Scout(future)
+        runner = scout if future.world.is_life else future
+        yield from runner.run(start + self.longest_ticks, stop=lambda one: one.has_lulled)
+        end = future.generation
+        if future.repeats_from is not None:  # a few rounds of that are enough to see
+            end = min(end, future.repeats_from + 3 * ROUND_TICKS)
+        until = end - LEAD_TICKS if future.has_lulled else end
+        quiet_ticks = future.quiet_ticks - self._start.quiet_ticks
+        score = end - start - quiet_ticks + future.changing_cells / future.lively_cells
+        if outcome is None and until < start + LEAD_TICKS:  # nothing is worth a lull
+            return Judgement(score, until)
+        if outcome is None:  # a stamp is saved
+            score += min(until - start, _STAMP_COST_TICKS)
+
+        # A rare thing is often the last to form. The next stamp must then leave it room.
+        yield from runner.run(future.generation + 2 * ROUND_TICKS)
+        sightings = _not_yet_counted(scout, start)
+        for one in reversed(sightings):
+            if until <= one.first < until + ARISES_AFTER_TICKS:  # it would count as planted
+                until = one.first - ARISES_AFTER_TICKS
+        score += sum({one.apgcode: self._worth_of(one) for one in sightings}.values())
+        return Judgement(score, until, _forecasts(sightings, until))
+
+    def _worth_of(self, sighting: Followed) -> float:
+        worth, first = self.worth_of_kind(sighting.apgcode), sighting.first
+        if not self._brief.is_lit_at(first) or sighting.track.is_cut_by_an_edge(first):
+            return _SHARE_IF_HARD_TO_SEE * worth
         return worth
 
 
 class ThinOut:
-    longest_ticks: int = _LONGEST_THINNING_TICKS
-    worth_of_kind: Callable[[str], float] | None = None
+    """Prefers the future that leaves the fewest cells, and is seldom quiet on the way."""
 
-    def __init__(self, start: Future) -> None:
+    longest_ticks = LONGEST_LEG_TICKS // 2
+    seeks_rare_things = False
+
+    def __init__(self, start: Future, _cycle: Cycle, _brief: Brief) -> None:
         self._start, self.least_liveliness = start, _STILL_BELOW_CELLS / start.lively_cells
 
-    def scores(self, lanes: Lanes) -> Scores:
-        return _worth_of_thinning(lanes.populations(), lanes.ticks, lanes.quiet_ticks)
+    def rough_scores(self, lanes: Lanes) -> Scores:
+        return _thinning_score(lanes.populations(), lanes.quiet_ticks)
+
+    def worth_of_kind(self, _apgcode: str) -> float:
+        return 0
 
     def judge(self, future: Future, outcome: Outcome | None) -> Judging:
-        start = self._start.generation
-        ticks = outcome.ticks if outcome else self.longest_ticks
-        yield from future.run(start + ticks, stop=lambda one: one.changing_cells == 0)
-        end, left = future.generation, future.population
-        # The next stamp comes while the board still moves. The last is followed by a short blank.
-        until = min(end, max(future.lively_at, start) + _LONGEST_EBB_TICKS) - _THINNING_LEAD_TICKS
-        if not left:
-            until = end + _BLANK_TICKS
+        """Follow a future until it is still. The next stamp comes sooner, unless it is empty."""
+        ticks = outcome.ticks if outcome else 2 * ROUND_TICKS
+        yield from future.run(future.generation + ticks, stop=lambda one: not one.changing_cells)
+        until = future.generation
+        if future.population:
+            until = min(until, future.lively_at) - LEAD_TICKS // 2
         quiet_ticks = future.quiet_ticks - self._start.quiet_ticks
-        return Verdict(float(_worth_of_thinning(left, end - start, quiet_ticks)), until)
+        return Judgement(float(_thinning_score(future.population, quiet_ticks)), until)
 
 
-def _worth_of_thinning(left: Numbers | int, ticks: Numbers | int, quiet: Numbers | int) -> Scores:
-    slowness = np.minimum((ticks - quiet) / _SLOW_EBB_TICKS, 1)
-    worth = np.where(left, -left, _EMPTY_WORTH_CELLS) + _SLOW_EBB_WORTH_CELLS * slowness
-    return np.asarray(worth - _CELLS_LOST_A_QUIET_TICK * quiet)
+def forecast_alone(future: Future, ticks: int, stops_if_quiet: bool) -> Judging:
+    """Follow a future that is not to be stamped on, only to tell what arises in it."""
+    scout, start = Scout(future), future.generation
+    runner = scout if future.world.is_life else future
+    yield from runner.run(start + ticks, stop=lambda one: stops_if_quiet and one.is_quiet)
+    until = future.generation
+    return Judgement(0, until, _forecasts(_not_yet_counted(scout, start), until))
 
 
-def _forecast_of(sighting: Sighting) -> Forecast:
-    track, first = sighting.track, sighting.first
-    return Forecast(track.found.apgcode, first, track.box_at(first))
+def _not_yet_counted(scout: Scout, generation: int) -> list[Followed]:
+    return [one for one in scout.follower.sightings() if one.first + SIGHTING_TICKS >= generation]
+
+
+def _thinning_score(cells_left: Numbers | int, quiet_ticks: Numbers | int) -> Scores:
+    return np.asarray(-cells_left - _CELLS_LOST_A_QUIET_TICK * quiet_ticks)
+
+
+def _forecasts(sightings: list[Followed], until: int) -> tuple[Forecast, ...]:
+    """Return the sightings that are sure, since they count before the next stamp can come."""
+    return tuple(
+        Forecast(one.apgcode, one.first, one.track.box_at(one.first))
+        for one in sightings
+        if one.first + SIGHTING_TICKS < until
+    )

@@ -4,14 +4,14 @@ import numpy as np
 from msgspec.structs import replace
 
 from pi_life.life.plan import Cycle
-from pi_life.life.symmetry import symmetries, symmetry_of
+from pi_life.life.symmetry import Symmetry, symmetries, symmetry_of
 from pi_life.life.world import World
 
-HOUR_TICKS = 1500
-_FIRST_WILD_TICKS = (2500, 4500)
-_CYCLE_TICKS = (8500, 10_300)  # from one thinning to the next
-_BLOOM_TICKS = (2450, 2850)
-_LEAST_WILD_TICKS = 2000  # where thinning is slow, as on a large board
+# The shortest and the longest, on a board of up to _USUAL_CELLS. They grow with a larger board.
+WILD_TICKS = (2300, 2600)
+BLOOM_TICKS = (3100, 3600)
+_USUAL_CELLS = 64 * 64
+CALM_TICKS = 1500  # after a touch, before any thinning: an hour at the usual speed
 _LEAST_SIDE_CELLS, _MOST_CELLS = 16, 128 * 128
 
 
@@ -21,39 +21,52 @@ def can_bloom(world: World) -> bool:
 
 
 def first_cycle(world: World, is_loaded: bool, rng: np.random.Generator) -> Cycle:
-    """For a board with no plan. One that was seeded in symmetry is a bloom."""
+    """Return the cycle for a board with no plan. One that was seeded in symmetry is in bloom."""
     generation, symmetry = world.board.generation, symmetry_of(world.board.cells, world.wraps)
-    wild = Cycle("wild", generation + _between(_FIRST_WILD_TICKS, rng), is_left_alone=is_loaded)
-    if symmetry is None or is_loaded:
-        return wild
-    until = generation + _between(_BLOOM_TICKS, rng)
-    return Cycle("bloom", generation + _between(_CYCLE_TICKS, rng), until, symmetry)
+    if symmetry and not is_loaded:
+        return Cycle("bloom", 0, generation + _ticks(BLOOM_TICKS, world, rng), symmetry)
+    return Cycle("wild", generation + _ticks(WILD_TICKS, world, rng), is_left_alone=is_loaded)
 
 
-def after_a_touch(cycle: Cycle, calm_until: int) -> Cycle:
-    thins_at = calm_until if cycle.phase == "thinning" else max(cycle.thins_at, calm_until)
+def after_a_stamp(cycle: Cycle, world: World) -> Cycle:
+    """Return the cycle once a person has stamped. A bloom goes on if it is still mirrored."""
+    if cycle.mirror and cycle.mirror.holds_for(world.board.cells):
+        return cycle
+    calm_until = world.board.generation + CALM_TICKS
+    thins_at = max(cycle.thins_at, calm_until) if cycle.phase == "wild" else calm_until
     return replace(cycle, phase="wild", thins_at=thins_at)
 
 
 def next_cycle(
-    cycle: Cycle, generation: int, is_empty: bool, wraps: bool, rng: np.random.Generator
+    cycle: Cycle, world: World, generation: int, is_empty: bool, rng: np.random.Generator
 ) -> Cycle:
-    """For the stamp that is to come at this generation."""
-    if cycle.phase == "wild" and generation >= cycle.thins_at and not cycle.is_left_alone:
-        cycle = replace(cycle, phase="thinning", thins_at=generation + _between(_CYCLE_TICKS, rng))
+    """Return the cycle for a stamp at this generation. `world` gives the shape and the edges."""
     if cycle.phase == "thinning" and is_empty:
-        last_kind = cycle.symmetry.kind if cycle.symmetry else None
-        others = [symmetry for symmetry in symmetries(wraps) if symmetry.kind != last_kind]
-        until = generation + _between(_BLOOM_TICKS, rng)
-        return replace(
-            cycle, phase="bloom", blooms_until=until, symmetry=others[rng.integers(len(others))]
-        )
-    has_stalled = cycle.phase == "thinning" and generation >= cycle.thins_at
-    if has_stalled or (cycle.phase == "bloom" and generation >= cycle.blooms_until):
-        thins_at = max(cycle.thins_at, generation + _LEAST_WILD_TICKS)
-        return replace(cycle, phase="wild", thins_at=thins_at)
-    return cycle
+        until = generation + _ticks(BLOOM_TICKS, world, rng)
+        symmetry = _next_symmetry(cycle.symmetry, world, rng)
+        return replace(cycle, phase="bloom", blooms_until=until, symmetry=symmetry)
+    # An end that is further off than any phase lasts was saved by 0.3.0, and is not waited for.
+    if 0 < cycle.ends_at - generation <= max(CALM_TICKS, _scaled(max(BLOOM_TICKS), world)):
+        return cycle
+    if cycle.phase == "wild":  # a thinning that has not emptied the board by then is given up
+        gives_up_at = generation + _scaled(max(BLOOM_TICKS), world)
+        return replace(cycle, phase="thinning", thins_at=gives_up_at)
+    return replace(cycle, phase="wild", thins_at=generation + _ticks(WILD_TICKS, world, rng))
 
 
-def _between(ticks: tuple[int, int], rng: np.random.Generator) -> int:
-    return int(rng.integers(*ticks))
+def _next_symmetry(last: Symmetry | None, world: World, rng: np.random.Generator) -> Symmetry:
+    """Pick the strongest kind for every other bloom, since it looks best and is the richest."""
+    every = symmetries(world.shape, world.wraps)
+    choices = [one for one in every if one.kind == every[0].kind]
+    if last in choices:
+        choices = [one for one in every if one not in choices]
+    return choices[rng.integers(len(choices))]
+
+
+def _ticks(between: tuple[int, int], world: World, rng: np.random.Generator) -> int:
+    return _scaled(int(rng.integers(*between)), world)
+
+
+def _scaled(ticks: int, world: World) -> int:
+    """Make a time longer for a large board, which takes longer to thin."""
+    return max(ticks, ticks * world.board.cells.size // _USUAL_CELLS)

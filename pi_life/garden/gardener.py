@@ -1,6 +1,5 @@
 """Follows the timeline, keeps a plan some hours ahead of the wall, and says when to act on it."""
 
-import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Literal
@@ -8,9 +7,10 @@ from typing import Literal
 import numpy as np
 from msgspec.structs import replace
 
-from pi_life.garden.cycle import HOUR_TICKS, after_a_touch, can_bloom, first_cycle
+from pi_life.garden.aims import LEAD_TICKS, Brief
+from pi_life.garden.cycle import after_a_stamp, can_bloom, first_cycle
 from pi_life.garden.future import Future, cells_of
-from pi_life.garden.planner import Brief, Search
+from pi_life.garden.planner import Search
 from pi_life.garden.stamps import Plantings
 from pi_life.grid import Cells
 from pi_life.life.plan import Cycle, Leg, Plan
@@ -28,10 +28,8 @@ _MOST_TICKS_AHEAD = 8000
 _HOPELESS_TICKS = 45  # of quiet, before the wall may be seeded anew
 
 # Work is counted in generations, not seconds, so that a recording is the same on any machine.
-_CELLS_A_TICK = 6_000_000
-_LEAST_GENERATIONS_A_TICK, _MOST_GENERATIONS_A_TICK = 200, 5000
-_EFFORT_WITH_NOTHING_RARE_TO_FIND = 0.15
-_URGENT_WITHIN_TICKS, _URGENT_EFFORT, _LEAST_URGENT_GENERATIONS_A_TICK = 300, 4, 4000
+_CELLS_A_TICK = 6_500_000
+_URGENT_GENERATIONS_A_TICK = 12_000  # on a board of any size, since it must not stand still
 
 
 class Gardener:
@@ -46,10 +44,10 @@ class Gardener:
         is_loaded: bool,
         rng: np.random.Generator,
     ) -> None:
-        """Unless it tends the board it only forecasts, and with no `guide` no one will ask."""
+        """While it is turned off it only forecasts. With `guide=None`, it makes no forecasts."""
         self._timeline, self._settings, self._is_lit_at = timeline, settings, is_lit_at
         self._rng, self._forecasts = rng, guide is not None
-        # From here on it keeps its own count, so that no census of the watcher's changes a cell.
+        # It counts on from the guide, so that the timing of a census cannot alter a seeded run.
         self._times_seen = Counter({code: entry.count for code, entry in (guide or {}).items()})
         self._start_on_a_board(is_loaded)
 
@@ -68,14 +66,13 @@ class Gardener:
         self._allowance = self._allowance_a_tick()
 
     def _search_on(self, future: Future) -> None:
-        """For the leg after the last, from a `future` that is on the plan's way."""
+        """Start the search for the next leg, from a `future` that is on the plan's way."""
         legs, ticks_ahead, now = self._plan.legs, self._ticks_ahead, self._present.generation
         planned = Counter(
             one.apgcode for leg in legs for one in leg.sightings if one.first + SIGHTING_TICKS > now
         )
         brief = Brief(
-            is_tended=self._plan.is_tended,
-            may_plant=self._plants and ticks_ahead > 0,
+            may_plant=self._plants,
             has_blooms=self._plan.has_blooms,
             notice_ticks=self._notice_ticks,
             ticks_ahead=ticks_ahead,
@@ -101,8 +98,11 @@ class Gardener:
             self._settle(soonest=self._present.generation + 1)
 
     def heed_the_settings(self) -> None:
-        if (self._plan.is_tended, self._plan.has_blooms) != self._wishes():
-            self._plan_anew(self._leg.cycle)
+        is_tended, has_blooms = self._wishes()
+        if (is_tended, has_blooms) != (self._plan.is_tended, self._plan.has_blooms):
+            cycle = self._leg.cycle
+            goes_on = has_blooms or (cycle.mirror and not is_tended)  # nothing breaks that mirror
+            self._plan_anew(cycle if goes_on else replace(cycle, phase="wild"))
 
     def follow(self, event: Event) -> None:
         board = event.after.board
@@ -118,10 +118,8 @@ class Gardener:
                     self._plan_anew(self._leg.cycle)
             case Cause.STAMP:
                 self._present.add(board.cells)
-                hour_ticks = max(HOUR_TICKS, math.ceil(3600 / self._settings().life.tick))
-                assert event.before.plan
-                cycle = event.before.plan.leg_at(board.generation).cycle
-                self._plan_anew(after_a_touch(cycle, board.generation + hour_ticks))
+                assert event.before.cycle
+                self._plan_anew(after_a_stamp(event.before.cycle, event.after))
                 self._allowance = self._allowance_a_tick()
             case cause:
                 self._start_on_a_board(is_loaded=cause in (Cause.LOAD, Cause.SHOW))
@@ -133,7 +131,7 @@ class Gardener:
         if self._is_hopeless():
             return "reseed"
         best = self._search.best
-        if self._ticks_ahead == 0 and best and (best.stamp or self._search.has_had_a_fair_try):
+        if self._ticks_ahead == 0 and best and (best.stamp or self._search.has_tried_stamps):
             self._settle(soonest=self._present.generation)  # the time is up
         leg, generation = self._leg, self._present.generation
         if leg.start == generation and leg.stamp:
@@ -167,9 +165,7 @@ class Gardener:
 
     def _plan_anew(self, cycle: Cycle) -> None:
         generation, (is_tended, has_blooms) = self._present.generation, self._wishes()
-        if not has_blooms:
-            cycle = replace(cycle, phase="wild")
-        self._timeline.note_plan(Plan((Leg(generation, generation, cycle),), is_tended, has_blooms))
+        self._timeline.note(plan=Plan((Leg(generation, generation, cycle),), is_tended, has_blooms))
         self._search_on(self._present)
 
     def _settle(self, soonest: int) -> None:
@@ -180,14 +176,13 @@ class Gardener:
             self._plan_anew(self._leg.cycle)
             return
         legs = (*(one for one in self._plan.legs if one.until > generation), leg)
-        self._timeline.note_plan(replace(self._plan, legs=legs))
+        self._timeline.note(plan=replace(self._plan, legs=legs))
         self._search_on(self._search.start)
 
     def _any_spark(self) -> Cells | None:
         """There was no time to try any, and liveliness comes first."""
-        world, leg = self._timeline.world, self._leg
-        symmetry = leg.cycle.symmetry if leg.cycle.phase == "bloom" else None
-        plantings = Plantings(world.board.cells, world.wraps, "spark", symmetry, self._rng)
+        world, mirror = self._timeline.world, self._leg.cycle.mirror
+        plantings = Plantings(world.board.cells, world.wraps, "spark", mirror, self._rng)
         if not plantings.ways:
             return None
         cells = np.zeros(world.shape, bool)
@@ -195,16 +190,12 @@ class Gardener:
         return cells
 
     def _usual_allowance(self) -> float:
-        world = self._timeline.world
-        generations = _CELLS_A_TICK / world.board.cells.size
-        generations = min(max(generations, _LEAST_GENERATIONS_A_TICK), _MOST_GENERATIONS_A_TICK)
-        return generations if world.is_life else _EFFORT_WITH_NOTHING_RARE_TO_FIND * generations
+        return _CELLS_A_TICK / self._timeline.world.board.cells.size
 
     def _allowance_a_tick(self) -> float:
-        if self._ticks_ahead > _URGENT_WITHIN_TICKS:
+        if self._ticks_ahead > LEAD_TICKS:
             return self._usual_allowance()
-        urgent = max(_URGENT_EFFORT * self._usual_allowance(), _LEAST_URGENT_GENERATIONS_A_TICK)
-        return urgent if self._ticks_ahead > 0 else _URGENT_EFFORT * urgent
+        return max(self._usual_allowance(), _URGENT_GENERATIONS_A_TICK)
 
     def _note_the_tick(self) -> None:
         board, (least, most) = self._timeline.world.board, self._care.healthy_share

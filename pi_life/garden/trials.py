@@ -2,6 +2,7 @@
 
 Each board of the stack is a *lane*. Most futures fizzle soon, so after each round the lanes that
 have gone quiet start again, with new plantings. All that is judged here is judged roughly.
+In a bloom, a lane holds only the half or the quarter of the board that the rest mirrors.
 """
 
 import heapq
@@ -13,17 +14,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pi_life.engine.rule import parse_rule
-from pi_life.engine.stack import Stack, boards_at_once
-from pi_life.garden.future import Future, rare_objects_on
+from pi_life.engine.stack import Stack, boards_at_once, unfolded
+from pi_life.garden.future import CELLS_A_SLICE, Future, rare_objects_on
 from pi_life.garden.stamps import Plantings
 from pi_life.garden.suspects import LOOKS_BACK_TICKS, PATCH_REACH_CELLS, ROUND_TICKS, suspects
 from pi_life.grid import Bytes, Cells, Numbers, block_sums
+from pi_life.objects.sightings import Track
 
-_SHARE_OF_CHANGE = 0.7  # a lane's measure comes out lower than the one that defines "lively"
-_FOLDS = 8
+_COST_OF_A_LANE = 0.17  # the share of its work that does not shrink with it
+_BANDS = 8
 _MOST_PROMISING = 12
-_CELL_BYTES_A_SLICE = 400_000
-_PATCH = np.arange(-PATCH_REACH_CELLS, PATCH_REACH_CELLS + 1)
 
 Scores = NDArray[np.float64]
 
@@ -40,45 +40,57 @@ class Lanes(NamedTuple):
 class Aim(Protocol):
     longest_ticks: int  # that a lane may run
     least_liveliness: float  # below which it ends
-    worth_of_kind: Callable[[str], float] | None  # None where nothing rare is sought
+    seeks_rare_things: bool
 
-    def scores(self, lanes: Lanes) -> Scores: ...
+    def rough_scores(self, lanes: Lanes) -> Scores: ...
+
+    def worth_of_kind(self, apgcode: str) -> float: ...
 
 
 class Outcome(NamedTuple):
     score: float
     planting: list[int]
     ticks: int
-    has_rare_things: bool
 
 
 class Trials:
     def __init__(self, start: Future, plantings: Plantings, aim: Aim) -> None:
-        world, self._lively_cells = start.world, _SHARE_OF_CHANGE * start.lively_cells
+        world, mirror = start.world, plantings.mirror
         self.finished = 0
         self.promising: list[Outcome] = []  # the best first
-        self._world, self._plantings, self._aim = world, plantings, aim
+        self._world, self._cells, self._plantings, self._aim = world, start.cells(), plantings, aim
+        self._rows, self._columns = mirror.folds(world.shape) if mirror else unfolded(world.shape)
+        height, width = part = self._rows.size, self._columns.size
+        share = height * width / self._cells.size
+        self._lively_cells = share * start.lively_cells
+        # For each cell of the board, the flat index of the cell that stands for it in a lane.
+        self._folded = width * self._rows.sources[:, np.newaxis] + self._columns.sources
         laws = parse_rule(world.rule), world.edges
-        self._stack = Stack(boards_at_once(world.shape), world.shape, *laws)
+        self._stack = Stack(boards_at_once(part), self._rows, self._columns, *laws)
         self._start = np.zeros_like(self._stack.cells)
-        self._start[start.cells()] = 0xFF
+        self._start[self._cells[:height, :width]] = 0xFF
         self._sought = np.full_like(self._start, 0xFF)
         lanes = self._stack.boards
+        self._cost_a_tick = round(lanes * (share + _COST_OF_A_LANE * (1 - share)))
         self._planted = plantings.take(lanes)
         self._ages, self._ended = np.zeros(lanes, np.intp), np.ones(lanes, bool)
         self._quiet_ticks = np.zeros(lanes, np.intp)
         self._bonuses, self._had_suspects = np.zeros(lanes), np.zeros((3, lanes), bool)
         self._apgcode_of_patch: dict[bytes, str] = {}
 
-    def pass_over(self, cells: Cells) -> None:
-        """Those of a rare thing that is there already."""
-        self._sought[block_sums(cells, self._world.wraps)] = 0
+    def take_the_best(self, count: int) -> list[Outcome]:
+        best, self.promising = self.promising[:count], self.promising[count:]
+        return best
 
     def rounds(self) -> Iterator[int]:
-        """Yields the cost of each slice of the work, without end."""
+        """Try plantings without end, and yield the cost of each slice of the work."""
+        watches, world = self._aim.seeks_rare_things, self._world
+        if watches:  # a rare thing that is there already earns nothing
+            for found in (yield from rare_objects_on(self._cells, world)):
+                near = block_sums(Track(found, 0, world).cells_of_a_period(), world.wraps)
+                self._sought[near[: self._rows.size, : self._columns.size]] = 0
         stack, now = self._stack, self._start.copy()
-        slice_ticks = max(1, _CELL_BYTES_A_SLICE // stack.cells.size)
-        watches = self._aim.worth_of_kind is not None
+        slice_ticks = max(1, CELLS_A_SLICE // stack.cells.size)
         looks = LOOKS_BACK_TICKS if watches else (ROUND_TICKS, 2, 0)
         while True:
             self._refill(now)
@@ -87,13 +99,13 @@ class Trials:
             for before, ago in itertools.pairwise(looks):
                 for left in range(before - ago, 0, -slice_ticks):
                     stack.advance(min(left, slice_ticks))
-                    yield min(left, slice_ticks) * stack.boards
+                    yield min(left, slice_ticks) * self._cost_a_tick
                 by_ticks_ago[ago] = stack.cells.copy()
             now = by_ticks_ago[0]
             self._ages += ROUND_TICKS
             if watches:
                 yield from self._note_suspects(by_ticks_ago)
-            self._end_lanes(now, now ^ by_ticks_ago[2], now ^ by_ticks_ago[ROUND_TICKS])
+            self._end_lanes(by_ticks_ago)
 
     def _refill(self, stack: Bytes) -> None:
         lanes = np.flatnonzero(self._ended)
@@ -102,7 +114,8 @@ class Trials:
         rows = stack.reshape(len(stack), -1)  # numpy is slow on many short rows of lanes
         free = np.tile(np.packbits(self._ended, bitorder="little"), stack.shape[1])
         rows ^= (rows ^ self._start.reshape(rows.shape)) & free
-        plantings = self._planted[lanes] = self._plantings.take(len(lanes))
+        self._planted[lanes] = self._plantings.take(len(lanes))
+        plantings = self._folded.take(self._planted[lanes])
         places = plantings * stack.shape[2] + lanes[:, np.newaxis] // 8
         bits = np.repeat(1 << lanes % 8, plantings.shape[1]).astype(np.uint8)
         np.bitwise_or.at(stack.reshape(-1), places.ravel(), bits)
@@ -111,16 +124,23 @@ class Trials:
         self._had_suspects[:, lanes] = True
 
     def _note_suspects(self, by_ticks_ago: dict[int, Bytes]) -> Iterator[int]:
-        assert self._aim.worth_of_kind
-        for had, stack in zip(self._had_suspects, suspects(by_ticks_ago), strict=True):
-            stack &= self._sought
+        # A thing that lies across a mirror needs its other half in order to be seen.
+        reach = PATCH_REACH_CELLS
+        rows, columns = (
+            fold.sources.take(np.arange(-reach, fold.size + reach), mode="wrap")
+            for fold in (self._rows, self._columns)
+        )
+        widened = {ago: one.take(rows, 0).take(columns, 1) for ago, one in by_ticks_ago.items()}
+        for had, marked in zip(self._had_suspects, suspects(widened), strict=True):
+            stack = marked[reach:-reach, reach:-reach] & self._sought
             has = _lanes_with_any(stack)
             for lane in np.flatnonzero(has & ~had).tolist():
-                board, marks = _lane_of(by_ticks_ago[0], lane), _lane_of(stack, lane)
+                marks = _lane_of(stack, lane)
                 row, column = divmod(int(marks.argmax()), marks.shape[1])
-                rows = board.take(row + _PATCH, axis=0, mode="wrap")
-                patch = rows.take(column + _PATCH, axis=1, mode="wrap").tobytes()
+                around = widened[0][row : row + 2 * reach + 1, column : column + 2 * reach + 1]
+                patch = _lane_of(around, lane).tobytes()
                 if patch not in self._apgcode_of_patch:
+                    board = _lane_of(by_ticks_ago[0], lane).take(self._folded)
                     yield from self._identify(board, (row, column), patch)
                 if apgcode := self._apgcode_of_patch.get(patch):
                     self._bonuses[lane] += self._aim.worth_of_kind(apgcode)
@@ -132,17 +152,21 @@ class Trials:
         for found in (yield from rare_objects_on(board, self._world, among)):
             self._apgcode_of_patch[patch] = found.apgcode
 
-    def _end_lanes(self, now: Bytes, beating: Bytes, new: Bytes) -> None:
-        aim, liveliness = self._aim, _counts(_folded(beating & new)) / self._lively_cells
+    def _end_lanes(self, by_ticks_ago: dict[int, Bytes]) -> None:
+        """End the lanes that have gone quiet or come round again, and keep the best of them."""
+        aim, now = self._aim, by_ticks_ago[0]
+        changing = (now ^ by_ticks_ago[2]) & (now ^ by_ticks_ago[ROUND_TICKS])
+        liveliness = _counts(_overlaid(changing)) / self._lively_cells
         is_spent = liveliness < aim.least_liveliness
-        if aim.worth_of_kind:  # a rare thing is often the last to form, and takes a round to show
-            was_lively = (self._ages > ROUND_TICKS) & (self._quiet_ticks == 0)
-            is_spent &= ~(was_lively & _lanes_with_any(beating & new))
+        if aim.seeks_rare_things:  # one is often the last to form, and takes a round to show
+            is_spent &= (self._ages == ROUND_TICKS) | (self._quiet_ticks > 0)
+        for ago in by_ticks_ago.keys() - {0}:
+            is_spent |= ~_lanes_with_any(now ^ by_ticks_ago[ago])
         self._quiet_ticks[liveliness < 1] += ROUND_TICKS
         self._ended = is_spent | (self._ages >= aim.longest_ticks)
         self.finished += int(np.count_nonzero(self._ended))
         lanes = Lanes(self._ages, self._quiet_ticks, liveliness, lambda: _counts(now))
-        scores = aim.scores(lanes) + self._bonuses
+        scores = aim.rough_scores(lanes) + self._bonuses
         to_beat = self.promising[-1].score if len(self.promising) == _MOST_PROMISING else -np.inf
         if best := np.flatnonzero(self._ended & (scores > to_beat)).tolist():
             self.promising = heapq.nlargest(
@@ -151,7 +175,7 @@ class Trials:
 
     def _outcome(self, lane: int, score: float) -> Outcome:
         planting, ticks = self._planted[lane].tolist(), int(self._ages[lane])
-        return Outcome(float(score), planting, ticks, bool(self._bonuses[lane]))
+        return Outcome(float(score), planting, ticks)
 
 
 def _lane_of(stack: Bytes, lane: int) -> Cells:
@@ -164,15 +188,17 @@ def _lanes_with_any(stack: Bytes) -> Cells:
     return np.unpackbits(np.bitwise_or.reduce(any_in_column), bitorder="little").view(bool)
 
 
-def _folded(stack: Bytes) -> Bytes:
-    """Bands of the board, laid over each other. That is quicker to count, and loses few cells where
-    there are few: the only case that matters."""
-    band_rows = -(-len(stack) // _FOLDS)
-    folded = stack[:band_rows].copy()
+def _overlaid(stack: Bytes) -> Bytes:
+    """Lay bands of the board over each other, which is quicker to count.
+
+    That loses few cells where there are few, and only then does the count matter.
+    """
+    band_rows = -(-len(stack) // _BANDS)
+    overlaid = stack[:band_rows].copy()
     for top in range(band_rows, len(stack), band_rows):
         band = stack[top : top + band_rows]
-        folded[: len(band)] |= band
-    return folded
+        overlaid[: len(band)] |= band
+    return overlaid
 
 
 def _counts(stack: Bytes) -> Numbers:

@@ -29,11 +29,19 @@ class Cycle(Struct, frozen=True):
     """Where the wall is in its round of wild, thinning and bloom. Times are generations."""
 
     phase: Phase
-    thins_at: int  # next
+    thins_at: int  # while it is thinning already: when that is given up
     blooms_until: int = 0
     symmetry: Symmetry | None = None  # of this bloom, or of the last one
-    ticks_in_hand: int = 0  # how far it is ahead of its budget of stamps
     is_left_alone: bool = False  # a person's own board, for as long as it is lively
+
+    @property
+    def mirror(self) -> Symmetry | None:
+        """The symmetry that a stamp must keep, or None outside a bloom."""
+        return self.symmetry if self.phase == "bloom" else None
+
+    @property
+    def ends_at(self) -> int:
+        return self.blooms_until if self.phase == "bloom" else self.thins_at
 
 
 class Leg(Struct, frozen=True):

@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
+from pi_life.engine.evolve import evolve
 from pi_life.engine.rule import parse_rule
 from pi_life.grid import Cells, Shape
 from pi_life.life.symmetry import symmetries
@@ -12,7 +13,7 @@ Seeding: TypeAlias = Literal["gradient", "uniform", "bloom"]
 
 # A soup above about 0.45 dies of crowding at once, which would leave the dense side the emptier.
 _USUAL_DENSITY = {"gradient": 0.22, "uniform": 0.5, "bloom": 0.4}
-_BUD_SIDE_CELLS = 6
+_BUD_SIDE_CELLS, _BUDS, _BUD_TICKS = 6, 24, 120
 
 
 class RuleCare(NamedTuple):
@@ -41,21 +42,27 @@ def seeded(
     """A random board. `density` is the share of live cells over the whole of it."""
     seeding, mean = spelt_out(rule, seeding, density)
     if seeding == "bloom":
-        return _bud(shape, mean, rng)
+        return bud(shape, rule, mean, rng)
     spread = 0.9 * min(mean, 1 - mean) if seeding == "gradient" else 0
     return rng.random(shape) < np.linspace(mean - spread, mean + spread, shape[1])
 
 
-def _bud(shape: Shape, density: float, rng: np.random.Generator) -> Cells:
-    """A small patch of soup in the top left quarter, and its mirror images."""
-    rows, columns = np.nonzero(rng.random((_BUD_SIDE_CELLS, _BUD_SIDE_CELLS)) < density)
-    top, left = rng.integers(np.maximum(np.floor_divide(shape, 2) - _BUD_SIDE_CELLS, 1))
-    every = symmetries(wraps=False)
-    places = (rows + top) % shape[0], (columns + left) % shape[1]
-    cells = np.zeros(shape, bool)
-    for image in every[rng.integers(len(every))].images(*places, shape):
-        cells[image] = True
-    return cells
+def bud(shape: Shape, rule: str, density: float | None, rng: np.random.Generator) -> Cells:
+    """Return a small patch of soup in the middle half of the board, with its mirror images.
+
+    Most such patches die at once, so the one that changes most later on is picked from several.
+    """
+    mirror, buds = symmetries(shape, wraps=False)[0], []
+    (height, width), side = shape, _BUD_SIDE_CELLS
+    for _ in range(_BUDS):
+        soup = rng.random((side, side)) < (_USUAL_DENSITY["bloom"] if density is None else density)
+        top, left = (rng.integers(n // 4, max(n // 2 - side, n // 4) + 1) for n in shape)
+        cells = np.zeros(shape, bool)
+        cells[top : top + side, left : left + side] = soup[: height - top, : width - left]
+        buds.append(mirror.mirrored(cells))
+    later = evolve(np.array(buds), _BUD_TICKS, rule=rule, edges="dead")
+    changing = (later ^ evolve(later, 6, rule=rule, edges="dead")).sum(axis=(1, 2))
+    return buds[int(changing.argmax())]
 
 
 def spelt_out(rule: str, seeding: Seeding, density: float | None) -> tuple[Seeding, float]:

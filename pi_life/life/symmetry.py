@@ -1,13 +1,15 @@
 """The ways in which a board can be its own mirror image, about the centre of the wall."""
 
 import itertools
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple
 
 import numpy as np
 
+from pi_life.engine.stack import Fold
 from pi_life.grid import Cells, Numbers, Shape
 
-SymmetryKind = Literal["both axes", "left and right", "half turn"]
+# No bloom begins as a half turn, which looks like wild Life, but 0.3.0 may have saved one.
+SymmetryKind = Literal["eightfold", "both axes", "left and right", "half turn"]
 
 
 class Symmetry(NamedTuple):
@@ -16,34 +18,49 @@ class Symmetry(NamedTuple):
     row_shift: int = 0
     column_shift: int = 0
 
-    @property
-    def copies(self) -> int:
-        return 4 if self.kind == "both axes" else 2
-
     def images(
         self, rows: Numbers, columns: Numbers, shape: Shape
     ) -> list[tuple[Numbers, Numbers]]:
-        """The places themselves, and then each of their twins."""
+        """Return the places themselves, and then each of their mirror images."""
         other_rows = (self.row_shift - 1 - rows) % shape[0]
         other_columns = (self.column_shift - 1 - columns) % shape[1]
         if self.kind == "half turn":
             return [(rows, columns), (other_rows, other_columns)]
         images = [(rows, columns), (rows, other_columns)]
-        if self.kind == "both axes":
+        if self.kind != "left and right":
             images += [(other_rows, columns), (other_rows, other_columns)]
+        if self.kind == "eightfold":
+            images += [(across, down) for down, across in images]
         return images
 
+    def folds(self, shape: Shape) -> tuple[Fold, Fold]:
+        """Return how the rows and the columns fold onto the part that decides all the rest."""
+        rows, columns = map(np.arange, shape)
+        if self.kind != "half turn":
+            other_rows, other_columns = self.images(rows, columns, shape)[:4][-1]
+            rows, columns = np.minimum(rows, other_rows), np.minimum(columns, other_columns)
+        return Fold(rows), Fold(columns)
 
-def symmetries(wraps: bool) -> list[Symmetry]:
-    """Those that Life keeps, the strongest first."""
+    def mirrored(self, cells: Cells) -> Cells:
+        """Return the cells together with all their mirror images."""
+        rows, columns = np.nonzero(cells)
+        whole = np.zeros_like(cells)
+        for image in self.images(rows, columns, cells.shape):
+            whole[image] = True
+        return whole
+
+    def holds_for(self, cells: Cells) -> bool:
+        return np.array_equal(self.mirrored(cells), cells)
+
+
+def symmetries(shape: Shape, wraps: bool) -> list[Symmetry]:
+    """Return the symmetries that a bloom can have on such a board, the strongest first."""
     shifts = (0, 1) if wraps else (0,)
-    every = itertools.product(get_args(SymmetryKind), shifts, shifts)
-    return list(itertools.starmap(Symmetry, every))
+    every = [Symmetry("eightfold", shift, shift) for shift in shifts if shape[0] == shape[1]]
+    every += [Symmetry("both axes", *both) for both in itertools.product(shifts, shifts)]
+    return every + [Symmetry("left and right", 0, shift) for shift in shifts]
 
 
 def symmetry_of(cells: Cells, wraps: bool) -> Symmetry | None:
-    rows, columns = np.nonzero(cells)
-    for symmetry in symmetries(wraps) if len(rows) else ():
-        if all(cells[image].all() for image in symmetry.images(rows, columns, cells.shape)):
-            return symmetry
-    return None
+    every = symmetries(cells.shape, wraps) if cells.any() else []
+    return next((symmetry for symmetry in every if symmetry.holds_for(cells)), None)

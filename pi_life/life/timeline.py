@@ -3,12 +3,11 @@
 import dataclasses
 from collections.abc import Callable
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pi_life.grid import Cells
-from pi_life.life.plan import Plan
 from pi_life.life.world import World
 
 
@@ -72,11 +71,13 @@ class Timeline:
 
     def stamp(self, cells: Cells, when: Moment) -> None:
         board = self.world.board.stamped(cells, self._colouring).marked_fresh(cells)
-        self.replace(self.world.with_board(board), Cause.STAMP, when, cells)
+        self.replace(
+            dataclasses.replace(self.world, board=board, plan=None), Cause.STAMP, when, cells
+        )
 
-    def note_plan(self, plan: Plan) -> None:
-        """It changes no cell, so it is no event."""
-        self._set(dataclasses.replace(self.world, plan=plan))
+    def note(self, **notes: Any) -> None:
+        """Keep a `plan` or `keyframes` with the world. No cell changes, so it is no event."""
+        self._set(dataclasses.replace(self.world, **notes))
 
     def show(self, name: str, world: World, when: Moment) -> None:
         self.showing = name or "a pattern"

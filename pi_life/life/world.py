@@ -1,20 +1,24 @@
 """A board, and the laws that it lives under. Neither is ever changed, only replaced."""
 
+import zlib
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from pi_life.engine.evolve import evolve
 from pi_life.engine.rule import Edges, parse_rule
-from pi_life.grid import Bytes, Cells, Place, Shape, bordered, placed
+from pi_life.grid import MOST_BOARD_CELLS, Bytes, Cells, Place, Shape, bordered, placed
 from pi_life.life.lineage import founding_hues, fresh_hue, inherited_hues
-from pi_life.life.plan import Plan
+from pi_life.life.plan import Cycle, Plan
 
 OLDEST_TICKS = 127
 TOUCH_TICKS = 50
 _SHADES = 256
+
+Origin = Literal["rules", "seeding", "person", "gardener"]  # of a generation's last change
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,12 +110,41 @@ class Laws(NamedTuple):
         return parse_rule(self.rule) == parse_rule(other.rule) and self.edges == other.edges
 
 
+class Prelude(Struct, frozen=True):
+    """The cells of an earlier generation, in few bytes."""
+
+    shape: Shape
+    edges: Edges
+    generation: int
+    cells: bytes  # a bit a cell, under zlib
+
+    @classmethod
+    def of(cls, cells: Cells, edges: Edges, generation: int) -> "Prelude":
+        return cls(cells.shape, edges, generation, zlib.compress(np.packbits(cells).data))
+
+    def world(self) -> "BareWorld":
+        """Unpack the cells. Raise ValueError or zlib.error if they are damaged."""
+        bits = np.frombuffer(zlib.decompressobj().decompress(self.cells, MOST_BOARD_CELLS), "B")
+        cells = np.unpackbits(bits)[: self.shape[0] * self.shape[1]].reshape(self.shape)
+        if not cells.size:
+            raise ValueError("damaged")
+        return BareWorld(cells.view(bool), "B3/S23", self.edges, self.generation)
+
+
+class Keyframe(Struct, frozen=True):
+    """A recent board, from which the rules alone lead to the next keyframe."""
+
+    board: Prelude
+    origin: Origin
+
+
 @dataclass(frozen=True)
 class World:
     board: Board
     rule: str  # as its owner spelt it
     edges: Edges
     plan: Plan | None = None  # the gardener's. It holds until someone else changes the board.
+    keyframes: tuple[Keyframe, ...] = ()  # the watcher's, the earliest first
 
     @property
     def shape(self) -> Shape:
@@ -130,15 +163,19 @@ class World:
         """Under another rule, the same cells may be another object."""
         return parse_rule(self.rule) == parse_rule("life")
 
+    @property
+    def cycle(self) -> Cycle | None:
+        return self.plan.leg_at(self.board.generation).cycle if self.plan else None
+
     def next_cells(self) -> Cells:
         return evolve(self.board.cells, rule=self.rule, edges=self.edges)
 
     def stepped(self, rng: np.random.Generator) -> "World":
         board = self.board.followed_by(self.next_cells(), self.wraps, rng)
-        return World(board, self.rule, self.edges, self.plan)
+        return World(board, self.rule, self.edges, self.plan, self.keyframes)
 
     def with_board(self, board: Board) -> Self:
-        return replace(self, board=board, plan=None)
+        return replace(self, board=board, plan=None, keyframes=())
 
     def resized(self, shape: Shape) -> Self:
         """With the cells that fit, from the top left corner."""
@@ -149,6 +186,11 @@ class World:
     def placed(self, pattern: Cells, centre: Place) -> Cells:
         """Where `pattern` would land, as a whole board's worth of cells."""
         return placed(pattern, centre, self.shape, self.wraps)
+
+    def touched_at(self, pattern: Cells, centre: Place) -> Cells:
+        """Return the cells that a touch would add. In a bloom, they are mirrored."""
+        cells, cycle = self.placed(pattern, centre), self.cycle
+        return cycle.mirror.mirrored(cells) if cycle and cycle.mirror else cells
 
 
 class BareWorld(NamedTuple):

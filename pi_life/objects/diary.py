@@ -1,40 +1,15 @@
 """The diary: each rare sighting, with the board that it arose from. It is only ever replaced."""
 
-import zlib
 from collections.abc import Iterable
 from typing import TypeAlias
 
-import numpy as np
 from msgspec import Struct
 
-from pi_life.engine.rule import Edges
 from pi_life.errors import InputError, printable
-from pi_life.grid import MOST_BOARD_CELLS, Cells, Shape
 from pi_life.life.plan import Box
-from pi_life.life.world import BareWorld
+from pi_life.life.world import Prelude
 
 LATEST_KEPT = 1000
-
-
-class Prelude(Struct, frozen=True):
-    """A board that leads to a sighting by Life's rule alone."""
-
-    shape: Shape
-    edges: Edges
-    generation: int
-    cells: bytes  # a bit a cell, under zlib
-
-    @classmethod
-    def of(cls, cells: Cells, edges: Edges, generation: int) -> "Prelude":
-        return cls(cells.shape, edges, generation, zlib.compress(np.packbits(cells).data))
-
-    def world(self) -> BareWorld:
-        """Raises ValueError or zlib.error if it is damaged."""
-        bits = np.frombuffer(zlib.decompressobj().decompress(self.cells, MOST_BOARD_CELLS), "B")
-        cells = np.unpackbits(bits)[: self.shape[0] * self.shape[1]].reshape(self.shape)
-        if not cells.size:
-            raise ValueError("damaged")
-        return BareWorld(cells.view(bool), "B3/S23", self.edges, self.generation)
 
 
 class DiaryEntry(Struct, frozen=True):
@@ -45,7 +20,7 @@ class DiaryEntry(Struct, frozen=True):
     box: Box
     ticks: int  # that it lasted
     is_first: bool  # of its kind
-    prelude: Prelude
+    prelude: Prelude  # a board that leads to the sighting by Life's rule alone
 
 
 Diary: TypeAlias = tuple[DiaryEntry, ...]  # the latest first

@@ -1,6 +1,7 @@
 """What is rare, and following an object from tick to tick."""
 
-from collections.abc import Callable, Iterable
+from collections import deque
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -17,6 +18,8 @@ from pi_life.objects.census import Found
 _GLIDER = "xq4_153"
 ARISES_AFTER_TICKS = 12  # from a stamp. Anything sooner was as good as planted.
 SIGHTING_TICKS = 25  # that a rare object must keep going, untouched, to count as a sighting
+_SAME_OBJECT_TICKS = 100  # one that is touched, and goes on within so many, is not new
+PAST_TICKS = 64  # that a follower is able to look back
 
 Places = NDArray[np.intp]  # a row of rows, and a row of columns
 
@@ -70,11 +73,11 @@ class Track:
         return cells
 
     def is_twin_of(self, other: "Track", generation: int) -> bool:
-        """Its mirror image, about the centre of the wall."""
+        """Return whether the other is this very object, or its mirror image about the centre."""
         width, wanted = self._shape[1], set(other.cells_at(generation).tolist())
         return any(
             set((rows * width + columns).tolist()) == wanted
-            for symmetry in symmetries(self._wraps)
+            for symmetry in symmetries(self._shape, self._wraps)
             for rows, columns in symmetry.images(
                 *np.divmod(self.cells_at(generation), width), self._shape
             )
@@ -104,54 +107,77 @@ class Track:
         return flat
 
 
-class Sighting(NamedTuple):
+class Followed(NamedTuple):
+    """An object, and the generations through which it is known to have stood free."""
+
     track: Track
-    first: int  # the generations through which it is known to stand free
+    first: int
     last: int
+    has_arisen: bool  # by the rules alone, and not straight from a stamp or a new board
 
     @property
-    def counts(self) -> bool:
-        return self.track.is_rare and self.last - self.first >= SIGHTING_TICKS
+    def apgcode(self) -> str:
+        return self.track.found.apgcode
 
+    @property
+    def has_lasted(self) -> bool:
+        return self.last - self.first >= SIGHTING_TICKS
 
-def without_twins(sightings: Iterable[Sighting]) -> list[Sighting]:
-    kept: list[Sighting] = []
-    for sighting in sightings:
-        track, first = sighting.track, sighting.first
-        if not any(one.first == first and one.track.is_twin_of(track, first) for one in kept):
-            kept.append(sighting)
-    return kept
+    def repeats(self, earlier: "Followed") -> bool:
+        is_soon_after = self.first - earlier.last <= _SAME_OBJECT_TICKS
+        is_alike = is_soon_after and self.apgcode == earlier.apgcode
+        return is_alike and self.track.is_twin_of(earlier.track, self.first)
 
 
 class Follower:
     """Follows objects from the tick at which they arose until something touches them."""
 
-    def __init__(self, cells_at: Callable[[int], Cells | None]) -> None:
-        """`cells_at` gives the board of a generation, or None if that is too long ago."""
-        self.going: list[Sighting] = []
-        self._cells_at = cells_at
+    def __init__(
+        self, cells_at: Callable[[int], Cells | None], was_stamped_at: Callable[[int], bool]
+    ) -> None:
+        """`cells_at` returns the board of a generation, or None if that is too long ago."""
+        self.going: list[Followed] = []
+        self._ended: deque[Followed] = deque(maxlen=PAST_TICKS)
+        self._cells_at, self._was_stamped_at = cells_at, was_stamped_at
 
-    def take_up(self, track: Track, generation: int) -> Sighting:
+    def sightings(self) -> list[Followed]:
+        """Return the rare sightings, the earliest first. This is the one rule for what counts.
+
+        A sighting is a rare object that arose by the rules, and lasted. It is neither the mirror
+        twin of another, nor an object that is going on after a brief touch.
+        """
+        sightings, known = [], list[Followed]()
+        rare = (one for one in (*self._ended, *self.going) if one.track.is_rare)
+        for one in sorted(rare, key=lambda one: one.first):
+            if one.has_arisen and one.has_lasted and not any(map(one.repeats, known)):
+                sightings.append(one)
+            if one.has_lasted or not one.has_arisen:
+                known.append(one)
+        return sightings
+
+    def take_up(self, track: Track, generation: int, is_new: bool = False) -> Followed:
+        """Begin to follow an object. `is_new` decides if it is older than the known boards."""
         first = generation
         while (cells := self._cells_at(first - 1)) is not None and track.holds(cells, first - 1):
             first -= 1
-        self.going.append(Sighting(track, first, generation))
+        just_before = range(first - ARISES_AFTER_TICKS + 1, first + 1)
+        was_stamped = any(map(self._was_stamped_at, just_before))
+        has_arisen = (is_new or cells is not None) and not was_stamped
+        self.going.append(Followed(track, first, generation, has_arisen))
         return self.going[-1]
 
-    def follow_to(self, now: int) -> list[Sighting]:
-        """Gives those that have ended."""
-        followed = [self._followed(sighting, now) for sighting in self.going]
-        self.going = [sighting for sighting, goes_on in followed if goes_on]
-        return [sighting for sighting, goes_on in followed if not goes_on]
-
-    def _followed(self, sighting: Sighting, now: int) -> tuple[Sighting, bool]:
-        track, first, last = sighting
-        for generation in [now] if sighting.counts else range(min(last + 1, now), now + 1):
-            cells = self._cells_at(generation)
-            if cells is not None and not track.holds(cells, generation):
-                return Sighting(track, first, last), False
-            last = generation
-        return Sighting(track, first, last), True
+    def follow_to(self, now: int) -> None:
+        going, self.going = self.going, []
+        for one in going:
+            for generation in [now] if one.has_lasted else range(min(one.last + 1, now), now + 1):
+                cells = self._cells_at(generation)
+                if cells is not None and not one.track.holds(cells, generation):
+                    if one.track.is_rare:
+                        self._ended.append(one)
+                    break
+                one = one._replace(last=generation)
+            else:
+                self.going.append(one)
 
 
 @lru_cache(maxsize=256)

@@ -8,22 +8,28 @@ from typing import Literal, NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
+from pi_life.engine.evolve import evolve
 from pi_life.grid import Bytes, Cells
-from pi_life.life.timeline import Cause, Event
-from pi_life.life.world import World
+from pi_life.life.timeline import Cause, Event, Timeline
+from pi_life.life.world import Keyframe, Origin, Prelude, World
 from pi_life.objects.census import search
-from pi_life.objects.diary import Diary, DiaryEntry, Prelude, with_entry
+from pi_life.objects.diary import Diary, DiaryEntry, with_entry
 from pi_life.objects.guide import Guide, Seen, noted
-from pi_life.objects.sightings import ARISES_AFTER_TICKS, Follower, Sighting, Track
+from pi_life.objects.sightings import ARISES_AFTER_TICKS, PAST_TICKS, Followed, Follower, Track
 
 _LOOK_TICKS = 12  # between censuses
 _CELLS_A_TICK = 4096  # a large board is looked at less often
 _SETTLED_TICKS = 8  # a shape in a churning soup is not an object until it has lasted so long
-_PAST_TICKS = 64
 _PRELUDE_TICKS, _PRELUDE_SECONDS = 25, 60
-_SAME_OBJECT_TICKS = 100  # a rare one that is touched, and goes on within so many, is not new
+_KNOWN_TICKS = 100  # for which a rare object that has been touched is still looked for
 _MOST_WAITING_LOOKS = 64
 _MOST_NEWS = 32
+_STAMPERS: tuple[Origin, ...] = ("person", "gardener")
+_ORIGIN_OF_CAUSE: dict[Cause, Origin] = {
+    Cause.STEP: "rules",
+    Cause.STAMP: "person",
+    Cause.PLANTING: "gardener",
+}
 
 
 class _Look(NamedTuple):
@@ -37,29 +43,33 @@ class _Look(NamedTuple):
 class _Past(NamedTuple):
     cells: Bytes  # a bit each
     date: float
-    cause: Cause  # of the last change at that generation
+    origin: Origin
 
 
 class Watcher:
-    def __init__(
-        self, world: World, guide: Guide, diary: Diary, is_a_pattern: bool, date: float
-    ) -> None:
-        self.guide, self.diary = guide, diary
-        self.news: Diary = ()  # the latest sightings of this run
-        self._takes_notes = world.is_life
-        self._start_on(world, date, Cause.LOAD if is_a_pattern else Cause.OTHER_RUN)
+    """It leaves keyframes with the world, from which it recalls the last ticks after any break."""
 
-    def _start_on(self, world: World, date: float, cause: Cause) -> None:
+    def __init__(
+        self, timeline: Timeline, guide: Guide, diary: Diary, is_a_pattern: bool, date: float
+    ) -> None:
+        self.guide, self.diary, self._timeline = guide, diary, timeline
+        self.news: Diary = ()  # the latest sightings of this run
+        self._takes_notes = timeline.world.is_life
+        self._start_on(timeline.world, date, is_a_pattern)
+
+    def _start_on(self, world: World, date: float, is_loaded: bool) -> None:
         self._world, self._looked_at = world, world.board.generation
         self._past: dict[int, _Past] = {}
-        self._remember(world, date, cause)
-        look = _Look(world, date, "stamped" if cause is Cause.LOAD else "do not count")
+        if world.keyframes:
+            self._recall(world, date)
+        else:
+            self._remember(date, "person" if is_loaded else "seeding")
+        look = _Look(world, date, "stamped" if is_loaded else "do not count")
         self._looks = deque([look], _MOST_WAITING_LOOKS)
         self._work: Iterator[None] | None = None
         self._known: dict[Track, int] = {}  # with the generation until which each is looked for
-        self._follower = Follower(self._cells_at)
-        self._arisen: set[Track] = set()  # the rare ones that have yet to last long enough
-        self._entry_ids: dict[Track, str] = {}  # of those in the diary that are still going
+        self._follower = Follower(self._cells_at, self._was_stamped_at)
+        self._entry_ids: dict[Track, str | None] = {}  # of the rare objects that have lasted
 
     @property
     def has_work(self) -> bool:
@@ -67,8 +77,8 @@ class Watcher:
 
     @property
     def notable(self) -> list[Track]:
-        """The spaceships and the rare objects."""
-        return [sighting.track for sighting in self._follower.going]
+        """The spaceships and the rare objects that are on the board."""
+        return [one.track for one in self._follower.going]
 
     def think(self) -> None:
         """One short slice of a census."""
@@ -81,10 +91,10 @@ class Watcher:
     def follow(self, event: Event) -> None:
         world, date, generation = event.after, event.when.date, event.after.board.generation
         self._takes_notes = world.is_life and not event.is_on_show
-        if event.cause not in (Cause.STEP, Cause.STAMP, Cause.PLANTING):
-            self._start_on(world, date, event.cause)
+        if event.cause not in _ORIGIN_OF_CAUSE:
+            self._start_on(world, date, is_loaded=event.cause is Cause.LOAD)
             return
-        self._remember(world, date, event.cause)
+        self._remember(date, _ORIGIN_OF_CAUSE[event.cause])
         self._follow_the_notable(generation, date)
         look_ticks = max(_LOOK_TICKS, world.board.cells.size // _CELLS_A_TICK)
         if event.cause is Cause.STAMP:
@@ -95,9 +105,34 @@ class Watcher:
             self._looked_at, settled = generation, self._cells_at(generation - _SETTLED_TICKS)
             self._looks.append(_Look(world, date, "arose", settled_cells=settled))
 
-    def _remember(self, world: World, date: float, cause: Cause) -> None:
-        self._past[world.board.generation] = _Past(np.packbits(world.board.cells), date, cause)
-        self._past.pop(world.board.generation - _PAST_TICKS, None)
+    # ---- The last ticks ----
+
+    def _remember(self, date: float, origin: Origin) -> None:
+        world = self._timeline.world
+        cells, generation, frames = world.board.cells, world.board.generation, world.keyframes
+        self._past[generation] = _Past(np.packbits(cells), date, origin)
+        self._past.pop(generation - PAST_TICKS, None)
+        if origin != "rules" or generation % PAST_TICKS == 0:
+            frames = tuple(one for one in frames if one.board.generation < generation)
+            while frames[1:] and frames[1].board.generation <= generation - PAST_TICKS:
+                frames = frames[1:]
+            new = Keyframe(Prelude.of(cells, world.edges, generation), origin)
+            self._timeline.note(keyframes=(*frames, new))
+
+    def _recall(self, world: World, date: float) -> None:
+        """Play the last ticks again. Their dates are not kept, so all get the present one."""
+        frames, now = {one.board.generation: one for one in world.keyframes}, world.board.generation
+        cells = world.board.cells
+        for generation in range(min(frames), now + 1):
+            if frame := frames.get(generation):
+                cells = frame.board.world().cells
+            if generation > now - PAST_TICKS:
+                origin = frame.origin if frame else "rules"
+                self._past[generation] = _Past(np.packbits(cells), date, origin)
+            cells = evolve(cells, rule=world.rule, edges=world.edges)
+
+    def _was_stamped_at(self, generation: int, by: tuple[Origin, ...] = _STAMPERS) -> bool:
+        return generation in self._past and self._past[generation].origin in by
 
     def _cells_at(self, generation: int) -> Cells | None:
         if generation not in self._past:
@@ -130,41 +165,44 @@ class Watcher:
 
     def _noticed(self, track: Track, look: _Look, is_new: bool) -> Seen:
         generation, how = look.world.board.generation, look.new_ones if is_new else "do not count"
-        self._known[track] = generation + _SAME_OBJECT_TICKS if track.is_rare else generation
+        self._known[track] = generation + _KNOWN_TICKS if track.is_rare else generation
         is_notable = track.is_rare or track.found.kind == "spaceship"
         is_free = track.holds(look.world.board.cells, generation)
         if is_notable and is_free and track not in self.notable:
-            first = self._follower.take_up(track, generation).first
+            first = self._follower.take_up(track, generation, is_new=how == "arose").first
             if track.is_rare and how == "arose":  # it counts later, if it becomes a sighting
-                causes = self._causes_before(first)
-                how = "stamped" if causes & {Cause.STAMP, Cause.LOAD} else "do not count"
-                if not causes & {Cause.STAMP, Cause.LOAD, Cause.PLANTING}:
-                    self._arisen.add(track)
+                just_before = range(first - ARISES_AFTER_TICKS + 1, first + 1)
+                is_a_persons = any(self._was_stamped_at(one, ("person",)) for one in just_before)
+                how = "stamped" if is_a_persons else "do not count"
         return Seen(track.found.apgcode, arose=how == "arose", stamped=how == "stamped")
-
-    def _causes_before(self, generation: int) -> set[Cause]:
-        recent = range(generation - ARISES_AFTER_TICKS + 1, generation + 1)
-        return {self._past[one].cause for one in recent if one in self._past}
 
     # ---- Sightings ----
 
     def _follow_the_notable(self, generation: int, date: float) -> None:
-        for ended in self._follower.follow_to(generation):
-            self._note_the_length(ended)
-            self._entry_ids.pop(ended.track, None)
-        going = self._follower.going
-        new = [one for one in going if one.counts and one.track in self._arisen]
-        self._arisen = {one for one in self._arisen if one in self._known}
-        self._arisen -= {sighting.track for sighting in new}
-        for sighting in new if self._takes_notes else ():
-            # A slow census may come upon one twin some ticks before the other.
-            if not any(track.is_twin_of(sighting.track, generation) for track in self._entry_ids):
-                self._enter(sighting, date)
-        for sighting in going:
-            self._note_the_length(sighting)
+        self._follower.follow_to(generation)
+        going = self._follower.going if self._takes_notes else []
+        lasting = {one.track: one for one in going if one.track.is_rare and one.has_lasted}
+        ids = self._entry_ids = {t: i for t, i in self._entry_ids.items() if t in lasting}
+        for track, one in lasting.items():
+            if track not in ids:
+                ids[track] = self._id_in_the_diary(one)
+                if not ids[track] and one in self._follower.sightings():
+                    ids[track] = self._enter(one, date)
+            if entry_id := ids[track]:
+                self._note_the_length(entry_id, one.last)
 
-    def _enter(self, sighting: Sighting, date: float) -> None:
-        track, apgcode = sighting.track, sighting.track.found.apgcode
+    def _id_in_the_diary(self, one: Followed) -> str | None:
+        """Find the entry that this object, or its twin, was given before a break or an undo."""
+        for entry in self.diary:
+            known_until = entry.generation + entry.ticks + _KNOWN_TICKS
+            if entry.apgcode == one.apgcode and entry.generation <= one.last <= known_until:
+                is_free = entry.generation == one.first and entry.id not in self._entry_ids.values()
+                if is_free or entry.box == one.track.box_at(entry.generation):
+                    return entry.id
+        return None
+
+    def _enter(self, sighting: Followed, date: float) -> str:
+        track, apgcode = sighting.track, sighting.apgcode
         first = max(sighting.first, min(self._past))
         entry = DiaryEntry(
             id=os.urandom(4).hex(),
@@ -178,12 +216,12 @@ class Watcher:
         )
         self.diary, self.news = with_entry(self.diary, entry), (entry, *self.news)[:_MOST_NEWS]
         self.guide = noted(self.guide, [Seen(apgcode, arose=True)], date)
-        self._entry_ids[track] = entry.id
+        return entry.id
 
     def _prelude_to(self, first: int) -> Prelude:
         """From no further back than the last stamp, so that the rules alone lead to it."""
         start, earliest_date = first, self._past[first].date - _PRELUDE_SECONDS
-        while first - start < _PRELUDE_TICKS and self._past[start].cause is Cause.STEP:
+        while first - start < _PRELUDE_TICKS and self._past[start].origin == "rules":
             before = self._past.get(start - 1)
             if before is None or (before.date < earliest_date and start < first):
                 break
@@ -192,10 +230,9 @@ class Watcher:
         assert cells is not None
         return Prelude.of(cells, self._world.edges, start)
 
-    def _note_the_length(self, sighting: Sighting) -> None:
-        entry_id = self._entry_ids.get(sighting.track)
-        for index, entry in enumerate(self.diary if entry_id else ()):
+    def _note_the_length(self, entry_id: str, last: int) -> None:
+        for index, entry in enumerate(self.diary):
             if entry.id == entry_id:
-                longer = replace(entry, ticks=sighting.last - entry.generation + 1)
+                longer = replace(entry, ticks=max(entry.ticks, last - entry.generation + 1))
                 self.diary = (*self.diary[:index], longer, *self.diary[index + 1 :])
                 return

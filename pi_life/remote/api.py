@@ -67,6 +67,7 @@ class Api:
             ("GET", "palettes", partial(self._slow_view, views.palettes_of)),
             ("POST", "stamp", self._stamp),
             ("POST", "reseed", lambda _request: self._done(commands.Reseed())),
+            ("POST", "bloom", lambda _request: self._done(commands.Reseed(in_bloom=True))),
             ("POST", "step", lambda _request: self._done(commands.Step())),
             ("POST", "undo", self._undo),
             ("GET", "patterns", self._patterns),

@@ -24,7 +24,7 @@ from pi_life.settings.precedence import Choice, Choices
 from pi_life.wall.history import KeptBoard, Undoable
 from pi_life.wall.wall import Snapshot
 
-VERSION = 3
+VERSION = 4
 _NOUN_OF_TABLE = {
     "boards": "board",
     "layers": "board",
@@ -99,7 +99,7 @@ def write_state(path: Path, state: State, *, checks_the_file: bool = False) -> N
         if not _has_tables(database):
             for table in _NOUN_OF_TABLE:
                 database.execute(f"CREATE TABLE {table} (key TEXT, checksum INTEGER, value BLOB)")
-            database.execute(f"PRAGMA user_version = {VERSION}")
+        database.execute(f"PRAGMA user_version = {VERSION}")
         damaged = set()
         if checks_the_file:
             damaged = {key for key, value in _checked_rows(database) if value is None}
@@ -148,7 +148,7 @@ def sound_part_of(state: State) -> State:
             cells_of_apgcode(sighting.apgcode), sighting.prelude.world()
     bad = {one.key for one in damage}
     boards = tuple(
-        structs.replace(board, world=structs.replace(board.world, plan=None))
+        structs.replace(board, world=structs.replace(board.world, plan=None, keyframes=()))
         for board in state.boards
         if board.id not in bad
     )

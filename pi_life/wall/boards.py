@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import structs
 
 from pi_life.grid import Cells, Shape
-from pi_life.life.seeding import seeded
+from pi_life.life.seeding import bud, seeded
 from pi_life.life.timeline import Cause, Moment, Timeline
 from pi_life.life.world import Board, Laws, World
 from pi_life.settings.model import Settings
@@ -82,9 +82,13 @@ class Boards:
             self.history, self._burst_until = history.with_undo(undo), when.now + _BURST_SECONDS
         self.timeline.stamp(cells, when)
 
-    def reseed(self, cause: Cause, when: Moment) -> None:
+    def reseed(self, cause: Cause, when: Moment, in_bloom: bool = False) -> None:
         world = self.timeline.world
-        self.begin(world.with_board(self._seeded(world.shape, world.rule)), cause, when)
+        if in_bloom:
+            board = Board.of(bud(world.shape, world.rule, None, self._seeding), self._colouring)
+        else:
+            board = self._seeded(world.shape, world.rule)
+        self.begin(world.with_board(board), cause, when)
 
     def begin(self, world: World, cause: Cause, when: Moment) -> None:
         self._hang(self._resized(world, self.timeline.world.shape), None, cause, when)

@@ -22,7 +22,9 @@ class Stamp:
 
 @dataclass(frozen=True)
 class Reseed:
-    pass
+    """Begin a new board."""
+
+    in_bloom: bool = False
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from pi_life.errors import InputError, printable
 from pi_life.grid import MOST_BOARD_CELLS, Shape
 from pi_life.life.plan import Plan
 from pi_life.life.timeline import Cause
-from pi_life.life.world import OLDEST_TICKS, Board, World
+from pi_life.life.world import OLDEST_TICKS, Board, Keyframe, World
 
 MOST_BOARDS, MOST_BYTES = 500, 100_000_000
 LATEST_KEPT = 20
@@ -33,6 +33,7 @@ class PackedWorld(Struct, frozen=True):
     population: int
     layers: bytes  # cells, ages, shades and hues: a byte a cell each, under zlib
     plan: Plan | None = None
+    keyframes: tuple[Keyframe, ...] = ()
 
     @classmethod
     def of(cls, world: World) -> Self:
@@ -40,7 +41,8 @@ class PackedWorld(Struct, frozen=True):
         layers = np.stack(board.layers)
         layers[2:] *= board.cells  # a dead cell's shade and hue are never seen, and pack badly
         packed = zlib.compress(layers.data, 1)
-        return cls(world.shape, *world.laws, board.generation, board.population, packed, world.plan)
+        facts = world.shape, *world.laws, board.generation, board.population
+        return cls(*facts, packed, world.plan, world.keyframes)
 
     def unpacked(self) -> World:
         """Raises ValueError or zlib.error if it is damaged."""
@@ -53,7 +55,7 @@ class PackedWorld(Struct, frozen=True):
         if not unzipper.eof or min(self.shape) < 1 or ages.max() > OLDEST_TICKS:
             raise ValueError("damaged")
         board = Board(cells > 0, ages, shades, hues, self.generation)
-        return World(board, self.rule, self.edges, self.plan)
+        return World(board, self.rule, self.edges, self.plan, self.keyframes)
 
 
 class KeptBoard(Struct, frozen=True):

@@ -69,8 +69,7 @@ class Snapshot(NamedTuple):
 
     @property
     def phase(self) -> Phase:
-        plan = self.world.plan
-        return plan.leg_at(self.world.board.generation).cycle.phase if plan else "wild"
+        return self.world.cycle.phase if self.world.cycle else "wild"
 
     def setting(self, key: str) -> Any:
         return getattr(self.world, key) if key in Laws._fields else self.settings.value(key)
@@ -106,7 +105,7 @@ class Wall:
 
         self._lighting = Lighting(settings, date)
         is_a_pattern = opening.pattern is not None and self.world.board.generation == 0
-        self.watcher = Watcher(self.world, *notes, is_a_pattern, date) if notes else None
+        self.watcher = Watcher(self._timeline, *notes, is_a_pattern, date) if notes else None
         guide = self.watcher.guide if self.watcher else None
         self.gardener = Gardener(
             self._timeline, lambda: live.in_force, self._is_lit_at, guide, is_a_pattern, gardening
@@ -272,8 +271,8 @@ class Wall:
                 self._live.choose({"paused": True})
                 self._changes += 1
                 self._tick()
-            case commands.Reseed():
-                self._boards.reseed(Cause.RESEED, self._when)
+            case commands.Reseed(in_bloom):
+                self._boards.reseed(Cause.RESEED, self._when, in_bloom)
             case commands.Load(bare):
                 self._boards.begin(bare.coloured(self._colouring), Cause.LOAD, self._when)
             case commands.Restore(board_id):
@@ -313,7 +312,8 @@ class Wall:
             self._cursor.hop(self.world.shape, self._when.now)
             for picture in self._lighting.pictures:
                 picture.ripple(place, self._when.now)
-        self._boards.stamp(self.world.placed(cells, place), self._when)
+        placed = self.world.touched_at if stamp.cells is None else self.world.placed
+        self._boards.stamp(placed(cells, place), self._when)
 
     def _end_any_show(self) -> None:
         if self._timeline.showing:

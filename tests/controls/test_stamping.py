@@ -64,7 +64,7 @@ def test_the_ghost_shows_the_true_place_while_the_board_moves_on(seconds):
 
 
 def test_a_placed_cursor_stays_put_for_a_minute_even_on_live_cells():
-    rig = Rig(knob_modes=["across"], stamp="block", density=1, paused=True).send(Turn(2)).wait(50)
+    rig = Rig(knob_modes=["across"], stamp="block", density=0.9, paused=True).send(Turn(2)).wait(50)
     assert np.argwhere(rig.tap().tap().board.fresh).tolist() == [
         [15, 33],
         [15, 34],

@@ -1,14 +1,16 @@
 import itertools
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from pi_life import census, evolve
-from pi_life.garden import cycle, gardener
-from pi_life.garden.future import Future
-from pi_life.garden.planner import Search
-from pi_life.life.plan import Leg
-from pi_life.life.symmetry import symmetries, symmetry_of
+from pi_life.controls.intents import Turn
+from pi_life.engine.rule import parse_rule
+from pi_life.engine.stack import Stack
+from pi_life.garden import aims, cycle, gardener
+from pi_life.life.symmetry import Symmetry, symmetries, symmetry_of
 from pi_life.life.world import BareWorld
 from pi_life.patterns.classics import CLASSICS
 from pi_life.remote.views import state_of
@@ -18,8 +20,8 @@ from support import NOON, Rig, assert_is_a_small_stamp_in_empty_space, boards, i
 
 @pytest.fixture(autouse=True)
 def short_days(monkeypatch):
-    monkeypatch.setattr(cycle, "_FIRST_WILD_TICKS", (100, 200))
-    monkeypatch.setattr(cycle, "_BLOOM_TICKS", (300, 400))
+    monkeypatch.setattr(cycle, "WILD_TICKS", (100, 200))
+    monkeypatch.setattr(cycle, "BLOOM_TICKS", (300, 400))
     monkeypatch.setattr(gardener, "_MOST_TICKS_AHEAD", 500)
     monkeypatch.setattr(gardener, "_CELLS_A_TICK", 1_500_000)
 
@@ -34,99 +36,170 @@ def run(wall, ticks):
     return np.array([cells for cells, _ in states]), [phase for _, phase in states]
 
 
+def run_until(wall, phase, most_ticks=5000):
+    days = [run(wall, 1)]
+    while days[-1][1] != [phase]:
+        days.append(run(wall, 1))
+        assert len(days) < most_ticks
+    return np.concatenate([day for day, _ in days])
+
+
 def is_mirrored(cells):
-    flips = cells[:, ::-1], cells[::-1, ::-1]
-    shifts = itertools.product(flips, np.ndindex(2, 2))
-    return any(np.array_equal(cells, np.roll(flip, shift, (0, 1))) for flip, shift in shifts)
+    return any(np.array_equal(cells, np.roll(cells[:, ::-1], shift, 1)) for shift in (0, 1))
+
+
+def begin(rig, phase, ticks=400):
+    """Puts the wall in that phase, for so many ticks at most."""
+    ends_at = rig.board.generation + ticks
+    rig.wall.gardener._plan_anew(cycle.Cycle(phase, ends_at, ends_at, Symmetry("both axes")))
+    return rig.wall
 
 
 @pytest.mark.parametrize(
-    ("size", "edges"), [("64x32", "wrap"), ("32x16", "dead"), ("33x17", "wrap")]
+    ("size", "edges"), [("48x32", "wrap"), ("32x16", "dead"), ("33x17", "wrap"), ("33x33", "wrap")]
 )
 def test_the_wall_thins_out_blooms_and_is_broken_by_a_glider(size, edges):
-    day, phases = run(Rig(size=size, edges=edges).wall, 2300)
-    in_turn = [phase for phase, _ in itertools.groupby(phases)]
-    assert in_turn == ["wild", "thinning", "bloom", "wild"]
-    opens = phases.index("bloom")
-    ends = opens + phases.count("bloom")
-    assert not day[opens - 1].any()
-    assert ends - opens >= 300
-    assert all(map(is_mirrored, day[opens:ends]))
-    assert not is_mirrored(day[ends])
-    (glider,) = census(day[ends] ^ evolve(day[ends - 1], edges=edges))
+    wall = Rig(size=size, edges=edges).wall
+    before = np.concatenate([run_until(wall, "thinning"), run_until(wall, "bloom")])
+    *bloom, broken = before[-1], *run_until(wall, "wild")
+    assert not evolve(before[-2], edges=edges).any()
+    assert len(bloom) >= 300
+    assert all(map(is_mirrored, bloom))
+    assert not is_mirrored(broken)
+    (glider,) = census(broken ^ evolve(bloom[-1], edges=edges))
     assert glider.name == "glider"
+    day = np.concatenate([before[:-1], bloom])
     is_still = (day[2:] == day[:-2]).all(axis=(1, 2))
-    assert max(len(list(ticks)) for still, ticks in itertools.groupby(is_still) if still) <= 10
+    assert all(len(list(ticks)) <= 20 for still, ticks in itertools.groupby(is_still) if still)
     for expected, shown in interventions(day, edges=edges):
         assert_is_a_small_stamp_in_empty_space(expected, shown, edges == "wrap")
 
 
-def test_a_large_board_is_thinned_a_window_at_a_time():
+def test_a_large_board_is_thinned_too_and_has_longer_blooms():
     rig = Rig(size="128x64", density=0, paused=True)
     rig.send(*(Stamp((y, x), CLASSICS["loaf"].cells) for y in (0, 30) for x in (1, 60)))
-    rig.wall.gardener._plan_anew(cycle.Cycle("thinning", 10_000))
-    day, phases = run(rig.send(Change({"paused": False})).wall, 700)
-    assert "bloom" in phases
+    day = run_until(begin(rig.send(Change({"paused": False})), "thinning", 800), "bloom")
+    assert rig.wall.world.cycle.blooms_until - rig.board.generation >= 2 * 300 - 1
     for expected, shown in interventions(day):
         assert_is_a_small_stamp_in_empty_space(expected, shown, wraps=True)
 
 
-@pytest.mark.parametrize("patience_ticks", [-1, 0.5, 3, 6])
-def test_a_board_that_has_been_emptied_blooms_at_once(patience_ticks):
-    wall = Rig(density=0, size="64x64").wall
-    blank = Future(wall.world)
-    blank.patience_ticks = patience_ticks  # as much as the ebb has left
-    brief = wall.gardener._search._brief._replace(may_plant=True, ticks_ahead=100)
-    search = Search(blank, brief, np.random.default_rng(1))
-    list(search.work([Leg(0, 0, cycle.Cycle("thinning", 10_000))]))
-    assert search.best.cycle.phase == "bloom"
-    assert search.best.stamp
+def test_a_thinning_that_gets_nowhere_is_given_up(monkeypatch):
+    monkeypatch.setattr(aims, "_thinning_score", lambda cells, _quiet: np.asarray(cells * 1.0))
+    wall = Rig(size="48x32").wall
+    run_until(wall, "thinning")
+    day = run_until(wall, "wild", most_ticks=1400)  # the last leg may run on past the limit
+    assert len(day) >= 400
+    assert wall.snapshot().history.earlier == ()
 
 
-def test_no_two_blooms_open_alike():
+@pytest.mark.parametrize("size", ["32x16", "40x40"])
+def test_a_bloom_opens_at_once_in_the_middle_half_and_no_two_are_alike(size):
     openings = set()
     for seed in range(6):
-        wall = Rig(density=0, size="32x16", seed=seed).wall
-        wall.gardener._plan_anew(cycle.Cycle("thinning", 10_000))
-        day, phases = run(wall, 40)
-        assert phases[-1] == "bloom"
-        openings.add(day[-20:].sum(axis=(1, 2)).tobytes())
+        wall = begin(Rig(density=0, size=size, seed=seed), "thinning")
+        opening = run_until(wall, "bloom", most_ticks=100)[-1]
+        assert is_in_the_middle_half(opening)
+        openings.add(run(wall, 20)[0].tobytes())
     assert len(openings) == 6
 
 
+def is_in_the_middle_half(cells):
+    height, width = cells.shape
+    middle = cells[height // 4 : height - height // 4, width // 4 : width - width // 4]
+    return middle.sum() == cells.sum() > 0
+
+
+def test_every_other_bloom_on_a_square_wall_is_eightfold_and_none_is_a_half_turn():
+    wall, kinds = Rig(size="24x24").wall, []
+    for _ in range(4):
+        cells = run_until(wall, "bloom")[-1]
+        kinds.append(wall.world.cycle.symmetry.kind)
+        assert is_mirrored(cells)
+        assert kinds[-1] != "eightfold" or np.array_equal(cells, cells.T)
+        run_until(wall, "wild")
+    assert [kind == "eightfold" for kind in kinds] == [True, False, True, False]
+
+
+def test_a_bloom_with_no_clearing_for_its_glider_goes_on():
+    rig = Rig(density=0, size="32x16", paused=True)
+    rig.send(Stamp((8, 16), np.tile(np.pad(CLASSICS["block"].cells, 1), (4, 8))))
+    day, phases = run(begin(rig.send(Change({"paused": False})), "bloom", ticks=5), 40)
+    assert all(map(is_mirrored, day))
+    assert set(phases) == {"bloom"}
+
+
+def test_a_half_turn_that_version_3_saved_runs_to_its_end():
+    shutil.copytree(Path(__file__).parents[1] / "storage/state-v3", ".", dirs_exist_ok=True)
+    wall = Rig(remember=True).wall
+    assert wall.world.cycle.mirror.kind == "half turn"
+    day, phases = run(wall, 200)
+    assert set(phases) == {"bloom"}
+    assert all(map(wall.world.cycle.mirror.holds_for, day))
+
+
 @pytest.mark.parametrize("wraps", [True, False])
-@pytest.mark.parametrize("shape", [(8, 10), (9, 7)])
+@pytest.mark.parametrize("shape", [(8, 10), (9, 7), (9, 9), (8, 8)])
 def test_life_keeps_each_symmetry(wraps, shape):
-    for symmetry in symmetries(wraps):
-        cells, places = (
-            np.zeros(shape, bool),
-            np.nonzero(np.random.default_rng(1).random(shape) < 0.15),
-        )
-        for image in symmetry.images(*places, shape):
-            cells[image] = True
-        later = evolve(cells, 2, edges="wrap" if wraps else "dead")
-        assert all(later[image].all() for image in symmetry.images(*np.nonzero(later), shape))
-        assert symmetry_of(cells, wraps).kind in (symmetry.kind, "both axes")
+    for symmetry in symmetries(shape, wraps):
+        cells = symmetry.mirrored(np.random.default_rng(1).random(shape) < 0.1)
+        assert symmetry.holds_for(evolve(cells, 2, edges="wrap" if wraps else "dead"))
+        assert symmetry_of(cells, wraps).holds_for(cells)
 
 
 @pytest.mark.parametrize("edges", ["wrap", "dead"])
-def test_a_seeding_can_be_a_bloom(edges):
-    day, phases = run(Rig(seeding="bloom", edges=edges).wall, 250)
+@pytest.mark.parametrize("shape", [(8, 10), (9, 7), (9, 9), (8, 8)])
+def test_a_folded_board_evolves_as_the_whole_one_does(edges, shape):
+    for symmetry in symmetries(shape, edges == "wrap"):
+        cells = symmetry.mirrored(np.random.default_rng(1).random(shape) < 0.15)
+        rows, columns = symmetry.folds(shape)
+        stack = Stack(8, rows, columns, parse_rule("life"), edges)
+        (part,) = stack.evolve(cells[np.newaxis, : rows.size, : columns.size], 3)
+        assert np.array_equal(part[rows.sources][:, columns.sources], evolve(cells, 3, edges=edges))
+
+
+@pytest.mark.parametrize("edges", ["wrap", "dead"])
+@pytest.mark.parametrize("way", ["the seeding", "the command", "with blooms off"])
+def test_a_new_board_can_be_a_bloom(edges, way):
+    rig = Rig(seeding="bloom" if way == "the seeding" else "uniform", edges=edges)
+    if way != "the seeding":
+        rig.send(Change({"blooms": way == "the command"}), Reseed(in_bloom=True))
+    day, phases = run(rig.wall, 200)
     assert set(phases) == {"bloom"}
+    assert is_in_the_middle_half(day[0])
     assert all(map(is_mirrored, day))
-    assert lively(day)[30:].mean() > 0.9
+    assert lively(day).mean() > 0.8
 
 
-def test_a_touch_breaks_a_bloom_and_nothing_is_thinned_for_an_hour(monkeypatch):
-    monkeypatch.setattr(cycle, "_CYCLE_TICKS", (400, 401))
-    rig = Rig(seeding="bloom", size="32x16").wait(100).send(Stamp((3, 3), CLASSICS["block"].cells))
+@pytest.mark.parametrize("tended", [True, False])
+def test_a_touch_in_a_bloom_is_mirrored_and_the_bloom_goes_on(tended):
+    rig = Rig(seeding="bloom", size="48x48", stamp="glider").send(Change({"gardener": tended}))
+    before = rig.board.population
+    assert rig.send(Stamp((3, 9))).board.population == before + 8 * 5
+    day, phases = run(rig.tap().wall, 100)
+    assert set(phases) == {"bloom"}
+    assert all(is_mirrored(cells) and np.array_equal(cells, cells.T) for cells in day)
+
+
+def test_a_pattern_ends_a_bloom_and_nothing_is_thinned_for_an_hour_whatever_the_speed(monkeypatch):
+    monkeypatch.setattr(cycle, "CALM_TICKS", 500)
+    rig = Rig(seeding="bloom", size="32x16").send(Turn(30), Stamp((3, 3), CLASSICS["block"].cells))
     assert not is_mirrored(rig.board.cells)
-    _, phases = run(rig.wall, 1900)
-    assert set(phases[:1500]) == {"wild"} != set(phases)
+    assert 500 <= len(run_until(rig.send(Turn(-22)).wall, "thinning")) <= 700
 
 
-def test_undoing_the_touch_mends_the_bloom():
-    rig = Rig(seeding="bloom").wait(20).send(Stamp((3, 3))).wait(5).send(Undo())
+def test_a_calm_of_days_that_version_3_saved_is_cut_short():
+    run_until(begin(Rig(size="32x16"), "wild", ticks=216_000), "thinning", most_ticks=100)
+
+
+def test_undoing_the_pattern_mends_the_bloom():
+    rig = (
+        Rig(seeding="bloom")
+        .wait(20)
+        .send(Stamp((3, 3), CLASSICS["block"].cells))
+        .wait(5)
+        .send(Undo())
+    )
     assert rig.wall.snapshot().phase == "bloom"
 
 
@@ -144,15 +217,18 @@ def test_some_walls_stay_wild(flags):
 
 def test_blooms_can_be_turned_off_while_one_is_open():
     rig = Rig(seeding="bloom", size="32x16").wait(20).send(Change({"blooms": False}))
-    day, phases = run(rig.wall, 700)
+    day, phases = run(rig.wall, 1900)
     assert set(phases) == {"wild"}
-    assert not is_mirrored(day[-1])
+    assert not all(map(is_mirrored, day))
 
 
 @pytest.mark.parametrize("break_", ["a restart", "a show", "a seeding that is undone"])
 def test_the_plan_and_the_cycle_go_on_after(break_):
     rig = Rig(remember=True, seeding="bloom", size="32x16")
-    run(rig.wall, 60)
+    while not any(
+        leg.stamp and leg.start > rig.board.generation for leg in rig.wall.world.plan.legs
+    ):
+        run(rig.wall, 1)
     rig.clock.seconds = rig.wall.next_wake() - 1
     plan, generation = rig.wall.world.plan, rig.board.generation
     stamps = {

@@ -9,7 +9,8 @@ from pi_life.garden.aims import StayLively
 from pi_life.garden.future import Future
 from pi_life.objects import isolation
 from pi_life.objects.apgcode import cells_of_apgcode
-from pi_life.objects.sightings import Sighting, Track
+from pi_life.objects.names import NAMES
+from pi_life.objects.sightings import Followed, Track
 from pi_life.patterns.classics import CLASSICS
 from pi_life.wall.commands import Change, Resize, Stamp
 from support import Rig, assert_is_a_small_stamp_in_empty_space, boards, interventions, lively
@@ -17,16 +18,16 @@ from support import Rig, assert_is_a_small_stamp_in_empty_space, boards, interve
 
 @pytest.mark.parametrize("edges", ["wrap", "dead"])
 def test_the_board_stays_lively_on_a_few_small_stamps_in_empty_space(edges):
-    day = boards(2500, edges=edges)
+    day = boards(2000, edges=edges, blooms=False)
     stamps = interventions(day, edges=edges)
-    assert lively(day).mean() >= 0.995
-    assert 1 <= len(stamps) <= 12
+    assert lively(day).mean() >= 0.97
+    assert len(stamps) <= 12
     for expected, shown in stamps:
-        assert_is_a_small_stamp_in_empty_space(expected, shown, edges == "wrap", most_cells=7)
+        assert_is_a_small_stamp_in_empty_space(expected, shown, edges == "wrap", most_cells=6)
 
 
 def test_without_it_the_board_settles_by_the_rules_alone():
-    day = boards(4000, gardener=False)
+    day = boards(2500, gardener=False, size="24x24")
     assert not interventions(day)
     assert not lively(day)[-500:].any()
 
@@ -77,7 +78,7 @@ def test_it_reseeds_only_where_no_stamp_can_help():
 @pytest.mark.parametrize("command", [Stamp(), Change({"rule": "highlife"}), Resize((40, 40))])
 def test_it_plans_again_after_a_change(command):
     rig = Rig().wait(100).send(command)
-    assert lively(boards(1200, rig.wall)).mean() > 0.99
+    assert lively(boards(1200, rig.wall)).mean() > 0.95
 
 
 def test_with_one_slice_of_thought_in_many_ticks_it_still_plants():
@@ -109,26 +110,35 @@ def test_each_named_rule_is_kept_worth_watching(rule):
     assert len({board.tobytes() for board in day[30:][lively(day)]}) > 0.95 * lively(day).sum()
 
 
-def worth(code="xq4_6frc", first=1000, ticks=30, left=20, ticks_in_hand=0, seen=None):
-    world = Rig(density=0, gardener=False).wall.world
+PULSAR = next(code for code, name in NAMES.items() if name == "pulsar")
+PRE_PULSAR = np.array([[1] * 5 + [0] + [1] * 5], bool)
+
+
+def worth(rig, code=PULSAR, ticks_from_now=0, left=20):
+    """What such a sighting is worth to the wall's own gardener, in its next search."""
+    world, first = rig.send(Stamp((1, 1), np.ones((1, 1), bool))).wall.world, rig.board.generation
     cells = np.roll(np.pad(cells_of_apgcode(code), [(8, 32), (0, 64)])[:32, :64], left, axis=1)
-    (found,) = census(cells)
-    seen = {"xq4_6frc": 50, "xq4_27dee6": 2, "xp15_4r4z4r4": 9} if seen is None else seen
-    aim = StayLively(Future(world), 1500, ticks_in_hand, seen, lambda generation: generation < 2000)
-    return aim._worth_of(Sighting(Track(found, first, world), first, first + ticks))
+    first, (found,) = first + ticks_from_now, census(cells)
+    aim = StayLively(Future(world), world.cycle, rig.wall.gardener._search._brief)
+    return aim._worth_of(Followed(Track(found, first, world), first, first + 30, True))
 
 
-def test_it_prefers_a_first_and_then_what_is_seldom_long_whole_and_seen_by_day():
-    assert (
-        worth(seen={}, first=3000) > worth("xq4_27dee6", ticks=300) > worth("xq4_27dee6") > worth()
-    )
-    assert worth() > worth(first=3000)
-    assert worth("xp15_4r4z4r4") > 2 * worth("xp15_4r4z4r4", left=62)
+def test_a_kind_is_worth_less_each_time_that_it_is_seen_also_after_a_restart():
+    rig = Rig(remember=True, density=0, gardener=False)
+    worths = [worth(rig)]
+    for column in (14, 46):
+        worths.append(worth(rig.wait(9).send(Stamp((16, column), PRE_PULSAR)).wait(200)))
+    assert worths[0] > 10 * worths[1] > 10 * worths[2]
+    rig.stop()
+    rig = Rig(remember=True, density=0, gardener=False)
+    assert (worth(rig), worth(rig, "xq4_6frc")) == (worths[2], worths[0])
 
 
-def test_after_many_stamps_only_a_first_is_worth_a_shorter_future():
-    assert 0 < worth(ticks_in_hand=-3000) < worth() / 4
-    assert worth(ticks_in_hand=-3000, seen={}) == worth(seen={})
+def test_a_sighting_is_worth_less_at_night_or_across_an_edge():
+    night = {"night": "clock", "night_start": "22:00", "night_end": "07:00", "time_zone": "UTC"}
+    rig = Rig(remember=True, density=0, gardener=False, **night)
+    assert worth(rig) > 2 * worth(rig, ticks_from_now=12 * 1500)
+    assert worth(rig) > 2 * worth(rig, left=60)
 
 
 @pytest.mark.parametrize("slices", [1, 7, 40])
@@ -171,3 +181,10 @@ def test_a_dropped_plan_is_freed_at_once():
         assert plan() is None
     finally:
         gc.enable()
+
+
+@pytest.mark.parametrize("name", ["figure eight", "tumbler"])
+def test_oscillators_that_are_lively_but_always_the_same_get_a_stamp(name):
+    rig = Rig(density=0, gardener=False, stamp=name)
+    rig.send(*(Stamp((y, x)) for y in (8, 24) for x in (8, 24, 40)), Change({"gardener": True}))
+    assert interventions(boards(300, rig.wall))

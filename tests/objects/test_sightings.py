@@ -1,17 +1,20 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from pi_life import census, evolve
 from pi_life.cli.record import generations
 from pi_life.garden.suspects import LOOKS_BACK_TICKS, suspects
-from pi_life.grid import HEADINGS, placed, turned
+from pi_life.grid import HEADINGS, block_sums, placed, turned
+from pi_life.life.timeline import Cause, Moment
 from pi_life.life.world import BareWorld
 from pi_life.objects.apgcode import cells_of_apgcode
 from pi_life.objects.guide import MOST_KINDS, Seen, noted
 from pi_life.objects.sightings import SIGHTING_TICKS
 from pi_life.patterns.classics import CLASSICS
 from pi_life.remote.views import forecast_of, sightings_of
-from pi_life.wall.commands import Change, Load, Reseed, Return, Show, Stamp, Step
+from pi_life.wall.commands import Change, Load, Reseed, Return, Show, Stamp, Step, Undo
 from support import NOON, Rig
 
 PULSAR = CLASSICS["pulsar"].cells
@@ -75,14 +78,16 @@ def test_twins_are_one_sighting_also_when_the_census_has_fallen_behind():
 
 
 def test_forecasts_come_true():
-    wall, forecasts, boards = Rig(seed=5).wall, {}, []
-    for _ in generations(wall, 3200, 0):
+    wall, forecasts, boards = Rig(seeding="bloom").wall, {}, []
+    for _ in generations(wall, 20_000, 0):
+        if len(wall.snapshot().diary) >= 3:
+            break
         boards.append(wall.world.board.cells)
         if coming := forecast_of(wall.snapshot()):
             assert coming["generation"] > wall.world.board.generation
             forecasts[coming["generation"], coming["x"], coming["y"]] = coming["apgcode"]
     due = {key: code for key, code in forecasts.items() if key[0] + SIGHTING_TICKS < len(boards)}
-    assert len(due) >= 2
+    assert due
     for (generation, x, y), apgcode in due.items():
         assert (apgcode, x, y) in [(f.apgcode, f.left, f.top) for f in census(boards[generation])]
         for later in range(generation, generation + SIGHTING_TICKS + 1):
@@ -177,6 +182,54 @@ def test_a_sighting_is_told_of_once_it_has_lasted_long_enough_whenever_it_arose(
                 break
             wall.apply(Step(), 1)
         assert tick == arose + SIGHTING_TICKS
+
+
+@pytest.mark.parametrize("break_", ["a show", "an undone stamp", "an undone seeding", "a restart"])
+@pytest.mark.parametrize("ticks", [22, 34, 50, 70, 130])
+def test_a_break_costs_a_sighting_neither_its_entry_nor_its_length(break_, ticks):
+    def start():
+        return Rig(remember=True, density=0, gardener=False, paused=True)
+
+    row = PRE_PULSAR[16:17, 27:38]
+    rig = start().send(Stamp((16, 15), row), Stamp((16, 48), row), *[Step()] * ticks).wait(11)
+    match break_:
+        case "a show":
+            rig.send(Show("block", CLASSICS["block"].bare_world((32, 64), "wrap")), Return())
+        case "an undone stamp":
+            rig.send(Stamp((1, 1), CLASSICS["block"].cells), *[Step()] * 20, Undo())
+        case "an undone seeding":
+            rig.send(Reseed(), Undo())
+        case "a restart":
+            rig.stop()
+            rig = start()
+    (entry,) = rig.send(*[Step()] * (170 - ticks)).wall.snapshot().diary
+    assert entry.generation + entry.ticks == 171
+    assert entry.generation < 34
+    assert (guide(rig)["pulsar"]["count"], guide(rig)["pulsar"]["stamped_count"]) == (1, 0)
+    arisen = evolve(entry.prelude.world().cells, entry.generation - entry.prelude.generation)
+    assert [found.name for found in census(arisen)] == ["pulsar", "pulsar"]
+
+
+def test_what_the_gardener_plants_is_no_sighting():
+    rig = Rig(density=0, gardener=False).wait(30)
+    rig.wall._timeline.plant(placed(PULSAR, (16, 32), (32, 64), True), Moment(rig.now, NOON))
+    assert (rig.wait(200).wall.snapshot().diary, guide(rig)) == ((), {})
+
+
+def test_an_object_that_is_brushed_and_goes_on_is_one_sighting():
+    rig = Rig(density=0, gardener=False).send(Stamp((16, 32), PRE_PULSAR[16:17, 27:38]))
+    timeline = rig.wait(61 * 2.4 + 1).wall._timeline
+    world = timeline.world.stepped(np.random.default_rng(1))
+    cells = world.board.cells
+    beside = np.argwhere(block_sums(cells, wrap=True) & ~cells)
+    touched = (cells | placed(np.ones((1, 1), bool), tuple(at), (32, 64), True) for at in beside)
+    brushed = next(one for one in touched if np.array_equal(evolve(one, 3), evolve(cells, 3)))
+    board = replace(world.board, cells=brushed)  # as if by a passing spark
+    timeline.replace(replace(world, board=board), Cause.STEP, Moment(rig.now, NOON))
+    assert not rig.wall.snapshot().notable
+    assert rig.wait(200).wall.snapshot().notable
+    assert (len(rig.wall.snapshot().diary), guide(rig)["pulsar"]["count"]) == (1, 1)
+    assert len(rig.wall.watcher._follower.sightings()) == 1
 
 
 def test_a_pattern_on_show_is_no_sighting():

@@ -38,6 +38,14 @@ def shared_wall(tmp_path_factory):
     wall.stop()
 
 
+def test_one_call_begins_a_bloom_and_a_tap_is_mirrored(wall):
+    state = wall.call("POST", "bloom")
+    assert (state["phase"], state["undo"]) == ("bloom", "reseed")
+    wall.call("PATCH", "state", {"stamp": "block"})
+    after = wall.call("POST", "stamp", {"x": 3, "y": 3})
+    assert (after["phase"], after["population"]) == ("bloom", state["population"] + 4 * 4)
+
+
 def test_with_no_config_nothing_listens(cli, standin, monkeypatch):
     monkeypatch.setattr(socket, "socket", None)
     cli("run --display matrix --tick 0.001 --ticks 20")

@@ -280,7 +280,7 @@ def test_what_is_no_backup_is_named_and_is_neither_restored_nor_replaced(cli, na
     for copy, its_content in (copies | {"newer": content, "view": content}).items():
         Path(copy).write_bytes(its_content)
     sql("home.db", "CREATE TABLE states (x)")
-    sql("newer", "PRAGMA user_version = 4")
+    sql("newer", "PRAGMA user_version = 99")
     sql("view", "CREATE VIEW extra AS SELECT 1")
     assert words in cli(f"restore {name}", status=2)
     assert not list(Path("state").glob("*.backup"))

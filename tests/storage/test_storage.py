@@ -488,7 +488,7 @@ def test_a_file_that_is_deleted_while_it_runs_is_written_anew_whole():
 
 
 def test_a_file_from_a_newer_release_is_set_aside(months_old):
-    sql("PRAGMA user_version = 4")
+    sql("PRAGMA user_version = 99")
     content = FILE.read_bytes()
     wall().stop()
     assert FILE.with_name("wall.newer-1.db").read_bytes() == content

@@ -183,7 +183,7 @@ class Years(RuleBasedStateMachine):
         wall.advance(self.rig.now, self.rig.clock.date())
         if wall.world.board.generation:  # else it has reseeded
             assert (wall.world.board.cells >= expected).all()
-            assert (wall.world.board.cells != expected).sum() <= 24
+            assert (wall.world.board.cells != expected).sum() <= 48
 
     @rule()
     def stop_and_start(self):
