@@ -8,8 +8,8 @@ from pi_life.life.symmetry import Symmetry, symmetries, symmetry_of
 from pi_life.life.world import World
 
 # The shortest and the longest, on a board of up to _USUAL_CELLS. They grow with a larger board.
-WILD_TICKS = (2300, 2600)
-BLOOM_TICKS = (3100, 3600)
+WILD_TICKS = (2400, 2700)
+BLOOM_TICKS = (3300, 3700)
 _USUAL_CELLS = 64 * 64
 CALM_TICKS = 1500  # after a touch, before any thinning: an hour at the usual speed
 _LEAST_SIDE_CELLS, _MOST_CELLS = 16, 128 * 128

@@ -1,5 +1,6 @@
 """What is rare, and following an object from tick to tick."""
 
+import itertools
 from collections import deque
 from collections.abc import Callable
 from functools import lru_cache
@@ -74,14 +75,12 @@ class Track:
 
     def is_twin_of(self, other: "Track", generation: int) -> bool:
         """Return whether the other is this very object, or its mirror image about the centre."""
-        width, wanted = self._shape[1], set(other.cells_at(generation).tolist())
-        return any(
-            set((rows * width + columns).tolist()) == wanted
-            for symmetry in symmetries(self._shape, self._wraps)
-            for rows, columns in symmetry.images(
-                *np.divmod(self.cells_at(generation), width), self._shape
-            )
-        )
+        places = np.divmod(self.cells_at(generation), self._shape[1])
+        every = symmetries(self._shape, self._wraps)
+        rows, columns = np.stack([i for one in every for i in one.images(*places, self._shape)], 1)
+        images = rows * self._shape[1] + columns
+        wanted = np.sort(other.cells_at(generation))
+        return images.shape[1] == len(wanted) and bool((np.sort(images) == wanted).all(1).any())
 
     def holds(self, cells: Cells, generation: int) -> bool:
         """Whether it is there, whole, with no live cell touching it."""
@@ -140,20 +139,23 @@ class Follower:
         self._ended: deque[Followed] = deque(maxlen=PAST_TICKS)
         self._cells_at, self._was_stamped_at = cells_at, was_stamped_at
 
-    def sightings(self) -> list[Followed]:
-        """Return the rare sightings, the earliest first. This is the one rule for what counts.
+    def is_a_sighting(self, one: Followed) -> bool:
+        """Return whether it counts as a rare sighting. This is the only rule for that.
 
         A sighting is a rare object that arose by the rules, and lasted. It is neither the mirror
         twin of another, nor an object that is going on after a brief touch.
         """
-        sightings, known = [], list[Followed]()
-        rare = (one for one in (*self._ended, *self.going) if one.track.is_rare)
-        for one in sorted(rare, key=lambda one: one.first):
-            if one.has_arisen and one.has_lasted and not any(map(one.repeats, known)):
-                sightings.append(one)
-            if one.has_lasted or not one.has_arisen:
-                known.append(one)
-        return sightings
+        if not (one.track.is_rare and one.has_arisen and one.has_lasted):
+            return False
+        earlier = itertools.takewhile(lambda other: other is not one, self._in_order())
+        known = (other for other in earlier if other.has_lasted or not other.has_arisen)
+        return not any(map(one.repeats, known))
+
+    def sightings(self) -> list[Followed]:
+        return list(filter(self.is_a_sighting, self._in_order()))
+
+    def _in_order(self) -> list[Followed]:
+        return sorted((*self._ended, *self.going), key=lambda one: one.first)
 
     def take_up(self, track: Track, generation: int, is_new: bool = False) -> Followed:
         """Begin to follow an object. `is_new` decides if it is older than the known boards."""

@@ -186,7 +186,7 @@ class Watcher:
         for track, one in lasting.items():
             if track not in ids:
                 ids[track] = self._id_in_the_diary(one)
-                if not ids[track] and one in self._follower.sightings():
+                if not ids[track] and self._follower.is_a_sighting(one):
                     ids[track] = self._enter(one, date)
             if entry_id := ids[track]:
                 self._note_the_length(entry_id, one.last)
