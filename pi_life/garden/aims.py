@@ -25,7 +25,7 @@ _SHARE_IF_HARD_TO_SEE = 0.3  # at night, or cut in two by an edge
 _STAMP_COST_TICKS = 400
 
 # A thinning future is scored in cells.
-_CELLS_LOST_A_QUIET_TICK = 0.03
+_CELLS_LOST_A_QUIET_TICK = 0.02
 _STILL_BELOW_CELLS = 7  # that change: a lone glider is no reason to go on
 
 
@@ -61,8 +61,7 @@ class StayLively:
         if brief.has_blooms:  # so that the phase ends on time
             ticks_left = max(cycle.ends_at - start.generation, 5 * ROUND_TICKS)
             self.longest_ticks = min(LONGEST_LEG_TICKS, ticks_left)
-        # Ignore rarity on an empty board, or all blooms would open alike.
-        self.seeks_rare_things = start.world.is_life and start.population > 0
+        self.seeks_rare_things = start.world.is_life
 
     def rough_scores(self, lanes: Lanes) -> Scores:
         # Where no one stamp can make the board lively, the one that stirs it most is best.
@@ -96,7 +95,7 @@ class StayLively:
         for one in reversed(sightings):
             if until <= one.first < until + ARISES_AFTER_TICKS:  # it would count as planted
                 until = one.first - ARISES_AFTER_TICKS
-        score += sum({one.apgcode: self._worth_of(one) for one in sightings}.values())
+        score += max(map(self._worth_of, sightings), default=0)
         return Judgement(score, until, _forecasts(sightings, until))
 
     def _worth_of(self, sighting: Followed) -> float:
@@ -104,6 +103,21 @@ class StayLively:
         if not self._brief.is_lit_at(first) or sighting.track.is_cut_by_an_edge(first):
             return _SHARE_IF_HARD_TO_SEE * worth
         return worth
+
+
+class Open(StayLively):
+    """Takes any bud that lives, and cuts its leg short, so that a second stamp soon joins it.
+
+    The best of all buds would be much the same each time, and one alone has too few forms.
+    """
+
+    def __init__(self, start: Future, cycle: Cycle, brief: Brief) -> None:
+        super().__init__(start, cycle, brief)
+        self.seeks_rare_things = False
+        self.longest_ticks = ROUND_TICKS + cycle.blooms_until % ROUND_TICKS  # as good as by lot
+
+    def rough_scores(self, lanes: Lanes) -> Scores:
+        return np.minimum(lanes.liveliness, 1)
 
 
 class ThinOut:

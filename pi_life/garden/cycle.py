@@ -8,8 +8,8 @@ from pi_life.life.symmetry import Symmetry, symmetries, symmetry_of
 from pi_life.life.world import World
 
 # The shortest and the longest, on a board of up to _USUAL_CELLS. They grow with a larger board.
-WILD_TICKS = (2400, 2700)
-BLOOM_TICKS = (3300, 3700)
+WILD_TICKS = (2600, 2900)
+BLOOM_TICKS = (3500, 3900)
 _USUAL_CELLS = 64 * 64
 CALM_TICKS = 1500  # after a touch, before any thinning: an hour at the usual speed
 _LEAST_SIDE_CELLS, _MOST_CELLS = 16, 128 * 128
@@ -55,11 +55,11 @@ def next_cycle(
 
 
 def _next_symmetry(last: Symmetry | None, world: World, rng: np.random.Generator) -> Symmetry:
-    """Pick the strongest kind for every other bloom, since it looks best and is the richest."""
+    """Pick a symmetry of the next kind. The kinds come in turn, the strongest first."""
     every = symmetries(world.shape, world.wraps)
-    choices = [one for one in every if one.kind == every[0].kind]
-    if last in choices:
-        choices = [one for one in every if one not in choices]
+    kinds = list(dict.fromkeys(one.kind for one in every))
+    turn = kinds.index(last.kind) + 1 if last and last.kind in kinds else 0
+    choices = [one for one in every if one.kind == kinds[turn % len(kinds)]]
     return choices[rng.integers(len(choices))]
 
 

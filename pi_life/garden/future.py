@@ -15,7 +15,7 @@ from pi_life.objects.census import Found, search
 from pi_life.objects.sightings import PAST_TICKS, Follower, Track, is_rare
 
 _LEAST_LIVELY_CELLS = 24  # three gliders make about this much
-_LULL_TICKS = 6  # of quiet in a row
+_LULL_TICKS = 14  # of quiet in a row
 _FINGERPRINT_TICKS, _MOST_FINGERPRINTS = 12, 1000
 
 # Work is counted in generations of one board in a stack, and never in seconds, so that a seed

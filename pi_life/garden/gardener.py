@@ -28,7 +28,7 @@ _MOST_TICKS_AHEAD = 8000
 _HOPELESS_TICKS = 45  # of quiet, before the wall may be seeded anew
 
 # Work is counted in generations, not seconds, so that a recording is the same on any machine.
-_CELLS_A_TICK = 6_500_000
+_CELLS_A_TICK = 7_000_000
 _URGENT_GENERATIONS_A_TICK = 12_000  # on a board of any size, since it must not stand still
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from pi_life.garden import aims
-from pi_life.garden.aims import Brief, Judgement, StayLively, ThinOut
+from pi_life.garden.aims import Brief, Judgement, Open, StayLively, ThinOut
 from pi_life.garden.cycle import next_cycle
 from pi_life.garden.future import Future, cells_of
 from pi_life.garden.stamps import Plantings, StampKind
@@ -33,9 +33,9 @@ class Task(NamedTuple):
     aim: type[StayLively | ThinOut]
 
 
-WILD = Task("any", must_plant=False, budget=0.04, aim=StayLively)
-THINNING = Task("near the debris", must_plant=True, budget=0.05, aim=ThinOut)
-OPENING = Task("bud", must_plant=True, budget=0.02, aim=StayLively)
+WILD = Task("any", must_plant=False, budget=0.03, aim=StayLively)
+THINNING = Task("near the debris", must_plant=True, budget=0.04, aim=ThinOut)
+OPENING = Task("bud", must_plant=True, budget=0.002, aim=Open)
 BLOOM = Task("any", must_plant=False, budget=0.4, aim=StayLively)  # it is rich in rare things
 BREAKING = Task("glider", must_plant=True, budget=0.04, aim=StayLively)
 

@@ -143,7 +143,7 @@ class Trials:
                     board = _lane_of(by_ticks_ago[0], lane).take(self._folded)
                     yield from self._identify(board, (row, column), patch)
                 if apgcode := self._apgcode_of_patch.get(patch):
-                    self._bonuses[lane] += self._aim.worth_of_kind(apgcode)
+                    self._bonuses[lane] = max(self._bonuses[lane], self._aim.worth_of_kind(apgcode))
             had[:] = has
 
     def _identify(self, board: Cells, place: tuple[int, int], patch: bytes) -> Iterator[int]:

@@ -110,7 +110,7 @@ def is_in_the_middle_half(cells):
     return middle.sum() == cells.sum() > 0
 
 
-def test_every_other_bloom_on_a_square_wall_is_eightfold_and_none_is_a_half_turn():
+def test_the_blooms_of_a_square_wall_come_in_turn_and_none_is_a_half_turn():
     wall, kinds = Rig(size="24x24").wall, []
     for _ in range(4):
         cells = run_until(wall, "bloom")[-1]
@@ -118,7 +118,7 @@ def test_every_other_bloom_on_a_square_wall_is_eightfold_and_none_is_a_half_turn
         assert is_mirrored(cells)
         assert kinds[-1] != "eightfold" or np.array_equal(cells, cells.T)
         run_until(wall, "wild")
-    assert [kind == "eightfold" for kind in kinds] == [True, False, True, False]
+    assert kinds == ["eightfold", "both axes", "left and right", "eightfold"]
 
 
 def test_a_bloom_with_no_clearing_for_its_glider_goes_on():
