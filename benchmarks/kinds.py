@@ -29,10 +29,10 @@ def rows():
         openings += day.openings
         blooms = len(openings), len(set(openings)), f"{sum(day.blooms) / DAY:.0%}"
         blooms += (f"{day.longest_without_a_bloom / HOUR:.1f}",)
-        counts = day.stamps, f"{day.lively:.1%}", day.sightings.total(), len(kinds)
+        counts = day.stamps, day.wipes, f"{day.lively:.1%}", day.sightings.total(), len(kinds)
         yield number, *blooms, *counts, ", ".join(firsts)
 
 
 def main():
     head = ["Day", "Blooms so far", "Different", "In bloom", "Longest without, h", "Stamps"]
-    table([*head, "Lively", "Sightings", "Kinds so far", "Firsts"], rows())
+    table([*head, "Wipes", "Lively", "Sightings", "Kinds so far", "Firsts"], rows())

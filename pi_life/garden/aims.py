@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from pi_life.garden.future import Future, Scout
+from pi_life.garden.stamps import clearings
 from pi_life.garden.suspects import ROUND_TICKS
 from pi_life.garden.trials import Lanes, Outcome, Scores
 from pi_life.grid import Numbers
@@ -84,6 +85,8 @@ class StayLively:
         until = end - LEAD_TICKS if future.has_lulled else end
         quiet_ticks = future.quiet_ticks - self._start.quiet_ticks
         score = end - start - quiet_ticks + future.changing_cells / future.lively_cells
+        if future.has_lulled and not clearings(future.cells(), future.world.wraps).any():
+            return Judgement(0, until)  # no later stamp could revive it
         if outcome is None and until < start + LEAD_TICKS:  # nothing is worth a lull
             return Judgement(score, until)
         if outcome is None:  # a stamp is saved
@@ -141,7 +144,8 @@ class ThinOut:
         yield from future.run(future.generation + ticks, stop=lambda one: not one.changing_cells)
         until = future.generation
         if future.population:
-            until = min(until, future.lively_at) - LEAD_TICKS // 2
+            ebbs_at = max(future.lively_at, self._start.generation + ROUND_TICKS)
+            until = min(until, ebbs_at) - LEAD_TICKS // 2
         quiet_ticks = future.quiet_ticks - self._start.quiet_ticks
         return Judgement(float(_thinning_score(future.population, quiet_ticks)), until)
 

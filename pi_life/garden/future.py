@@ -16,6 +16,7 @@ from pi_life.objects.sightings import PAST_TICKS, Follower, Track, is_rare
 
 _LEAST_LIVELY_CELLS = 24  # three gliders make about this much
 _LULL_TICKS = 14  # of quiet in a row
+_WAKING_TICKS = 18
 _FINGERPRINT_TICKS, _MOST_FINGERPRINTS = 12, 1000
 
 # Work is counted in generations of one board in a stack, and never in seconds, so that a seed
@@ -70,7 +71,7 @@ class Future:
         self._stamped_at = (self.generation, *self._stamped_at[:PAST_TICKS])
         self._fingerprints, self.repeats_from = {}, None
         if self.changing_cells < self.lively_cells:  # give the stamp time to wake the board
-            self.lively_at = self.generation + ROUND_TICKS
+            self.lively_at = self.generation + _WAKING_TICKS
 
     def record(self, cells: Cells) -> None:
         """Take `cells` as the next generation."""

@@ -49,11 +49,14 @@ class Plantings:
     ) -> None:
         self._shape, self._kind, self.mirror, self._rng = cells.shape, kind, mirror, rng
         self._stamps = {"glider": _GLIDERS, "spark": _SPARKS}.get(kind, _ANY)
-        is_clear = ~_grown(cells, _CLEARING_CELLS, wraps)
+        is_clear = clearings(cells, wraps)
         if kind == "near the debris":
             is_clear &= _grown(cells, _REACH_CELLS, wraps)
-        top, left = (side // 4 + 2 if kind == "bud" else 1 for side in self._shape)
-        self._centres = np.argwhere(is_clear[top:-top, left:-left]) + np.array([top, left])
+        self._centres = np.argwhere(is_clear)
+        if kind == "bud":
+            margin = np.floor_divide(self._shape, 4) + 2
+            is_inside = (self._centres >= margin) & (self._centres < self._shape - margin)
+            self._centres = self._centres[is_inside.all(axis=1)]
         if mirror:  # or each planting would come again from the place of each mirror image
             indices = self._indices(self._centres[:, np.newaxis])
             self._centres = self._centres[indices.argmin(axis=1) == 0]
@@ -76,6 +79,13 @@ class Plantings:
         if self.mirror:
             images = self.mirror.images(*images[0], self._shape)
         return np.hstack([rows * self._shape[1] + columns for rows, columns in images])
+
+
+def clearings(cells: Cells, wraps: bool) -> Cells:
+    """Return the places where a stamp's centre may go. No stamp crosses an edge."""
+    is_clear = ~_grown(cells, _CLEARING_CELLS, wraps)
+    is_clear[[0, -1]] = is_clear[:, [0, -1]] = False
+    return is_clear
 
 
 def _grown(cells: Cells, distance: int, wraps: bool) -> Cells:

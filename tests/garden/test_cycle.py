@@ -111,7 +111,7 @@ def is_in_the_middle_half(cells):
 
 
 def test_the_blooms_of_a_square_wall_come_in_turn_and_none_is_a_half_turn():
-    wall, kinds = Rig(size="24x24").wall, []
+    wall, kinds = Rig(size="32x32").wall, []
     for _ in range(4):
         cells = run_until(wall, "bloom")[-1]
         kinds.append(wall.world.cycle.symmetry.kind)
