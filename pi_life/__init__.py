@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from pi_life.engine.evolve import evolve
     from pi_life.objects.census import census
+    from pi_life.patterns.library import read_pattern
     from pi_life.patterns.pattern import Pattern, PatternError
-    from pi_life.patterns.reader import read_pattern
 
 __all__ = ["Pattern", "PatternError", "census", "evolve", "read_pattern"]
 
@@ -16,7 +16,7 @@ def __getattr__(name: str) -> object:
     """Imports on first use, because the command has things to do before numpy loads."""
     if name not in __all__:
         raise AttributeError(f"module 'pi_life' has no attribute '{name}'")
-    module = {"census": "objects.census", "evolve": "engine.evolve"}.get(name, "patterns.reader")
+    module = {"census": "objects.census", "evolve": "engine.evolve"}.get(name, "patterns.library")
     return globals().setdefault(name, getattr(import_module(f"pi_life.{module}"), name))
 
 

@@ -245,6 +245,8 @@ install_libraries() {
     mapfile -t requirements <<<"$requirements"
     # No --upgrade: the panel driver is built against the system's Pillow.
     step "$environment/bin/pip" install --quiet --prefer-binary --no-warn-conflicts "${requirements[@]}"
+    step "$environment/bin/pip" install --quiet --only-binary :all: pygame-ce ||
+        echo "There is no pygame-ce for this system. The wall runs without it, but records no pictures."
 }
 
 install_program() {

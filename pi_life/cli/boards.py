@@ -30,10 +30,10 @@ from pi_life.system.files import replacing, state_folder
 from pi_life.system.lock import restore_lock, wall_lock
 from pi_life.system.machine import Machine
 from pi_life.wall.history import KeptBoard, find_board
+from pi_life.wall.words import duration
 
 _HANDOVER_SECONDS = 60  # for a small Pi to save a large wall, and stop
-_ROW = "{:<9} {:<17} {:>11} {:>7} {:>9}  {:<13} {:<5} {:>10}  {}"
-_SECONDS_OF_UNIT = {"days": 86_400, "hours": 3600, "minutes": 60}
+_ROW = "{:<9} {:<17} {:>11} {:>7} {:>9}  {:<13} {:<5} {:>14}  {}"
 _FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
 
 
@@ -135,7 +135,7 @@ def _the_wall_stopped() -> Iterator[None]:
 
 def _list(state: State, clock: NightSettings) -> None:
     if state.boards[1:]:
-        heads = "ID", "Until", "Generation", "Alive", "Size", "Rule", "Edges", "Hung for"
+        heads = "ID", "Until", "Generation", "Alive", "Size", "Rule", "Edges", "Shown for"
         click.echo(_ROW.format(*heads, "Ended by"))
         click.echo("\n".join(_row(board, clock) for board in state.boards[1:]))
         click.echo(f"\nTo bring one back: {as_typed(f'boards --restore {state.boards[1].id}')}")
@@ -144,7 +144,7 @@ def _list(state: State, clock: NightSettings) -> None:
     for board in state.boards[:1]:
         click.echo(
             f"On the wall: {board.id}, {size_text(board.world.shape)}, saved at generation "
-            f"{board.world.generation:,}. It has hung for {_duration(board.hung_seconds)}."
+            f"{board.world.generation:,}. It has been shown for {duration(board.hung_seconds)}."
         )
     _tell_of_damage(state)
 
@@ -158,16 +158,9 @@ def _row(board: KeptBoard, clock: NightSettings) -> str:
         size_text(board.world.shape),
         str(parse_rule(board.world.rule)),
         board.world.edges,
-        _duration(board.hung_seconds),
+        duration(board.hung_seconds),
         ENDINGS.get(board.cause, ""),
     )
-
-
-def _duration(seconds: float) -> str:
-    for unit, length in _SECONDS_OF_UNIT.items():
-        if seconds >= 2 * length:
-            return f"{seconds // length:.0f} {unit}"
-    return f"{seconds:.0f} s"
 
 
 def _contents(state: State) -> str:

@@ -15,7 +15,7 @@ from pi_life.cli.start import Start, saved_wall
 from pi_life.controls.free_pins import Wiring, control_pins
 from pi_life.displays import Display
 from pi_life.displays.hub75.arrangement import wall_shape
-from pi_life.errors import DeviceError, InputError
+from pi_life.errors import DeviceError, InputError, SettingError
 from pi_life.grid import Shape
 from pi_life.settings.model import PanelSettings, Settings
 from pi_life.system.account import drop_root, user_and_group
@@ -137,7 +137,7 @@ def display(
 
             return contextlib.closing(Window(settings, shape, send))
         except (DeviceError, InputError) as error:
-            if chosen == "window":
+            if chosen == "window" or isinstance(error, SettingError):
                 raise
             log.info("Using the terminal. %s", error)
     try:

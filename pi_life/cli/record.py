@@ -19,14 +19,16 @@ from pi_life.cli.options import command_with_settings
 from pi_life.cli.start import Start, refuse_the_wrong_wall, saved_wall
 from pi_life.displays.clips import Camera, ClipFrame, ClipWriter, write_gif, write_webp
 from pi_life.displays.curve import SCREEN
+from pi_life.engine.evolve import evolve
 from pi_life.errors import DeviceError, InputError, SettingError, printable
-from pi_life.grid import MOST_TICKS, Frame, Shape
+from pi_life.grid import MOST_TICKS, Frame, Shape, centre_of
 from pi_life.life.world import World
-from pi_life.objects.diary import find_entry
+from pi_life.objects.census import census
+from pi_life.objects.diary import DiaryEntry, find_entry
 from pi_life.patterns.rle import rle_of
 from pi_life.picture.picture import Picture
-from pi_life.settings.forms import Colour
-from pi_life.settings.model import DisplaySettings
+from pi_life.settings.forms import Colour, time_zone
+from pi_life.settings.model import DisplaySettings, NightSettings, Values
 from pi_life.settings.precedence import Sources
 from pi_life.storage.state import State
 from pi_life.system.files import replacing, state_folder
@@ -37,6 +39,9 @@ from pi_life.wall.wall import Wall
 _LONG_RUN_SECONDS = 0.5  # after which there is a progress bar
 
 _USUAL_TICKS = 60
+_CLIP_TICK_SECONDS, _LEAD_IN_TICKS, _CLIP_SIDE_PIXELS = 0.2, 12, 512  # for a sighting
+_CHOICES_TO_RECORD = ("palette", "tick", "blooms", "time_zone")
+_YEARS = range(1971, 3000)
 _PICTURES = (".webp", ".gif", ".png")
 _MOST_GIF_TICKS = 10_000
 _MOST_WEBP_CELL_TICKS = 4_000_000  # its frames wait in memory
@@ -45,6 +50,7 @@ _MOST_PIXELS = 8192  # a side
 _GIF_FRAME_SECONDS, _WEBP_FRAME_SECONDS = 0.1, 0.16  # during a fade
 _SHORTEST_FRAME_MS = 20  # browsers slow down anything quicker
 _USUAL_SIDE_PIXELS, _LONGEST_SIDE_PIXELS = 768, 2048  # unless a cell size is given
+_LARGEST_CELL_PIXELS = 16
 
 Moments = Iterable[float]  # when each generation began; the wall is at it until the next is taken
 Writer = Callable[[BinaryIO, Wall, Moments, int], None]
@@ -89,16 +95,25 @@ def record(
     OUT is a .webp, .gif or .png that looks like the window, a .npy with every generation, or a .rle
     with the last one. The saved wall is never changed.
     """
-    start, date = Start(sources), at.timestamp() if at else time.time()
-    world, saved, usual_ticks = _what_to_record(sources, board, sighting)
-    shape, ticks = world.shape if world else start.shape, ticks or usual_ticks
-    write = writer_for(out, sources.settings.display, shape, ticks)
+    start, (world, saved, entry) = Start(sources), _what_to_record(sources, board, sighting)
+    live: Values = {"paused": False, "gardener": False} if entry else {"paused": False}
+    if entry and out.suffix.lower() in (".webp", ".gif"):  # a clip to post: short, and small
+        world = _centred_on(entry)
+        skip += max(0, entry.generation - world.board.generation - _LEAD_IN_TICKS)
+        live["tick"] = sources.flags.get("tick", _CLIP_TICK_SECONDS)
+        small_cell = max(1, _CLIP_SIDE_PIXELS // max(world.shape))
+        live["cell_size"] = sources.flags.get("cell_size", min(small_cell, _LARGEST_CELL_PIXELS))
+    elif entry and not ticks:
+        ticks = entry.generation - entry.prelude.generation + min(entry.ticks, _USUAL_TICKS)
+    shape, ticks = world.shape if world else start.shape, ticks or _USUAL_TICKS
+    write = writer_for(out, sources.settings.changed(live).display, shape, ticks)
     start.check(None if world else shape)
-    picture = start.settings(saved).picture
+    settings = start.settings(saved)
+    picture, date = settings.picture, _unix_time(at, settings.night) if at else time.time()
     is_aurora = picture.all_palettes[picture.palette].style == "aurora"
     watched = is_aurora and out.suffix.lower() in _PICTURES  # only that marks objects
     wall = start.wall(shape, saved, date, watched, world)
-    wall.apply(Change({"paused": False, "gardener": False} if sighting else {"paused": False}), 0)
+    wall.apply(Change(live), 0)
     moments = _with_progress(generations(wall, skip + ticks, date), skip + ticks)
     try:
         with replacing(out.resolve()) as file:
@@ -109,28 +124,47 @@ def record(
 
 def _what_to_record(
     sources: Sources, board_id: str | None, entry_id: str | None
-) -> tuple[World | None, State, int]:
-    """Any saved world to start from, the choices to record it with, and how long that takes."""
+) -> tuple[World | None, State, DiaryEntry | None]:
+    """Return any saved world to start from, the choices to record it with, and any sighting."""
     lit = State(choices=sources.chosen_now({"on": True}))
     if board_id is None and entry_id is None:
-        return None, lit, _USUAL_TICKS
+        return None, lit, None
     if board_id is not None and entry_id is not None:
         raise InputError("--board: this contradicts --sighting. Leave one of them out.")
     for key in sources.flags.keys() & {"size", "rule", "edges", "pattern", "seeding", "density"}:
         raise SettingError(key, "a saved board or a sighting has its own. Leave this out.")
     refuse_the_wrong_wall()
     saved = saved_wall(sources)
-    look = {key: saved.choices[key] for key in saved.choices.keys() & {"palette", "tick", "blooms"}}
+    look = {key: choice for key, choice in saved.choices.items() if key in _CHOICES_TO_RECORD}
     lit = State(choices=lit.choices | look)
     if entry_id is not None:
         entry = find_entry(saved.diary, entry_id)
-        ticks = entry.generation - entry.prelude.generation + min(entry.ticks, _USUAL_TICKS)
-        return entry.prelude.world().coloured(np.random.default_rng(0)), lit, ticks
+        return entry.prelude.world().coloured(np.random.default_rng(0)), lit, entry
     if not saved.boards:
         raise InputError(f"--board: no wall has been saved in {state_folder()}.")
     is_the_wall = (board_id or "").strip().lower() == "wall"
     board = saved.boards[0] if is_the_wall else find_board(saved.boards, board_id or "")
-    return board.world.unpacked(), lit, _USUAL_TICKS
+    return board.world.unpacked(), lit, None
+
+
+def _centred_on(entry: DiaryEntry) -> World:
+    """Return the sighting's prelude, rolled round so that the object is in the middle of a clip."""
+    prelude, box = entry.prelude.world(), entry.box
+    if prelude.edges == "wrap":
+        arisen = evolve(prelude.cells, entry.generation - prelude.generation)
+        travels = (one for one in census(arisen) if (one.top, one.left) == (box.top, box.left))
+        ticks = min(entry.ticks, _USUAL_TICKS - _LEAD_IN_TICKS)
+        flight = next((np.multiply(one.travel, ticks) // one.period for one in travels), 0)
+        middle = np.add(box[:2], np.add(box[2:], flight) // 2)
+        shift = tuple(np.subtract(centre_of(prelude.cells.shape), middle))
+        prelude = prelude._replace(cells=np.roll(prelude.cells, shift, axis=(0, 1)))
+    return prelude.coloured(np.random.default_rng(0))
+
+
+def _unix_time(local: datetime, night: NightSettings) -> float:
+    if local.year not in _YEARS:
+        raise InputError(f"--at: give a year from {_YEARS[0]} to {_YEARS[-1]}.")
+    return local.replace(tzinfo=time_zone(night.time_zone) if night.time_zone else None).timestamp()
 
 
 def _with_progress(moments: Iterator[float], count: int) -> Iterator[float]:
@@ -234,7 +268,7 @@ def _camera(wall: Wall) -> Camera:
 
 
 def _cell_size(settings: DisplaySettings, shape: Shape) -> int:
-    usual = min(max(_USUAL_SIDE_PIXELS // max(shape), 4), 16)
+    usual = min(max(_USUAL_SIDE_PIXELS // max(shape), 4), _LARGEST_CELL_PIXELS)
     return settings.cell_size or max(1, min(usual, _LONGEST_SIDE_PIXELS // max(shape)))
 
 

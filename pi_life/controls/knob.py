@@ -62,6 +62,10 @@ class Knob:
                 return {"on": False}
         return None
 
+    def mode_at(self, now: float) -> KnobMode | None:
+        """Return what a turn would change now, or None if the knob is locked."""
+        return self._mode if now < self.idle_from else next(iter(self._modes), None)
+
     def hint(self, settings: Settings, world: World, now: float) -> Hint | None:
         if now >= self.idle_from or not settings.picture.is_lit:
             return None

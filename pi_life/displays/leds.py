@@ -1,7 +1,6 @@
 """Draws a frame as a panel looks, for the window and for recordings."""
 
 import os
-import sys
 
 import numpy as np
 
@@ -14,10 +13,7 @@ os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 try:
     import pygame as pygame
 except ImportError:
-    raise InputError(
-        "The window and pictures need pygame-ce, which the service's install leaves out. "
-        f"Add it with: {sys.executable} -m pip install pygame-ce"
-    ) from None
+    raise InputError("The window and pictures need pygame-ce, which is not installed.") from None
 
 _UNLIT_LEVELS = 13  # on black, an LED that is off catches some light
 _ROUND_FROM = 4  # pixels; a smaller LED cannot look round

@@ -25,7 +25,7 @@ from pi_life.settings.model import Settings
 _LEAST_NOTICE_TICKS, _MOST_NOTICE_TICKS = 2, 10
 _NOTICE_TICKS_TIMES_CELLS = 100_000
 _MOST_TICKS_AHEAD = 8000
-_HOPELESS_TICKS = 45  # of quiet, before the wall may be seeded anew
+_HOPELESS_TICKS = 35  # of quiet, before the wall may be seeded anew
 
 # Work is counted in generations, not seconds, so that a recording is the same on any machine.
 _CELLS_A_TICK = 7_000_000

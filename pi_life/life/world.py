@@ -16,6 +16,7 @@ from pi_life.life.plan import Cycle, Plan
 
 OLDEST_TICKS = 127
 TOUCH_TICKS = 50
+_TOUCH_LOST_AT_BIRTH_TICKS = 3  # so that a touch fades as it spreads
 _SHADES = 256
 
 Origin = Literal["rules", "seeding", "person", "gardener"]  # of a generation's last change
@@ -67,7 +68,10 @@ class Board:
         around = bordered(self.touched, wraps)
         around = np.maximum(np.maximum(around[:-2], around[1:-1]), around[2:])
         parents = np.maximum(np.maximum(around[:, :-2], around[:, 1:-1]), around[:, 2:])
-        touched: Bytes = np.maximum(np.where(self.cells, self.touched, parents), 1) - np.uint8(1)
+        inherited = np.maximum(parents, _TOUCH_LOST_AT_BIRTH_TICKS) - np.uint8(
+            _TOUCH_LOST_AT_BIRTH_TICKS
+        )
+        touched: Bytes = np.maximum(np.where(self.cells, self.touched, inherited), 1) - np.uint8(1)
         touched[~cells] = 0
         return touched
 

@@ -3,6 +3,8 @@
 import itertools
 import logging
 import os
+import re
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -16,11 +18,14 @@ from pi_life.objects.names import NAMES, apgcode_named, in_full, name_or_apgcode
 from pi_life.patterns.classics import CLASSICS, KINDS
 from pi_life.patterns.pattern import Pattern, PatternError
 from pi_life.patterns.pattern_file import LONGEST_NAME_CHARACTERS
-from pi_life.patterns.reader import name_of_file, parse_pattern, read_pattern
+from pi_life.patterns.reader import name_of_file, parse_pattern, read_file
 from pi_life.system import journal
 from pi_life.system.command_line import as_typed
 
 MOST_FILES = 500  # all are checked at the start, and the first frame waits for that
+_CATAGOLUE_LINK = re.compile(
+    r"(https?://)?catagolue\.[a-z.]+/object/(?P<code>\w+)(/(?P<rule>[\w-]+))?/?([?#].*)?", re.I
+)
 
 log = logging.getLogger(__name__)
 
@@ -46,11 +51,11 @@ class Card(NamedTuple):
 
 
 class Library:
-    def __init__(self, folder: Path, must_exist: bool = False) -> None:
+    def __init__(self, folder: Path | None, must_exist: bool = False) -> None:
         self.cards = {name: Card.of(pattern, KINDS[name]) for name, pattern in CLASSICS.items()}
         self._in_use = dict(CLASSICS)
         self._read_again = lru_cache(maxsize=2)(_usable_pattern)
-        for path in _files_in(folder, must_exist):
+        for path in _files_in(folder, must_exist) if folder else ():
             try:
                 self._add(path, _usable_pattern(path))
             except PatternError as error:
@@ -65,7 +70,7 @@ class Library:
     def find(self, wanted: str) -> Pattern:
         """By name or apgcode, or from a file, which then joins the library."""
         is_named = apgcode_named(wanted) and not os.path.isfile(wanted)
-        if self._listed(wanted) or is_named or is_apgcode(wanted):
+        if self._listed(wanted) or is_named or _is_a_code(wanted):
             return self.named(wanted)[1]
         is_path = os.sep in wanted or "." in wanted
         if not is_path and not os.path.isfile(wanted):
@@ -74,7 +79,7 @@ class Library:
                 f"{suggestion(wanted, self.cards)} To list the patterns: {as_typed('patterns')}"
             )
         path = Path(os.path.expanduser(wanted))
-        pattern = read_pattern(path)
+        pattern = read_file(path)
         self._in_use[self._add(path, pattern)] = pattern
         return pattern
 
@@ -82,6 +87,9 @@ class Library:
         """By name or apgcode, with its proper spelling. For a remote, which may not name a file."""
         if name := self._listed(wanted):
             return name, self._in_use.get(name) or self._read_again(self.cards[name].path)
+        if link := _CATAGOLUE_LINK.fullmatch(wanted.strip()):
+            pattern = replace(_decoded(link["code"].lower()), rule=link["rule"] or "B3/S23")
+            return pattern.name, pattern
         if code := wanted.lower() if is_apgcode(wanted) else apgcode_named(wanted):
             return name_or_apgcode(code), _decoded(code)
         near = suggestion(wanted, [*self.cards, *NAMES.values()])
@@ -93,7 +101,7 @@ class Library:
             return self.cards[name].path
         path = Path(os.path.expanduser(wanted))
         return (
-            None if is_apgcode(wanted) or (apgcode_named(wanted) and not path.is_file()) else path
+            None if _is_a_code(wanted) or (apgcode_named(wanted) and not path.is_file()) else path
         )
 
     def add_spare(self, wanted: str, content: bytes) -> Pattern:
@@ -119,9 +127,20 @@ class Library:
         return name
 
 
+def read_pattern(wanted: str | os.PathLike[str]) -> Pattern:
+    """Return the pattern in a file, or the one with that name, apgcode or Catagolue link."""
+    if isinstance(wanted, str) and not os.path.exists(wanted):
+        return Library(None).find(wanted)
+    return read_file(wanted)
+
+
+def _is_a_code(wanted: str) -> bool:
+    return is_apgcode(wanted) or bool(_CATAGOLUE_LINK.fullmatch(wanted.strip()))
+
+
 def _usable_pattern(path: Path) -> Pattern:
     journal.ask_for_more_time()  # a small Pi needs seconds for the largest
-    pattern = read_pattern(path)
+    pattern = read_file(path)
     pattern.laws()
     if pattern.cells.size > MOST_BOARD_CELLS:
         raise PatternError("it is larger than any board")

@@ -11,7 +11,7 @@ from pi_life.patterns.pattern import Pattern, PatternError
 from pi_life.patterns.pattern_file import LINE_START, LONGEST_NAME_CHARACTERS, PatternFile
 from pi_life.patterns.runs import BoxError
 
-__all__ = ["MOST_BYTES", "Pattern", "PatternError", "name_of_file", "parse_pattern", "read_pattern"]
+__all__ = ["MOST_BYTES", "Pattern", "PatternError", "name_of_file", "parse_pattern", "read_file"]
 
 _MCELL_COMMENT = re.compile(rf"{LINE_START}#MCell", re.IGNORECASE)
 
@@ -38,7 +38,7 @@ _KINDS_BY_START = {
 }
 
 
-def read_pattern(path: str | os.PathLike[str]) -> Pattern:
+def read_file(path: str | os.PathLike[str]) -> Pattern:
     """The pattern in a file, or a `PatternError` that names the file, the line and the cause."""
     source = printable(str(path), LONGEST_NAME_CHARACTERS)
     try:

@@ -26,13 +26,12 @@ _SEASON_HOURS = 2  # by which summer's colours run ahead, and winter's behind
 
 # Hues in Oklch. Dim yellow looks olive, so deep tones lean to violet and stay clear of it.
 _YELLOW_DEGREES, _VIOLET_DEGREES = 105, 290
-_GREEN_DEGREES, _GREEN_LIGHTNESS = 140, 0.045
 # The night's warm tint turns a green olive and a pale colour brown, but keeps a deep rose rosy.
 _NIGHT_DEGREES, _NIGHT_DEEPENING = 332, 0.07
 _DEEP_LEAN_DEGREES = 48
 _DEEP_RANGE_DEGREES = (175, 380)
-_RARE_DEGREES_ON_BLACK, _RARE_DEGREES_ON_PAPER = 95, 85  # gold
-_TOUCH_RANGE_DEGREES = (155, 380)
+_RARE_DEGREES_ON_BLACK, _RARE_DEGREES_ON_PAPER = 100, 85  # gold
+_TOUCH_RANGE_DEGREES = (220, 335)  # blue to pink, which stay apart from gold for all eyes
 
 _SHADES = 14  # of a live cell, from at rest to in action. Two more follow them:
 _SHIP_SHADE, _RARE_SHADE = _SHADES, _SHADES + 1
@@ -63,10 +62,10 @@ class _Tones(NamedTuple):
 
 
 _ON_BLACK = _Tones(
-    (0.27, 0.075), (0.52, 0.16), (0.82, 0.16), (0.97, 0.03), (0.91, 0.17), (0.74, 0.2)
+    (0.27, 0.075), (0.52, 0.16), (0.76, 0.16), (0.995, 0.01), (0.92, 0.2), (0.88, 0.07)
 )
 _ON_PAPER = _Tones(
-    (0.93, 0.045), (0.76, 0.11), (0.48, 0.17), (0.25, 0.06), (0.73, 0.17), (0.55, 0.2)
+    (0.93, 0.045), (0.72, 0.11), (0.52, 0.17), (0.15, 0.05), (0.8, 0.17), (0.33, 0.14)
 )
 
 
@@ -97,8 +96,7 @@ class Aurora(Style):
         rare_hue = _RARE_DEGREES_ON_PAPER if self.on_paper else _RARE_DEGREES_ON_BLACK
         at_rest = self._tone(tones.at_rest, deep, vividness)
         in_action = self._tone(tones.in_action, bright, vividness)
-        if not self.on_paper:  # a green can be both light and vivid, and a violet cannot
-            in_action[:, 0] += _GREEN_LIGHTNESS * np.cos(np.radians(bright - _GREEN_DEGREES))
+        if not self.on_paper:
             in_action[:, 0] -= _NIGHT_DEEPENING * self._darkness
         shades = [
             *np.linspace(at_rest, in_action, _SHADES),
@@ -121,10 +119,10 @@ class Aurora(Style):
         return grains.reshape(-1, 3)
 
     def touch_colour(self) -> Colours:
-        """From across the wheel, but never near gold."""
-        bright, _, _ = self._hues
-        opposite = _round_from_yellow(bright.mean() + 180)
-        return rgb_of(self._tone(self._tones.touch, np.clip([opposite], *_TOUCH_RANGE_DEGREES), 1))
+        """Return a pale relative of the hour's hue. It differs in lightness, which all eyes see."""
+        bright, _, vividness = self._hues
+        hue = np.clip([_round_from_yellow(bright.mean())], *_TOUCH_RANGE_DEGREES)
+        return rgb_of(self._tone(self._tones.touch, hue, vividness))
 
     def _has_room_for_a_glow(self, light: Light, curve: Curve) -> bool:
         """Without it, a glowing dead cell could be taken for a live one."""

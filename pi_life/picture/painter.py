@@ -21,7 +21,7 @@ STYLES: dict[str, type[Style]] = {
     "lineage": Lineage,
     "aurora": Aurora,
 }
-_MELTING_TICKS = 18  # in which a touch loses its own colour
+_MELTING_TICKS = 35  # in which a touch loses its own colour
 _FRESH_STRENGTH = 0.6  # of the way to white or, on paper, to black
 _HALO_SHARE = 1 / 16  # of a fresh cell's light, that it lends to each around it
 

@@ -16,12 +16,13 @@ from pi_life.objects.apgcode import cells_of_apgcode
 from pi_life.objects.census import search
 from pi_life.objects.guide import rarest_first, still_to_find, what_it_does
 from pi_life.objects.names import NAMES
-from pi_life.objects.sightings import SIGHTING_TICKS, is_rare
+from pi_life.objects.sightings import is_rare
 from pi_life.patterns.library import Library
 from pi_life.patterns.pattern import PatternError
 from pi_life.picture.night import local_time, next_turn, utc_offset_seconds
 from pi_life.settings.check import LIVE
 from pi_life.settings.forms import colour
+from pi_life.wall import words
 from pi_life.wall.wall import Snapshot
 
 View = dict[str, object]
@@ -55,7 +56,8 @@ def state_of(wall: Snapshot) -> View:
         "latest_earlier": wall.history.earlier[0].id if wall.history.earlier else None,
         "phase": wall.phase,
         "forecast": forecast_of(wall),
-        "here": _here_of(wall),
+        "here": [_kind_of(apgcode) | _box_of(box) for apgcode, box in wall.here[:_MOST_HERE]],
+        "words": _words_of(wall),
         "latest_sighting": wall.diary[0].id if wall.diary else None,
         "rules": list(NAMED_RULES),
         "palettes": list(wall.settings.picture.all_palettes),
@@ -169,14 +171,23 @@ def _kind_of(apgcode: str) -> View:
     }
 
 
-def _here_of(wall: Snapshot) -> list[View]:
-    """The rare objects on the board. One that was forecast is here before a census finds it."""
-    generation, plan = wall.world.board.generation, wall.world.plan
-    here = [(one.found.apgcode, one.box_at(generation)) for one in wall.notable if one.is_rare]
-    if plan and not here:
-        arisen = (one for leg in plan.legs for one in leg.sightings if one.first <= generation)
-        here = [(one.apgcode, one.box) for one in arisen if generation < one.first + SIGHTING_TICKS]
-    return [_kind_of(apgcode) | _box_of(box) for apgcode, box in here[:_MOST_HERE]]
+def _words_of(wall: Snapshot) -> View:
+    news = [
+        {
+            "when": one.when,
+            "title": words.title_of(one.apgcode),
+            "text": one.text,
+            "line": one.line,
+            "picture": _picture_of_apgcode(one.apgcode),
+        }
+        for one in words.news_of(wall)
+    ]
+    return {
+        "phase_title": words.phase_title(wall),
+        "phase_text": words.phase_text(wall),
+        "speed": words.speed_text(wall.settings.life.tick),
+        "news": news,
+    }
 
 
 def objects_of(wall: Snapshot, near: Place | None = None) -> View:
@@ -214,6 +225,7 @@ def boards_of(wall: Snapshot) -> View:
             "rule": earlier.world.rule,
             "edges": earlier.world.edges,
             "hung_seconds": round(earlier.hung_seconds),
+            "shown_for": words.duration(earlier.hung_seconds),
         }
         for earlier in wall.history.earlier
     ]

@@ -60,7 +60,8 @@ def _beside(config: Path, value: str | tuple[str, ...]) -> object:
     if isinstance(value, tuple):
         return tuple(_beside(config, item) for item in value)
     path = os.path.join(config.absolute().parent, os.path.expanduser(value))
-    return path if os.sep in value or os.path.exists(path) else value
+    is_a_path = os.sep in value and "://" not in value
+    return path if is_a_path or os.path.exists(path) else value
 
 
 def config_text(settings: Settings, spelt_out: Collection[str] = ()) -> str:

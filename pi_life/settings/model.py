@@ -211,6 +211,7 @@ class DisplaySettings(SettingGroup, frozen=True):
     fit: Is[bool, SettingInfo(
         "Make the board fill the window, and follow its size.", everyday=True)] = False
     fullscreen: Is[bool, SettingInfo("Open the window on the whole screen.", everyday=True)] = False
+    monitor: Is[int, SettingInfo("The monitor that the window opens on.", (1, 16))] = 1
 
 
 class ControlSettings(SettingGroup, frozen=True):

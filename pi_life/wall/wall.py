@@ -12,17 +12,17 @@ from pi_life.controls.speed import Speed
 from pi_life.controls.stamping import Cursor, Stamps
 from pi_life.displays.curve import Curve
 from pi_life.garden.gardener import Gardener
-from pi_life.life.plan import Forecast, Phase
+from pi_life.life.plan import Box, Forecast, Phase
 from pi_life.life.timeline import Cause, Event, Moment
 from pi_life.life.world import Laws, World
 from pi_life.objects.diary import Diary
 from pi_life.objects.guide import Guide
-from pi_life.objects.sightings import Track
+from pi_life.objects.sightings import SIGHTING_TICKS, Track
 from pi_life.objects.watcher import Watcher
 from pi_life.picture.night import darkness_at
 from pi_life.picture.picture import Picture
 from pi_life.picture.styles import Scene
-from pi_life.settings.model import Settings, Values
+from pi_life.settings.model import KnobMode, Settings, Values
 from pi_life.wall import commands
 from pi_life.wall.boards import Boards, Opening
 from pi_life.wall.commands import Action, Change
@@ -47,6 +47,7 @@ class Snapshot(NamedTuple):
     diary: Diary
     news: Diary  # the latest sightings of this run
     notable: list[Track]  # the spaceships and the rare objects on the board
+    knob_mode: KnobMode | None
     stamps: tuple[str, ...]
     stamp_rule: str | None  # that the chosen stamp is made for
     light_level: float  # 0 to 1, after the night has had its say
@@ -66,6 +67,18 @@ class Snapshot(NamedTuple):
     def forecast(self) -> Forecast | None:
         """The next rare sighting, unless someone intervenes."""
         return self.world.plan.forecast_at(self.world.board.generation) if self.world.plan else None
+
+    @property
+    def here(self) -> list[tuple[str, Box]]:
+        """The rare objects on the board. One that was forecast is here before a census finds it."""
+        generation, plan = self.world.board.generation, self.world.plan
+        here = [(one.found.apgcode, one.box_at(generation)) for one in self.notable if one.is_rare]
+        forecast = (one for leg in plan.legs for one in leg.sightings) if plan else ()
+        return here or [
+            (one.apgcode, one.box)
+            for one in forecast
+            if 0 <= generation - one.first < SIGHTING_TICKS
+        ]
 
     @property
     def phase(self) -> Phase:
@@ -174,6 +187,7 @@ class Wall:
             diary=self.watcher.diary if self.watcher else (),
             news=self.watcher.news if self.watcher else (),
             notable=self.watcher.notable if self.watcher else [],
+            knob_mode=self._knob.mode_at(self._when.now),
             stamps=self._stamps.names,
             stamp_rule=self._stamps.rule_of(self.settings.patterns.stamp),
             light_level=self._lighting.light.level,

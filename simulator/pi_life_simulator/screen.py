@@ -3,15 +3,15 @@
 import os
 
 from pi_life.displays.leds import Leds, pygame
-from pi_life.errors import DeviceError
+from pi_life.errors import DeviceError, SettingError
 from pi_life.grid import Frame, Shape
 from pi_life.settings.forms import Colour
 from pi_life.settings.model import DisplaySettings, Look
-from pi_life_simulator.chrome import Chrome, Status
+from pi_life_simulator.chrome import Chrome
 from pi_life_simulator.placing import BoardInWindow, Size
 
 _FIT_SIZE = (1280, 720)
-_LEAST_SIZE = (360, 80)
+_LEAST_SIZE = (360, 180)
 _LARGEST_CELL = 16
 _SHARE_OF_DESKTOP = 0.85
 _USUAL_DESKTOP_HEIGHT = 1080  # the sizes above are for this, and grow with a larger one
@@ -31,10 +31,13 @@ class Screen:
                 os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
             pygame.font.init()
             self._fit, self.fullscreen = settings.fit, False
-            _, desktop_height = pygame.display.get_desktop_sizes()[0]
+            self.monitor = settings.monitor - 1  # the one that the window is on
+            if settings.monitor > (monitors := len(pygame.display.get_desktop_sizes())):
+                raise SettingError("monitor", f"give a number up to {monitors} on this desktop.")
+            _, desktop_height = desktop = pygame.display.get_desktop_sizes()[self.monitor]
             self.chrome = Chrome(scale=max(1, desktop_height / _USUAL_DESKTOP_HEIGHT))
-            self._windowed = _first_size(settings, shape, sized, self.chrome)
-            self.window = pygame.Window("pi-life", self._windowed, resizable=True)
+            self._windowed = _first_size(settings, shape, sized, self.chrome, desktop)
+            self.window = pygame.Window("pi-life", self._windowed, self._centred, resizable=True)
             self.window.minimum_size = _LEAST_SIZE
             if settings.fullscreen:
                 self.toggle_fullscreen()
@@ -60,19 +63,27 @@ class Screen:
             height -= self.chrome.bar_height
         return BoardInWindow(self._shape, (width, height))
 
+    @property
+    def _centred(self) -> tuple[int, int]:
+        """SDL's way to say "in the middle of this monitor"."""
+        return pygame.WINDOWPOS_CENTERED | self.monitor, pygame.WINDOWPOS_CENTERED | self.monitor
+
     def toggle_fullscreen(self) -> None:
         self.fullscreen = not self.fullscreen
         pygame.display.set_allow_screensaver(not self.fullscreen)
         if self.fullscreen:
             self._windowed, self._position = self.window.size, self.window.position
-            self.window.size = pygame.display.get_desktop_sizes()[0]  # for X with no window manager
-            self.window.position = pygame.WINDOWPOS_CENTERED
+            # An X server with no window manager needs the size and the place as well.
+            self.window.size = pygame.display.get_desktop_sizes()[self.monitor]
+            self.window.position = self._centred
             self.window.set_fullscreen(desktop=True)
         else:
             self.window.set_windowed()
             self.window.size, self.window.position = self._windowed, self._position
 
-    def draw(self, frame: Frame, background: Colour, bar: Status | None, helping: bool) -> None:
+    def draw(
+        self, frame: Frame, background: Colour, bar: pygame.Surface | None, helping: bool
+    ) -> None:
         self._shape = frame.shape[:2]
         layout, surface = self.layout, self.surface
         style = layout.shape, layout.cell, self.look
@@ -82,18 +93,20 @@ class Screen:
             surface.fill(background)
         surface.blit(self._leds[1].draw(frame, background), layout.corner)
         if bar:
-            self.chrome.draw_bar(surface, bar)
+            surface.blit(bar, self.chrome.bar(surface))
         if helping:
             self.chrome.draw_help(surface)
         self.window.flip()
 
-    def redraw_bar(self, status: Status) -> None:
-        self.chrome.draw_bar(self.surface, status)
+    def redraw_bar(self, bar: pygame.Surface) -> None:
+        self.surface.blit(bar, self.chrome.bar(self.surface))
         self.window.flip()
 
 
-def _first_size(settings: DisplaySettings, shape: Shape, sized: bool, chrome: Chrome) -> Size:
-    width, height = (int(_SHARE_OF_DESKTOP * n) for n in pygame.display.get_desktop_sizes()[0])
+def _first_size(
+    settings: DisplaySettings, shape: Shape, sized: bool, chrome: Chrome, desktop: Size
+) -> Size:
+    width, height = (int(_SHARE_OF_DESKTOP * side) for side in desktop)
     if settings.fit and not sized:
         fit_width, fit_height = (int(chrome.scale * n) for n in _FIT_SIZE)
         return min(width, fit_width), min(height, fit_height)

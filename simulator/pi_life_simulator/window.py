@@ -11,7 +11,7 @@ from pi_life.displays.curve import SCREEN
 from pi_life.displays.leds import pygame
 from pi_life.grid import Frame, Place, Shape
 from pi_life.patterns.pattern import PatternError
-from pi_life.patterns.reader import read_pattern
+from pi_life.patterns.reader import read_file
 from pi_life.settings.forms import Colour
 from pi_life.settings.model import Settings
 from pi_life.wall.commands import (
@@ -27,14 +27,15 @@ from pi_life.wall.commands import (
     Undo,
 )
 from pi_life.wall.wall import Snapshot
-from pi_life_simulator.chrome import Status
+from pi_life_simulator.chrome import Part, Status
 from pi_life_simulator.mock_controls import MockControls
 from pi_life_simulator.placing import fitted
 from pi_life_simulator.screen import Screen
 
 _POLL_SECONDS = 0.01  # between looks at the mouse and keys
 _BAR_SECONDS = 2.5
-_SETTLE_SECONDS = 0.3  # a window that opens under the pointer, or is still being dragged to size
+_SETTLE_SECONDS = 0.3  # for a window that is still being dragged to size
+_PIXELS_A_DETENT = 10
 _HOVER_SECONDS, _HOVER_CELLS = 0.1, 4  # between the stamps of a moving pointer
 _TURNS = {
     **dict.fromkeys((pygame.K_UP, pygame.K_RIGHT, pygame.K_PLUS, pygame.K_EQUALS), 1),
@@ -54,11 +55,15 @@ class Window:
         self._controls, self._send = MockControls(send), send
         self._display, self._edges = settings.display, settings.life.edges
         self._dropped: Future[Show] | None = None
-        self._status = Status(settings.life.tick, settings.life.paused, settings.picture.on)
-        self._bar_shows, self._drawn_status = True, self._status
+        self._wall: Snapshot | None = None
+        self._status, self._bar_shows = Status(), True
+        self._drawn_bar: pygame.Surface | None = None
         self.shape = self._fitted() if settings.display.fit else shape
         self._shown = np.zeros((*self.shape, 3), np.uint8), (0, 0, 0)
-        self._helping = self._dragging = False
+        self._helping = False
+        self._dragged: Part | None = None
+        self._dragged_pixels = 0
+        self._pointer: tuple[int, int] | None = None  # until it has been seen in the window
         self._hover_stamps = True
         self._hovering: Place | None = None
         self._hovered: Place | None = None
@@ -71,17 +76,18 @@ class Window:
     def show(self, frame: Frame, background: Colour) -> None:
         self._shown = frame, background
         pygame.mouse.set_visible(self._bar_shows)
-        self._screen.draw(
-            frame, background, self._status if self._bar_shows else None, self._helping
-        )
+        self._drawn_bar = self._bar()
+        self._screen.draw(frame, background, self._drawn_bar, self._helping)
         self._drawn = self._chrome_state()
 
     def attend(self, wall: Snapshot, now: float) -> float:
-        self._status, self._edges = Status.of(wall), wall.own_world.edges
+        before, self._wall, self._edges = self._wall, wall, wall.own_world.edges
+        if before is None or _shown_of(before) != _shown_of(wall):
+            self._status = Status.of(wall)
         self._show_any_drop()
         for event in pygame.event.get():
-            self._handle(event, now)
-        if self._status.showing or self._status.paused:  # someone is looking closely
+            self._handle(event, wall, now)
+        if wall.showing or wall.settings.life.paused:  # someone is looking closely
             self._hovering = None
         if self._hovering and now >= self._hover_from:
             self._send(Stamp(self._hovering))
@@ -92,12 +98,13 @@ class Window:
             self.shape = shape
             self._send(Resize(shape))
 
-        self._bar_shows = not self._screen.bar_floats or self._dragging or now < self._bar_until
+        is_in_use = self._dragged or now < self._bar_until
+        self._bar_shows = not self._screen.bar_floats or bool(is_in_use)
         if self._chrome_state() != self._drawn:
             self.show(*self._shown)
-        elif self._bar_shows and self._status != self._drawn_status:
-            self._screen.redraw_bar(self._status)
-        self._drawn_status = self._status
+        elif (bar := self._bar()) and bar is not self._drawn_bar:
+            self._drawn_bar = bar
+            self._screen.redraw_bar(bar)
         return now + _POLL_SECONDS
 
     def set_title(self, title: str) -> None:
@@ -108,6 +115,12 @@ class Window:
         self._screen.window.destroy()
         pygame.quit()
 
+    def _bar(self) -> pygame.Surface | None:
+        if not self._bar_shows:
+            return None
+        screen = self._screen
+        return screen.chrome.picture(screen.surface.width, self._status, self._controls.hand)
+
     def _chrome_state(self) -> tuple[object, ...]:
         """When any of this changes, all must be drawn again."""
         look, size = self._screen.look, self._screen.surface.get_size()
@@ -116,45 +129,51 @@ class Window:
     def _fitted(self) -> Shape:
         return fitted(self._screen.surface.get_size(), self._display.cell_size)
 
-    def _handle(self, event: pygame.event.Event, now: float) -> None:
+    def _handle(self, event: pygame.event.Event, wall: Snapshot, now: float) -> None:
         match event.type:
             case pygame.QUIT | pygame.WINDOWCLOSE:
                 self._send(Quit())
             case pygame.KEYDOWN | pygame.KEYUP:
-                self._key(event.key, event.type == pygame.KEYDOWN)
+                self._key(_latin_key(event), event.type == pygame.KEYDOWN, wall)
             case pygame.MOUSEWHEEL:
                 self._controls.turn(event.y)
             case pygame.MOUSEBUTTONDOWN | pygame.MOUSEBUTTONUP:
                 self._button(event.button, event.pos, event.type == pygame.MOUSEBUTTONDOWN)
-            case pygame.MOUSEMOTION if now > self._settled_at:
-                self._bar_until = now + _BAR_SECONDS
-                self._motion(event.pos)
+            case pygame.MOUSEMOTION:
+                # A window that opens or moves under a resting pointer is sent a motion too.
+                before, self._pointer = self._pointer, event.pos
+                if before and before != event.pos:
+                    self._bar_until = now + _BAR_SECONDS
+                    self._motion(before, event.pos)
             case pygame.DROPFILE:
                 self._drop(event.file)
-            case pygame.WINDOWSIZECHANGED:
-                self._settled_at, self._hovering = now + _SETTLE_SECONDS, None
+            case pygame.WINDOWSIZECHANGED | pygame.WINDOWMOVED | pygame.WINDOWLEAVE:
+                self._settled_at, self._hovering, self._pointer = now + _SETTLE_SECONDS, None, None
+                self._controls.hand = self._controls.hand._replace(over=None)
+            case pygame.WINDOWDISPLAYCHANGED:
+                self._screen.monitor = event.display_index
             case pygame.WINDOWEXPOSED:
                 self._drawn = ()
 
-    def _key(self, key: int, down: bool) -> None:
+    def _key(self, key: int, down: bool, wall: Snapshot) -> None:
         repeated = key in self._held
         self._held = self._held | {key} if down else self._held - {key}
         if key == pygame.K_SPACE:
-            self._controls.touch(down)
+            self._controls.press("pad", down)
         elif key in (pygame.K_RETURN, pygame.K_KP_ENTER):
-            self._controls.push(down)
+            self._controls.press("knob", down)
         elif down and key in _TURNS:
             self._controls.turn(_TURNS[key])
         elif down and key in (pygame.K_n, pygame.K_PERIOD):
             self._send(Step())
         elif down and not repeated:
-            self._shortcut(key)
+            self._shortcut(key, wall)
 
-    def _shortcut(self, key: int) -> None:
+    def _shortcut(self, key: int, wall: Snapshot) -> None:
         match key:
             case pygame.K_ESCAPE if self._helping:
                 self._helping = False
-            case pygame.K_ESCAPE if self._status.showing:
+            case pygame.K_ESCAPE if wall.showing:
                 self._send(Return())
             case pygame.K_z:
                 self._send(Undo())
@@ -169,38 +188,61 @@ class Window:
             case pygame.K_m:
                 self._hover_stamps = not self._hover_stamps
             case pygame.K_p:
-                self._send(Change({"paused": not self._status.paused}))
+                self._send(Change({"paused": not wall.settings.life.paused}))
             case pygame.K_r:
                 self._send(Reseed())
+            case pygame.K_b:
+                self._send(Reseed(in_bloom=True))
 
     def _button(self, button: int, point: tuple[int, int], down: bool) -> None:
         if button in (pygame.BUTTON_RIGHT, pygame.BUTTON_MIDDLE):
-            self._controls.push(down)
-        elif button == pygame.BUTTON_LEFT:
-            self._dragging = down and self._screen.chrome.grabs(self._screen.surface, point)
-            if self._dragging:
-                self._motion(point)
-            elif down and (place := self._place_at(point)):
-                self._send(Stamp(place))
+            self._controls.press("knob", down)
+        elif button == pygame.BUTTON_LEFT and down:
+            self._click(point)
+        elif button == pygame.BUTTON_LEFT and self._dragged:
+            self._controls.press(self._dragged, down=False)
+            self._dragged = None
 
-    def _motion(self, point: tuple[int, int]) -> None:
-        if self._dragging:
-            rung = self._screen.chrome.rung_at(self._screen.surface, point[0])
-            self._send(Change(speed.at_rung(rung)))
-        elif self._hover_stamps:
+    def _click(self, point: tuple[int, int]) -> None:
+        self._pointer, self._dragged_pixels = point, 0
+        self._dragged = self._part_at(point)
+        if self._dragged:
+            self._controls.press(self._dragged, down=True)
+            self._motion(point, point)
+        if self._dragged == "bloom":
+            self._send(Reseed(in_bloom=True))
+        elif place := self._place_at(point):
+            self._send(Stamp(place))
+
+    def _motion(self, start: tuple[int, int], point: tuple[int, int]) -> None:
+        screen, controls = self._screen, self._controls
+        controls.hand = controls.hand._replace(over=self._dragged or self._part_at(point))
+        if self._dragged == "slider":
+            self._send(Change(speed.at_rung(screen.chrome.rung_at(screen.surface, point[0]))))
+        elif self._dragged == "knob":  # to the right, or up, is clockwise
+            self._dragged_pixels += point[0] - start[0] + start[1] - point[1]
+            detent_pixels = round(_PIXELS_A_DETENT * screen.chrome.scale)
+            detents = int(self._dragged_pixels / detent_pixels)
+            self._dragged_pixels -= detents * detent_pixels
+            controls.turn(detents)
+        elif self._hover_stamps and not self._dragged:
             place = self._place_at(point)
             near = place and self._hovered and math.dist(place, self._hovered) < _HOVER_CELLS
             self._hovering = None if near else place
 
+    def _part_at(self, point: tuple[int, int]) -> Part | None:
+        return self._screen.chrome.part_at(self._screen.surface, point) if self._bar_shows else None
+
     def _place_at(self, point: tuple[int, int]) -> Place | None:
         covered = self._helping or self._screen.chrome.bar(self._screen.surface).collidepoint(point)
-        return None if covered or not self._status.on else self._screen.layout.place_at(point)
+        is_on = self._wall and self._wall.settings.picture.on
+        return self._screen.layout.place_at(point) if is_on and not covered else None
 
     def _drop(self, path: str) -> None:
         """It is read in a thread, since a large file would hold up the frames."""
 
         def read(shape: Shape) -> Show:
-            pattern = read_pattern(path)
+            pattern = read_file(path)
             return Show(pattern.name, pattern.bare_world(shape, self._edges))
 
         self._dropped = ThreadPoolExecutor(1).submit(read, self._screen.layout.shape)
@@ -214,3 +256,16 @@ class Window:
             except PatternError as error:
                 log.warning("%s", error)
                 self._screen.window.title = f"{self._title}: {error}"  # never on the art
+
+
+def _shown_of(wall: Snapshot) -> tuple[object, ...]:
+    """Return all that the bar's words depend on, which is quick to compare."""
+    return wall.world, wall.settings, wall.knob_mode, len(wall.notable)
+
+
+def _latin_key(event: pygame.event.Event) -> int:
+    """Return the key, or on a Russian, Greek or Hebrew layout, the Latin letter in its place."""
+    is_in_a_letters_place = pygame.KSCAN_A <= event.scancode <= pygame.KSCAN_Z
+    if is_in_a_letters_place and not pygame.K_a <= event.key <= pygame.K_z:
+        return int(pygame.K_a + event.scancode - pygame.KSCAN_A)
+    return int(event.key)

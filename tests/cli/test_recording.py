@@ -141,3 +141,12 @@ def test_a_clip_of_the_wall_has_the_speed_that_was_chosen_on_it(cli):
     cli("record out.gif --board wall --ticks 4")
     with Image.open("out.gif") as clip:
         assert sum(frame.info["duration"] for frame in ImageSequence.Iterator(clip)) == 2000
+
+
+def test_the_time_to_record_at_is_on_the_walls_own_clock(cli):
+    line = ["record", "out.png", "--night", "clock", "--night-brightness", "0", "--look", "squares"]
+    for zone in ("Pacific/Auckland", "America/Lima"):
+        for hour, is_lit in (("12:00", True), ("23:00", False)):
+            cli([*line, "--ticks", "1", "--time-zone", zone, "--at", f"2027-03-20 {hour}"])
+            assert np.array(Image.open("out.png")).any() == is_lit
+    assert "--at: give a year" in cli([*line, "--at", "0001-01-01 00:00"], status=2)

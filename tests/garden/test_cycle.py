@@ -124,7 +124,7 @@ def test_the_blooms_of_a_square_wall_come_in_turn_and_none_is_a_half_turn():
 def test_a_bloom_with_no_clearing_for_its_glider_goes_on():
     rig = Rig(density=0, size="32x16", paused=True)
     rig.send(Stamp((8, 16), np.tile(np.pad(CLASSICS["block"].cells, 1), (4, 8))))
-    day, phases = run(begin(rig.send(Change({"paused": False})), "bloom", ticks=5), 40)
+    day, phases = run(begin(rig.send(Change({"paused": False})), "bloom", ticks=5), 35)
     assert all(map(is_mirrored, day))
     assert set(phases) == {"bloom"}
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from msgspec.structs import replace
-from PIL import Image
+from PIL import Image, ImageSequence
 
 from pi_life import census, evolve
 from pi_life.objects import diary
@@ -66,6 +66,19 @@ def test_it_arises_again_just_as_it_did_whatever_was_stamped_before(cli):
 
     rig = empty_wall(remember=True).send(Show("pulsar", entry.prelude.world())).wait(200)
     assert len(entries(rig)) == 1
+
+
+def test_a_clip_of_a_sighting_is_short_and_centred(cli):
+    rig = Rig(remember=True, density=0, gardener=False).send(Stamp((1, 60), PRE_PULSAR)).wait(200)
+    (entry,) = rig.stop().wall.snapshot().diary
+    for options, seconds in [("", 12), ("--tick 0.1", 6)]:
+        cli(f"record clip.gif --sighting {entry.id} {options}")
+        frames = list(ImageSequence.all_frames(Image.open("clip.gif")))
+        assert sum(frame.info["duration"] for frame in frames) == pytest.approx(
+            1000 * seconds, 50e-3
+        )
+    lit = np.argwhere(np.array(frames[-1].convert("L")) > 120)
+    assert lit.mean(axis=0) == pytest.approx([128, 256], abs=8)
 
 
 def test_a_recording_starts_from_a_saved_board(cli):

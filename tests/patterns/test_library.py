@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+import pi_life
 from pi_life.patterns import rle
 from pi_life.patterns.library import Library
 from pi_life.wall.commands import Stamp
@@ -109,3 +110,14 @@ def test_a_touch_reads_no_file(folder):
 def test_only_a_folder_that_was_named_is_missed(cli):
     assert "Skipped" not in cli("patterns")
     assert "gone: No such file" in cli("record out.npy --ticks 1 --patterns-folder gone")
+
+
+LINK = "https://catagolue.hatsya.com/object/xq4_153/b36s23"
+
+
+@pytest.mark.parametrize("wanted", ["Glider", "xq4_153", LINK])
+def test_python_and_the_config_take_a_name_an_apgcode_or_a_catagolue_link(config, wanted):
+    pattern, rule = pi_life.read_pattern(wanted), "B36/S23" if wanted == LINK else "B3/S23"
+    assert (pattern.name, pattern.cells.sum(), str(pattern.laws()[0])) == ("glider", 5, rule)
+    config(f'pattern = "{wanted}"')
+    assert (Rig().board.population, Rig()["rule"]) == (5, rule)

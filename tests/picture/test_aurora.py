@@ -102,20 +102,39 @@ def test_an_owner_makes_their_own(config):
     assert blue > 2 * red
 
 
+# Machado, Oliveira and Fernandes (2009), on linear light: protanopia and deuteranopia.
+EYES = [
+    np.eye(3),
+    [[0.152, 1.053, -0.205], [0.115, 0.786, 0.099], [-0.004, -0.048, 1.052]],
+    [[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]],
+]
+
+
 @pytest.mark.parametrize("background", ["black", "white"])
 @pytest.mark.parametrize("darkness", [0, 1])
-def test_gold_and_a_touch_are_distinct_at_every_hour_also_at_seven_bits(background, darkness):
-    light = np.array([duty(value, 100, 7) for value in range(256)]) / 2047
+@pytest.mark.parametrize("eye", EYES, ids=["usual", "protan", "deutan"])
+def test_gold_and_a_touch_are_distinct_at_every_hour_also_at_seven_bits(background, darkness, eye):
+    panel = np.array([duty(value, 100, 7) for value in range(256)]) / 2047
     for hour in range(24):
         style = Aurora(AURORA, background, NOON + hour * HOUR, darkness)
-        colours = np.vstack([style.touch_colour(), style.live_colours()])
-        for seen in (colours, 255 * light[np.rint(colours).astype(int)] ** (1 / 2.2)):
-            touch, *others, gold = lab_of(seen[:-11])
+        colours = np.vstack([style.touch_colour(), style.live_colours()])[:-11]
+        for light in ((colours / 255) ** 2.2, panel[np.rint(colours).astype(int)]):
+            touch, *others, gold = lab_of(
+                255 * np.clip(light @ np.transpose(eye), 0, 1) ** (1 / 2.2)
+            )
             assert np.linalg.norm(others - gold, axis=1).min() > 0.12
             assert np.linalg.norm([*others, gold] - touch, axis=1).min() > 0.08
 
 
-def test_what_a_touch_becomes_has_its_own_colour_for_a_while_and_then_melts():
+def test_a_touch_is_a_lighter_relative_of_the_hours_hue():
+    for hour in range(24):
+        style = Aurora(AURORA, "black", NOON + hour * HOUR, 0)
+        touch, in_action = lab_of(style.touch_colour())[0], lab_of(style.live_colours()[-30])
+        assert touch[0] > in_action[0] + 0.08
+        assert touch[1:] @ in_action[1:] > 0
+
+
+def test_a_touch_fades_as_it_spreads():
     touched = Rig(density=0, gardener=False).send(Stamp((16, 32), CLASSICS["r-pentomino"].cells))
     loaded = Rig(density=0, gardener=False).send(
         Load(BareWorld(touched.board.cells, "life", "wrap"))
@@ -125,6 +144,6 @@ def test_what_a_touch_becomes_has_its_own_colour_for_a_while_and_then_melts():
         one, other = (lab_of(rig.wait(seconds).frame[rig.board.cells]) for rig in (touched, loaded))
         return np.linalg.norm(one - other, axis=1)
 
-    assert difference(61.5).min() > 0.12
-    assert 0.02 < difference(38.4).mean() < 0.2
-    assert difference(24).max() < 0.05
+    assert difference(9.5).min() > 0.1
+    assert 0.02 < difference(33.6).mean() < 0.1
+    assert difference(36).max() < 0.05

@@ -119,7 +119,7 @@ def test_a_sighting_is_forecast_is_here_and_can_be_watched_again(page, start_wal
     expect_ring(page, "coming", 32.5, 16.5)
     for _ in range(wall.call("GET", "state")["forecast"]["generation"] - 1):
         wall.call("POST", "step")
-    expect(now).to_contain_text("It is herePulsar")
+    expect(now).to_contain_text("Here nowPulsar")
     expect_ring(page, "here", 32.5, 16.5)
 
     go_to(page, "Wall")
@@ -151,11 +151,12 @@ def test_with_no_forecast_it_says_why_and_the_guide_knows_what_people_added(page
 
 
 def test_with_nothing_in_sight_it_tells_the_phase(page, wall):
-    state = wall.call("GET", "state") | {"forecast": None, "phase": "thinning"}
+    state = wall.call("POST", "bloom") | {"forecast": None}
+    state["words"]["news"] = []
     events = f"event: state\ndata: {json.dumps(state)}\n\n"
     page.route("**/api/stream", lambda route: route.fulfill(body=events))
     page.goto(wall.link)
-    expect(go_to(page, "Sightings").locator("#now-title")).to_have_text("Thinning out")
+    expect(go_to(page, "Sightings").locator("#now-title")).to_have_text("In bloom")
 
 
 def test_pointing_names_a_thing_and_its_ring_goes_with_it(page, wall):
@@ -194,7 +195,7 @@ def test_the_gallery_stamps_shows_and_leads_back(page, wall):
     wall.until(population=5)
     pick(page, "Pulsar")
     press(page, "Watch alone")
-    expect(page.get_by_text("Watching Pulsar")).to_be_in_viewport()
+    expect(page.get_by_text("Watching Pulsar").first).to_be_in_viewport()
     click_cell(page, 5, 5)
     expect_note(page, "It will be gone when you go back")
     press(page, "Back to the wall")
@@ -255,12 +256,12 @@ def test_of_500_boards_only_those_in_view_get_a_thumbnail(page, wall):
     wall.call("POST", "reseed")
     until = datetime.now(UTC) - timedelta(days=3)
     board = wall.call("GET", "boards")["boards"][0]
-    board |= {"hung_seconds": 91 * 86400, "until": until.isoformat()}
+    board |= {"shown_for": "3 months", "until": until.isoformat()}
     asked = []
     page.route("**/api/boards", lambda route: route.fulfill(json={"boards": [board] * 500}))
     page.on("request", lambda sent: "thumbnail" in sent.url and asked.append(sent))
     row = opened(page, wall, "Boards").locator("#earlier li").first
-    expect(row).to_contain_text(f"Hung for 3 monthsuntil {until - timedelta(hours=5):%A}")
+    expect(row).to_contain_text(f"Shown for 3 monthsuntil {until - timedelta(hours=5):%A}")
     page.wait_for_function("() => document.querySelector('.thumbnail').style.backgroundImage")
     assert 0 < len(asked) < 10
 

@@ -1,4 +1,5 @@
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -6,6 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pi_life.displays.leds import pygame
+from pi_life.remote.views import state_of
+from pi_life.wall.commands import Stamp, Step
 from pi_life_simulator.placing import fitted
 from support import Rig, cropped
 
@@ -31,8 +34,24 @@ class Desk(Rig):
             self.window._dropped.exception()  # waits until it is read
         return self.wait(0.05)
 
-    def key(self, key):
-        return self.post(pygame.KEYDOWN, key=key).post(pygame.KEYUP, key=key)
+    def key(self, key, scancode=0):
+        for kind in (pygame.KEYDOWN, pygame.KEYUP):
+            self.post(kind, key=key, scancode=scancode)
+        return self
+
+    def hover(self, x, y):
+        return self.post(pygame.MOUSEMOTION, pos=(x - 1, y)).post(pygame.MOUSEMOTION, pos=(x, y))
+
+    def at(self, part):
+        screen = self.window._screen
+        x, y = screen.chrome._parts(screen.surface.width)[part].center
+        return x, y + screen.chrome.bar(screen.surface).top
+
+    def click_on(self, part, drag=0, seconds=0):
+        x, y = self.at(part)
+        self.post(pygame.MOUSEBUTTONDOWN, button=1, pos=(x, y)).wait(seconds)
+        self.post(pygame.MOUSEMOTION, pos=(x + drag, y))
+        return self.post(pygame.MOUSEBUTTONUP, button=1, pos=(x + drag, y)).wait(0.2)
 
     def pixels(self):
         return pygame.surfarray.array3d(self.window._screen.surface).swapaxes(0, 1)
@@ -51,21 +70,75 @@ def test_the_wheel_and_keys_work_the_knob_and_the_pad():
     desk = Desk()
     assert desk.post(pygame.MOUSEWHEEL, y=2).key(pygame.K_DOWN)["tick"] == 1.91
     assert desk.key(pygame.K_SPACE).board.population in (3, 4, 5)
-    assert not desk.post(pygame.KEYDOWN, key=pygame.K_RETURN).wait(1.1)["on"]
+    assert not desk.post(pygame.KEYDOWN, key=pygame.K_RETURN, scancode=0).wait(1.1)["on"]
 
 
 def test_hovering_stamps_there_and_it_shows_as_a_round_led():
-    desk = Desk(palette="mist", stamp="block").post(pygame.MOUSEMOTION, pos=(205, 105)).wait(4)
+    desk = Desk(palette="mist", stamp="block").hover(205, 105).wait(4)
     assert np.argwhere(desk.board.cells).tolist() == [[9, 19], [9, 20], [10, 19], [10, 20]]
     led = desk.pixels()[100:110, 200:210, 0]
     assert led[5, 5] > 140 > 50 > led[0, 0]
-    assert desk.key(pygame.K_m).post(pygame.MOUSEMOTION, pos=(405, 105)).board.population == 4
+    assert desk.key(pygame.K_m).hover(405, 105).board.population == 4
+
+
+def test_the_mouse_turns_clicks_and_holds_the_knob_and_touches_the_pad():
+    desk = Desk()
+    assert desk.click_on("knob", drag=30)["tick"] < 1.3
+    assert desk.window._status.knob == "Knob: speed"
+    assert desk.click_on("knob").window._status.knob == "Knob: brightness"
+    assert desk.click_on("knob", drag=-40)["brightness"] == 80
+    assert desk.wait(11).window._status.knob == "Knob: speed"
+    assert desk.click_on("pad").board.population in (3, 4, 5)
+    assert not desk.click_on("knob", seconds=1.1)["on"]
+
+
+@pytest.mark.parametrize("way", ["the button", "the key"])
+def test_a_bloom_is_started_and_named_in_the_pages_words(way):
+    desk = Desk()
+    desk.click_on("bloom") if way == "the button" else desk.key(pygame.K_b)
+    words, status = state_of(desk.wall.snapshot())["words"], desk.window._status
+    assert status.title == words["phase_title"] == "In bloom"
+    assert status.line in [words["phase_text"], *(news["line"] for news in words["news"])]
+
+
+def test_the_line_tells_of_a_rare_object_before_it_comes_and_while_it_is_here():
+    desk = Desk().send(Stamp((16, 12), np.array([[1] * 5 + [0] + [1] * 5], bool))).wait(1)
+    assert desk.window._status.line == "Coming in about 1 minute: Pulsar, at the left."
+    desk.send(*[Step()] * 50)
+    assert desk.window._status.line == "Here now: Pulsar, at the left."
+
+
+def test_the_bar_fades_from_a_fitted_window_until_the_mouse_moves():
+    desk = Desk(fit=True, size="64x32", look="squares").wait(3)
+    assert not desk.pixels().any()
+    assert desk.hover(*desk.at("pad")).pixels()[-100:].all()
+
+
+@pytest.mark.parametrize("letter", "зπפ")
+def test_the_letter_keys_work_on_other_alphabets(letter):
+    assert Desk().key(ord(letter), pygame.KSCAN_P)["paused"]
+
+
+def test_a_window_that_comes_under_a_resting_pointer_stamps_nothing_however_late():
+    desk = Desk().wait(5).post(pygame.MOUSEMOTION, pos=(205, 105))
+    desk.post(pygame.MOUSEMOTION, pos=(205, 105)).post(pygame.WINDOWMOVED).wait(5)
+    assert not desk.post(pygame.MOUSEMOTION, pos=(100, 50)).board.population
+
+
+def test_full_screen_is_on_the_monitor_that_the_window_is_on(monkeypatch, cli):
+    monkeypatch.setattr(pygame.display, "get_desktop_sizes", lambda: [(1920, 1080), (800, 600)])
+    assert "--monitor: give a number up to 2" in cli("run --monitor 3", status=2)
+    screen = Desk().post(pygame.WINDOWDISPLAYCHANGED, display_index=1).window._screen
+    with monkeypatch.context() as patch:
+        patch.setattr(screen, "window", window := mock.Mock())
+        screen.toggle_fullscreen()
+    assert (window.size, window.position[0]) == ((800, 600), pygame.WINDOWPOS_CENTERED | 1)
 
 
 def test_the_slider_runs_from_paused_to_fastest():
-    desk = Desk().post(pygame.MOUSEBUTTONDOWN, button=1, pos=(320, 342))
-    assert desk.post(pygame.MOUSEMOTION, pos=(639, 200))["tick"] == 1 / 60
-    assert desk.post(pygame.MOUSEMOTION, pos=(0, 342))["paused"]
+    desk = Desk()
+    assert desk.click_on("slider", drag=300)["tick"] == 1 / 60
+    assert desk.click_on("slider", drag=-300)["paused"]
     assert not desk.board.population
 
 
@@ -111,17 +184,17 @@ def test_a_dropped_file_is_shown_and_a_bad_one_stays_off_the_art():
 def test_hovering_spares_a_paused_board_and_a_shown_pattern():
     Path("row.rle").write_text("3o!")
     desk = Desk(paused=True)
-    assert desk.post(pygame.MOUSEMOTION, pos=(205, 105)).board.population == 0
+    assert desk.hover(205, 105).board.population == 0
     desk.key(pygame.K_p).drop("row.rle")
-    assert desk.post(pygame.MOUSEMOTION, pos=(105, 105)).board.population == 3
+    assert desk.hover(105, 105).board.population == 3
 
 
 def test_keys_step_and_undo_and_the_bar_counts():
     desk = Desk(density=0.3, paused=True)
-    cells, bar = desk.board.cells, desk.pixels()[-20:]
+    cells, bar = desk.board.cells, desk.pixels()[-120:]
     assert np.array_equal(desk.key(pygame.K_r).key(pygame.K_z).board.cells, cells)
     assert desk.key(pygame.K_n).wait(9).board.generation == 1
-    assert not np.array_equal(desk.pixels()[-20:], bar)
+    assert not np.array_equal(desk.pixels()[-120:], bar)
 
 
 def test_a_fitted_board_follows_the_window_and_keeps_its_cells():
@@ -132,8 +205,8 @@ def test_a_fitted_board_follows_the_window_and_keeps_its_cells():
     assert after.shape == (50, 90)
     assert np.array_equal(after[:32, :64], before)
     assert after[32:].any()
-    desk.window._screen.window.size = 360, 100
-    assert desk.wait(0.5).click(4).frame.shape == (10, 36, 3)  # the cursor has moved in
+    desk.window._screen.window.size = 360, 180
+    assert desk.wait(0.5).click(4).frame.shape == (18, 36, 3)  # the cursor has moved in
     desk.window._screen.window.size = 900, 500
     assert np.array_equal(desk.wait(0.5).board.cells, after)
 

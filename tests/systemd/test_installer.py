@@ -102,9 +102,16 @@ def test_a_pi_5_with_a_bonnet_is_lit_by_one_command_and_never_as_root(machine):
         "night": "clock",
         "web": "[::]:8080",
     }
-    for word in ("Pi5-Piomatter", "numpy>=", "python3-lgpio", "systemctl restart", "is running"):
+    for word in (
+        "Pi5-Piomatter",
+        "numpy>=",
+        ":all: pygame-ce",
+        "python3-lgpio",
+        "systemctl restart",
+        "is running",
+    ):
         assert word in said
-    for word in ("pygame", "rgbmatrix", "Reboot"):
+    for word in ("rgbmatrix", "Reboot"):
         assert word not in said
     assert pi.has(DROP_IN)
     assert pi.has("etc/udev/rules.d/99-pi-life.rules")

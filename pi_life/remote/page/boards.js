@@ -3,7 +3,7 @@
 import { call, download, offerUndo, request, send, undo } from "./api.js";
 import { $, aside, button, make, steadyList } from "./dom.js";
 import { onState, whileOpen } from "./wall.js";
-import { capital, counted, dayAndTime, duration, ruleTitle } from "./words.js";
+import { capital, counted, dayAndTime, ruleTitle } from "./words.js";
 
 const RETRY_MS = 1500;
 const UNDOES = { stamp: "adding", reseed: "fresh start", rule: "rule change", load: "loading", restore: "restoring" };
@@ -30,13 +30,13 @@ async function loadThumbnail(element) {
 // A button that is really disabled would lose the focus.
 const unlessIdle = (act) => (event) => event.currentTarget.ariaDisabled !== "true" && act();
 
-function earlierBoard({ id, until, hung_seconds: hungSeconds, population, rule, edges }) {
+function earlierBoard({ id, until, shown_for: shownFor, population, rule, edges }) {
   const thumbnail = make("span", { className: "thumbnail" });
   const laws = `${ruleTitle(rule)}${edges === "wrap" ? "" : ", with walls"}`;
   const facts = [aside(`until ${dayAndTime(until)}`), aside(`${capital(laws)} · ${population.toLocaleString()} alive`)];
   const restore = button("small", unlessIdle(() => replaceBoard("That board is back.", "POST", `restore?id=${id}`)), "Restore");
   thumbnails.observe(thumbnail);
-  return make("li", { boardId: id }, thumbnail, make("div", {}, `Hung for ${duration(hungSeconds)}`, ...facts), restore);
+  return make("li", { boardId: id }, thumbnail, make("div", {}, `Shown for ${shownFor}`, ...facts), restore);
 }
 
 const showBoards = steadyList($("boards-latest"), (boards) => {

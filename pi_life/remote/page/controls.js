@@ -5,7 +5,7 @@ import { $, choice, fill, make, setText } from "./dom.js";
 import { complain } from "./notice.js";
 import { isHeld, onSlide } from "./sliders.js";
 import { onState, onUpdate, update, wall, whileOpen } from "./wall.js";
-import { capital, patternTitle, speedText } from "./words.js";
+import { capital, patternTitle } from "./words.js";
 
 const PLAY_ICON = "M8 5v14l11-7z";
 const PAUSE_ICON = "M9 5v14M15 5v14";
@@ -17,9 +17,9 @@ function lightText({ brightness, darkness, awake_until: awakeUntil }) {
   return darkness ? `${brightness}%, dimmed for the night` : `${brightness}%`;
 }
 
-function statusText({ showing, paused, population }) {
-  if (showing) return `Watching ${patternTitle(showing)}`;
-  return `${paused ? "Paused · " : ""}${population.toLocaleString()} alive`;
+function statusText({ showing, paused, population, words }) {
+  if (showing) return words.phase_title;
+  return `${paused ? "Paused · " : ""}${words.phase_title} · ${population.toLocaleString()} alive`;
 }
 
 const swatch = (name) => choice("palette", name, make("i", { className: "swatch" }), capital(name));
@@ -33,7 +33,7 @@ function showValue(input, value) {
     const distances = wall.state.ticks.map((tick) => Math.abs(Math.log(tick / value)));
     input.max = distances.length - 1;
     input.value = distances.indexOf(Math.min(...distances));
-    input.ariaValueText = speedText(value);
+    input.ariaValueText = wall.state.words.speed;
   } else if (input.value !== String(value)) input.value = value;
 }
 
@@ -59,7 +59,7 @@ onState((known) => {
   setText($("on-text"), state.on ? "On" : "Off");
   setText($("pause-text"), state.paused ? "Play" : "Pause");
   $("pause-icon").setAttribute("d", state.paused ? PLAY_ICON : PAUSE_ICON);
-  $("tick-text").textContent = speedText(state.tick);
+  $("tick-text").textContent = state.words.speed;
   $("brightness-text").textContent = lightText(state);
   $("night_brightness-text").textContent = state.night_brightness ? `${state.night_brightness}%` : "dark";
 });

@@ -8,6 +8,7 @@ import { wall, whileOpen } from "./wall.js";
 import { patternTitle, ruleTitle } from "./words.js";
 
 const A_NAME = /^(?![\dbo ]+$)\w[\w' -]*$/i; // or an apgcode: one line of words, which is not a row of cells
+const A_LINK = /^\S*catagolue\S+$/i;
 const HEADINGS = {
   yours: "From your folder",
   spaceship: "Spaceships, which fly",
@@ -70,7 +71,7 @@ $("watch-chosen").onclick = () => chosen() && watchAlone({ query: { name: chosen
 
 function withOwn(act) {
   const [file] = $("upload").files;
-  const [name] = $("pasted").value.trim().replaceAll("’", "'").match(A_NAME) ?? [];
+  const [name] = $("pasted").value.trim().replaceAll("’", "'").match(A_NAME) ?? $("pasted").value.trim().match(A_LINK) ?? [];
   if (file) act({ query: { file: file.name }, body: file });
   else if (name) act({ query: { name } });
   else if ($("pasted").value.trim()) act({ query: {}, body: $("pasted").value });

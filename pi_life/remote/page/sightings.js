@@ -7,37 +7,27 @@ import { watchAlone } from "./patterns.js";
 import { mark } from "./picture.js";
 import { remember, remembered } from "./token.js";
 import { onState, wall, whileOpen } from "./wall.js";
-import { LIFE, capital, counted, day, dayAndTime, duration, kindTitle, patternTitle, whereabouts } from "./words.js";
+import { LIFE, capital, counted, day, dayAndTime, kindTitle } from "./words.js";
 
 const SEEN_KEY = "pi-life latest sighting";
 const UNFOLDED_ENTRIES = 3;
 const THREE_DOTS = ["O.O.O"];
-const PHASES = {
-  wild: ["Running wild", "Life as it comes. Nothing rare is in sight yet.", [".OO", "OO.", ".O."]],
-  thinning: ["Thinning out", "The wall is slowly clearing, to make room for a bloom.", ["O....", ".....", "...O.", ".....", ".O..."]],
-  bloom: ["In bloom", "It has opened from the middle, as its own mirror image.", ["..O..", ".O.O.", "O.O.O", ".O.O.", "..O.."]],
+const PICTURE_OF_PHASE = {
+  wild: [".OO", "OO.", ".O."],
+  thinning: ["O....", ".....", "...O.", ".....", ".O..."],
+  bloom: ["..O..", ".O.O.", "O.O.O", ".O.O.", "..O.."],
 };
 
 // ---- Now ----
 
-function soon({ seconds, generation }) {
-  if (seconds === null) return `in ${counted(generation - wall.state.generation, "step")}`;
-  return seconds < 50 ? "any moment now" : `in about ${duration(seconds)}`;
-}
-
-// A lead-in, a title, a line and a picture.
+// Returns a lead-in, a title, a line and a picture.
 function news(state) {
-  const { forecast, here: [here] } = state;
-  const about = (kind) => `Look ${whereabouts(kind, state)}. It ${kind.does}.`;
-  if (here) {
-    const next = forecast && `Look ${whereabouts(here, state)}. Next: ${kindTitle(forecast)}, ${soon(forecast)}.`;
-    return ["It is here", kindTitle(here), next ?? about(here), here.picture];
-  }
-  if (forecast) return [`Coming ${soon(forecast)}`, kindTitle(forecast), about(forecast), forecast.picture];
-  if (state.showing) return ["Watching", patternTitle(state.showing), "The forecast goes on when you go back to the wall.", THREE_DOTS];
+  const [first, next] = state.words.news;
+  if (first) return [first.when, first.title, next ? `${first.text} ${next.line}` : first.text, first.picture];
+  if (state.showing) return ["Just now", "A pattern alone", state.words.phase_text, THREE_DOTS];
   if (state.rule_code !== LIFE) return ["No forecast", "Another rule", "There are sightings only under Life. Choose it in More, Rules.", THREE_DOTS];
   if (!state.gardener) return ["No forecast", "The gardener is off", "Rare things seldom come without it. Turn it on in More, Rules.", THREE_DOTS];
-  return ["Just now", ...PHASES[state.phase]];
+  return ["Just now", state.words.phase_title, state.words.phase_text, PICTURE_OF_PHASE[state.phase]];
 }
 
 onState((state) => {

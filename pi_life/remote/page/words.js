@@ -1,7 +1,6 @@
 // The wall's numbers and codes, in everyday words.
 
 const DAY_SECONDS = 86400;
-const UNITS = { year: 365 * DAY_SECONDS, month: 30.4 * DAY_SECONDS, day: DAY_SECONDS, hour: 3600, minute: 60 };
 const UNNAMED = { xs: "Unnamed still shape", xp: "Unnamed pulsing shape", xq: "Unnamed spaceship" };
 
 export const LIFE = "B3/S23";
@@ -27,17 +26,6 @@ export function patternTitle(name) {
   return capital(/-.+-/.test(name) ? name.replaceAll("-", " ") : name);
 }
 
-export function speedText(tickSeconds) {
-  const rounded = (number) => Number(number.toPrecision(2));
-  if (tickSeconds < 0.95) return `${rounded(1 / tickSeconds)} steps a second`;
-  return tickSeconds < 1.05 ? "a step every second" : `a step every ${rounded(tickSeconds)} seconds`;
-}
-
-export function duration(seconds) {
-  const [unit, length] = Object.entries(UNITS).find(([, length]) => seconds >= 1.5 * length) ?? ["minute", 60];
-  return seconds < 50 ? "under a minute" : counted(Math.round(seconds / length), unit);
-}
-
 // "today", "Tuesday", or a date.
 export function day(date) {
   const midnight = (time) => new Date(time).setHours(0, 0, 0, 0);
@@ -47,10 +35,3 @@ export function day(date) {
 }
 
 export const dayAndTime = (date) => `${day(date)}, ${new Date(date).toLocaleTimeString(undefined, { timeStyle: "short" })}`;
-
-export function whereabouts(box, board) {
-  const third = (start, length, side) => Math.floor((3 * ((start + length / 2) % side)) / side);
-  const row = ["top", "", "bottom"][third(box.y, box.height, board.height)];
-  const column = ["left", "", "right"][third(box.x, box.width, board.width)];
-  return row || column ? `at the ${`${row} ${column}`.trim()}` : "in the middle";
-}
