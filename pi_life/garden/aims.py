@@ -21,7 +21,7 @@ LEAD_TICKS = 30  # from a stamp to the lull that it is to prevent
 
 # A lively future is scored in ticks.
 _FIRST_OF_ITS_KIND_TICKS = 30_000
-_SIGHTING_WORTH_TICKS = 180  # and up to twice that, for a kind that has been seen only once
+_WORTH_OF_A_TICK_WAITED = 0.22  # since the last sighting, which spreads them over the day
 _SHARE_IF_HARD_TO_SEE = 0.3  # at night, or cut in two by an edge
 _STAMP_COST_TICKS = 400
 
@@ -39,6 +39,7 @@ class Brief(NamedTuple):
     ticks_ahead: int  # of the wall
     cost_a_tick: float
     times_seen: Mapping[str, int]  # by apgcode
+    ticks_since_a_sighting: int  # at the end of the plan
     is_lit_at: Callable[[int], bool]
 
 
@@ -72,7 +73,8 @@ class StayLively:
         times_seen = self._brief.times_seen.get(apgcode)
         if not times_seen:
             return _FIRST_OF_ITS_KIND_TICKS
-        return float(_SIGHTING_WORTH_TICKS * (1 + 1 / times_seen**0.5))
+        waited = self._brief.ticks_since_a_sighting
+        return float(_WORTH_OF_A_TICK_WAITED * waited * (1 + 1 / times_seen**0.5))
 
     def judge(self, future: Future, outcome: Outcome | None) -> Judging:
         """Follow a future to its lull, and score it. With no `outcome`, nothing was planted."""

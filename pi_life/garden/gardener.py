@@ -54,7 +54,7 @@ class Gardener:
     def _start_on_a_board(self, is_loaded: bool) -> None:
         world = self._timeline.world
         self._present, self._care = Future(world), care_for(world.rule)
-        self._began_at = self._stamped_at = world.board.generation
+        self._began_at = self._stamped_at = self._sighted_at = world.board.generation
         self._ailing_ticks = 0
         notice = _NOTICE_TICKS_TIMES_CELLS // world.board.cells.size
         self._notice_ticks = min(max(notice, _LEAST_NOTICE_TICKS), _MOST_NOTICE_TICKS)
@@ -68,16 +68,16 @@ class Gardener:
     def _search_on(self, future: Future) -> None:
         """Start the search for the next leg, from a `future` that is on the plan's way."""
         legs, ticks_ahead, now = self._plan.legs, self._ticks_ahead, self._present.generation
-        planned = Counter(
-            one.apgcode for leg in legs for one in leg.sightings if one.first + SIGHTING_TICKS > now
-        )
+        planned = [one for leg in legs for one in leg.sightings if one.first + SIGHTING_TICKS > now]
+        sighted_at = max((one.first for one in planned), default=self._sighted_at)
         brief = Brief(
             may_plant=self._plants,
             has_blooms=self._plan.has_blooms,
             notice_ticks=self._notice_ticks,
             ticks_ahead=ticks_ahead,
             cost_a_tick=self._usual_allowance(),
-            times_seen=self._times_seen + planned,
+            times_seen=self._times_seen + Counter(one.apgcode for one in planned),
+            ticks_since_a_sighting=max(legs[-1].until - sighted_at, LEAD_TICKS),
             is_lit_at=self._is_lit_at,
         )
         self._search = Search(future.fork(), brief, self._rng)
@@ -202,6 +202,7 @@ class Gardener:
         for sighting in self._leg.sightings:
             if sighting.first + SIGHTING_TICKS == board.generation:
                 self._times_seen[sighting.apgcode] += 1
+                self._sighted_at = sighting.first
         if self._present.has_lulled or not least <= board.population / board.cells.size <= most:
             self._ailing_ticks += 1
         else:

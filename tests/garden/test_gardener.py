@@ -119,7 +119,8 @@ def worth(rig, code=PULSAR, ticks_from_now=0, left=20):
     world, first = rig.send(Stamp((1, 1), np.ones((1, 1), bool))).wall.world, rig.board.generation
     cells = np.roll(np.pad(cells_of_apgcode(code), [(8, 32), (0, 64)])[:32, :64], left, axis=1)
     first, (found,) = first + ticks_from_now, census(cells)
-    aim = StayLively(Future(world), world.cycle, rig.wall.gardener._search._brief)
+    brief = rig.wall.gardener._search._brief._replace(ticks_since_a_sighting=2000)
+    aim = StayLively(Future(world), world.cycle, brief)
     return aim._worth_of(Followed(Track(found, first, world), first, first + 30, True))
 
 
