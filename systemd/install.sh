@@ -167,7 +167,7 @@ ask_about_the_wall() {
         [[ $chain ]] || chain=$(ask "How many panels are in the chain?" "$chain_form" 1)
     fi
     if [[ $web == ask ]]; then
-        web=$(ask "Turn on the page for phones? It is plain HTTP, for a home network." '^[yn]' no)
+        web=$(ask "Serve the page for phones, on your home network? A guest's code needs it." '^[yn]' no)
     fi
 }
 

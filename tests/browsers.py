@@ -12,6 +12,8 @@ from playwright.sync_api import expect
 from remotes import RunningWall
 
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+# Under a name, as on a phone, the page is an insecure context. At 127.0.0.1 it would not be.
+_AT_HOME = ["--host-resolver-rules=MAP wall.test 127.0.0.1", "--no-proxy-server"]
 _NO_GPU = ["--disable-gpu", "--disable-software-rasterizer"]  # an emulated one is slower than none
 _RED_OF_CELL = """([x, y]) => {
     const canvas = document.getElementById("wall"), cell = canvas.width / 64;
@@ -55,7 +57,7 @@ def emptied(wall):
 
 def launch(playwright, name, path):
     if name == "chromium":
-        return playwright.chromium.launch(executable_path=path, args=_QUIET + _NO_GPU)
+        return playwright.chromium.launch(executable_path=path, args=_QUIET + _AT_HOME + _NO_GPU)
     return playwright.firefox.launch(
         channel="moz-firefox", executable_path=path, firefox_user_prefs=_FIREFOX_OFFLINE
     )
@@ -65,8 +67,9 @@ def launch(playwright, name, path):
 def page_in(browser, size=(390, 844), **options):
     """Fails if a script does, or if the page asks anything of anyone but the wall."""
     viewport, faults = dict(zip(("width", "height"), size, strict=True)), []
-    own = ("http://127.0.0.1:", "data:", "blob:")
+    own = ("http://127.0.0.1:", "http://wall.test:", "data:", "blob:")
     with browser.new_context(viewport=viewport, **options) as context:
+        context.add_init_script("delete AbortSignal.timeout")  # as on iOS 15
         page = context.new_page()
         page.set_default_timeout(10_000)
         page.on("pageerror", lambda error: faults.append(error))
@@ -76,7 +79,8 @@ def page_in(browser, size=(390, 844), **options):
 
 
 def opened(page, wall, pane=None):
-    page.goto(wall.link)
+    is_firefox = page.context.browser.browser_type.name == "firefox"  # which looks up no names
+    page.goto(wall.link.replace("wall.test", "127.0.0.1") if is_firefox else wall.link)
     expect_live(page)
     return go_to(page, pane) if pane else page
 

@@ -31,7 +31,7 @@ class RunningWall:
         self.port, self.log, self.options = free_port(), "", options.split()
         self.start()
         self.token = Path(os.environ["STATE_DIRECTORY"], "token").read_text().strip()
-        self.link = f"http://127.0.0.1:{self.port}/#{self.token}"
+        self.link = f"http://wall.test:{self.port}/#{self.token}"
 
     def start(self):
         options = f"--display matrix --density 0 --paused --web 127.0.0.1:{self.port}"
@@ -48,9 +48,10 @@ class RunningWall:
         assert "Traceback" not in self.log, self.log
         assert self.token not in self.log
 
-    def open(self, method, path, body=None, token=None):
+    def open(self, method, path, body=None, token=None, headers=()):
         connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=30)
-        headers = {"Authorization": f"Bearer {token or self.token}"} if token != "" else {}
+        login = {"Authorization": f"Bearer {token or self.token}"} if token != "" else {}
+        headers = login | dict(headers)
         connection.request(
             method, path, json.dumps(body) if isinstance(body, dict) else body, headers
         )

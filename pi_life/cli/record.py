@@ -19,7 +19,6 @@ from pi_life.cli.options import command_with_settings
 from pi_life.cli.start import Start, refuse_the_wrong_wall, saved_wall
 from pi_life.displays.clips import Camera, ClipFrame, ClipWriter, write_gif, write_webp
 from pi_life.displays.curve import SCREEN
-from pi_life.engine.evolve import evolve
 from pi_life.errors import DeviceError, InputError, SettingError, printable
 from pi_life.grid import MOST_TICKS, Frame, Shape, centre_of
 from pi_life.life.world import World
@@ -99,7 +98,6 @@ def record(
     live: Values = {"paused": False, "gardener": False} if entry else {"paused": False}
     if entry and out.suffix.lower() in (".webp", ".gif"):  # a clip to post: short, and small
         world = _centred_on(entry)
-        skip += max(0, entry.generation - world.board.generation - _LEAD_IN_TICKS)
         live["tick"] = sources.flags.get("tick", _CLIP_TICK_SECONDS)
         small_cell = max(1, _CLIP_SIDE_PIXELS // max(world.shape))
         live["cell_size"] = sources.flags.get("cell_size", min(small_cell, _LARGEST_CELL_PIXELS))
@@ -149,9 +147,9 @@ def _what_to_record(
 
 def _centred_on(entry: DiaryEntry) -> World:
     """Return the sighting's prelude, rolled round so that the object is in the middle of a clip."""
-    prelude, box = entry.prelude.world(), entry.box
+    prelude, box = entry.world_before(_LEAD_IN_TICKS), entry.box
     if prelude.edges == "wrap":
-        arisen = evolve(prelude.cells, entry.generation - prelude.generation)
+        arisen = entry.world_before(0).cells
         travels = (one for one in census(arisen) if (one.top, one.left) == (box.top, box.left))
         ticks = min(entry.ticks, _USUAL_TICKS - _LEAD_IN_TICKS)
         flight = next((np.multiply(one.travel, ticks) // one.period for one in travels), 0)

@@ -162,7 +162,7 @@ def preload_if_out_of_reach(remotes: RemoteSettings, state_folder: Path) -> None
             return
     modules = list(_ALWAYS)
     if remotes.web:
-        modules += ["pi_life.remote.web", "segno"]
+        modules += ["ifaddr", "pi_life.remote.web", "segno"]
         Image.preinit()
     if remotes.mqtt_host:
         modules.append("pi_life.remote.mqtt")

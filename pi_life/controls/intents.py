@@ -57,11 +57,11 @@ class IntentReader:
         self._switch_moved_at = self._turned_at = self._lone_turn_at = -math.inf
         self._doubtful_detent = 0  # counts only if another follows it
         self._ignoring_turn = False
-        self._long_press_at = self._very_long_press_at = self._touch_at = self._stuck_at = math.inf
+        self._long_press_at = self.very_long_press_at = self._touch_at = self._stuck_at = math.inf
 
     @property
     def next_wake(self) -> float:
-        return min(self._long_press_at, self._very_long_press_at, self._touch_at)
+        return min(self._long_press_at, self.very_long_press_at, self._touch_at)
 
     def read(self, gesture: Gesture, now: float, wary: bool) -> Intent | None:
         """While it is `wary`, a lone detent or a very short touch means nothing."""
@@ -82,10 +82,10 @@ class IntentReader:
         """What comes of holding on until now."""
         if now >= self._long_press_at:
             self._long_press_at = math.inf
-            self._very_long_press_at = self._switch_moved_at + _VERY_LONG_PRESS_SECONDS
+            self.very_long_press_at = self._switch_moved_at + _VERY_LONG_PRESS_SECONDS
             return Act.LONG_PRESS
-        if now >= self._very_long_press_at:
-            self._very_long_press_at = math.inf
+        if now >= self.very_long_press_at:
+            self.very_long_press_at = math.inf
             return Act.VERY_LONG_PRESS
         return self._held_pad(now)
 
@@ -101,7 +101,7 @@ class IntentReader:
 
     def _push(self, down: bool, now: float) -> Act | None:
         self._switch_is_down, self._switch_moved_at = down, now
-        self._very_long_press_at = math.inf
+        self.very_long_press_at = math.inf
         self._turned_at = -math.inf  # whatever turn was under way is over
         if down:
             self._long_press_at = now + _LONG_PRESS_SECONDS

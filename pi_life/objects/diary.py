@@ -5,9 +5,10 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
+from pi_life.engine.evolve import evolve
 from pi_life.errors import InputError, printable
 from pi_life.life.plan import Box
-from pi_life.life.world import Prelude
+from pi_life.life.world import BareWorld, Prelude
 
 LATEST_KEPT = 1000
 
@@ -21,6 +22,13 @@ class DiaryEntry(Struct, frozen=True):
     ticks: int  # that it lasted
     is_first: bool  # of its kind
     prelude: Prelude  # a board that leads to the sighting by Life's rule alone
+
+    def world_before(self, ticks: int) -> BareWorld:
+        """Return the board as it was so many ticks before the sighting, or as early as is kept."""
+        world = self.prelude.world()
+        skipped = max(0, self.generation - ticks - world.generation)
+        cells = evolve(world.cells, skipped, edges=world.edges)
+        return world._replace(cells=cells, generation=world.generation + skipped)
 
 
 Diary: TypeAlias = tuple[DiaryEntry, ...]  # the latest first

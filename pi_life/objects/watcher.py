@@ -15,7 +15,14 @@ from pi_life.life.world import Keyframe, Origin, Prelude, World
 from pi_life.objects.census import search
 from pi_life.objects.diary import Diary, DiaryEntry, with_entry
 from pi_life.objects.guide import Guide, Seen, noted
-from pi_life.objects.sightings import ARISES_AFTER_TICKS, PAST_TICKS, Followed, Follower, Track
+from pi_life.objects.sightings import (
+    ARISES_AFTER_TICKS,
+    PAST_TICKS,
+    Followed,
+    Follower,
+    Track,
+    is_rare,
+)
 
 _LOOK_TICKS = 12  # between censuses
 _CELLS_A_TICK = 4096  # a large board is looked at less often
@@ -38,6 +45,7 @@ class _Look(NamedTuple):
     new_ones: Literal["arose", "stamped", "do not count"]
     stamp: Cells | None = None  # to be looked at alone, in place of the board
     settled_cells: Cells | None = None  # the board as it was _SETTLED_TICKS before
+    is_for_the_rare: bool = False  # and for nothing else
 
 
 class _Past(NamedTuple):
@@ -96,11 +104,14 @@ class Watcher:
             return
         self._remember(date, _ORIGIN_OF_CAUSE[event.cause])
         self._follow_the_notable(generation, date)
+        coming = world.plan.forecast_at(generation - 1) if world.plan else None
         look_ticks = max(_LOOK_TICKS, world.board.cells.size // _CELLS_A_TICK)
         if event.cause is Cause.STAMP:
             self._looks.append(_Look(world, date, "stamped", event.stamp))
         elif event.cause is Cause.PLANTING:
             self._looks.append(_Look(world, date, "do not count", event.stamp))
+        elif coming and coming.first == generation:  # so that it is marked from its first tick
+            self._looks.append(_Look(world, date, "arose", is_for_the_rare=True))
         elif generation >= self._looked_at + look_ticks and not self.has_work:
             self._looked_at, settled = generation, self._cells_at(generation - _SETTLED_TICKS)
             self._looks.append(_Look(world, date, "arose", settled_cells=settled))
@@ -152,13 +163,13 @@ class Watcher:
         cells = world.board.cells if look.stamp is None else look.stamp
         for found in search(cells, world.rule, world.edges):
             yield None
-            if found is None:
+            if found is None or (look.is_for_the_rare and not is_rare(found.apgcode)):
                 continue
             known = expected.get((found.apgcode, (found.top, found.left)))
             track, before = known or Track(found, generation, world), look.settled_cells
             if known or before is None or track.holds(before, generation - _SETTLED_TICKS):
                 seen.append(self._noticed(track, look, is_new=known is None))
-        if look.stamp is None:
+        if look.stamp is None and not look.is_for_the_rare:
             self._known = {one: until for one, until in self._known.items() if until >= generation}
         if self._takes_notes:
             self.guide = noted(self.guide, seen, look.date)

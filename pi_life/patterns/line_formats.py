@@ -70,7 +70,7 @@ def read_plaintext(file: PatternFile) -> Pattern:
 def _check_plaintext(file: PatternFile) -> None:
     body = replaced(_COMMENT, "\n", file.text)  # so that each line keeps its number
     # Whatever is in no other format ends up here, so the message names them all.
-    file.refuse_any(_NOT_A_CELL, body, "not a pattern in RLE, plaintext, Life 1.05 or Life 1.06")
+    file.refuse_any(_NOT_A_CELL, body, "It does not look like a pattern for Life")
     if " " in body or "\t" in body:
         _refuse_unclear_spaces(file, body)
 
@@ -85,7 +85,7 @@ def _refuse_unclear_spaces(file: PatternFile, body: str) -> None:
         """,
         re.VERBOSE,
     )
-    cause = "a space could be a dead cell or nothing. Write dead cells as dots"
+    cause = "A space could be a dead cell or nothing, so write dead cells as dots"
     file.refuse_any(unclear_row, body, cause)
 
 
@@ -94,8 +94,10 @@ def is_life_105(file: PatternFile) -> bool:
 
 
 def read_life_105(file: PatternFile) -> Pattern:
-    file.refuse_any(_BAD_BLOCK_LINE, file.text, "not #P column row")
-    file.refuse_any(_105_NOT_A_CELL, blank_hash_comments(file.text), "not part of Life 1.05")
+    file.refuse_any(_BAD_BLOCK_LINE, file.text, "A #P line must give a column and a row")
+    file.refuse_any(
+        _105_NOT_A_CELL, blank_hash_comments(file.text), "It holds something that is not a cell"
+    )
     origins = b"".join(map(_origins_in, pieces(file.text)))
     code = b"".join(map(_code_of, pieces(file.text)))
     code = code.replace(NEXT_BLOCK + NEXT_ROW, NEXT_BLOCK)  # the #P line is not a row
@@ -120,6 +122,6 @@ def is_life_106(file: PatternFile) -> bool:
 
 def read_life_106(file: PatternFile) -> Pattern:
     body = blank_hash_comments(file.text)
-    file.refuse_any(_106_BAD_LINE, body, "not a column and a row, as Life 1.06 has")
+    file.refuse_any(_106_BAD_LINE, body, "Each line must give a column and a row")
     cells, corner = cells_of(lambda: map(listed_runs, pieces(body)))
     return Pattern(cells, standard_spelling(rule_in_comments(file)), file.name(), corner)

@@ -89,4 +89,4 @@ class Pattern:
         return BareWorld(self.on_board(shape), str(rule), edges, self.generation)
 
     def _error(self, cause: str) -> PatternError:
-        return PatternError(f"Pattern '{printable(self.name)}': {cause}")
+        return PatternError(f"'{printable(self.name)}' cannot be used, because {cause}")

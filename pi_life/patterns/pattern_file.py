@@ -75,13 +75,13 @@ class PatternFile:
             return
         line = self.text.count("\n", 0, start) + body.count("\n", 0, found.start() + 1)
         quote = printable(_readable(found[0].lstrip("\n")), _LONGEST_QUOTE_CHARACTERS)
-        raise self.error(f"{cause}: found '{quote}'", line)
+        raise self.error(f"{cause}. The trouble is '{quote}'", line)
 
     def error(self, cause: str, line: int | None = None) -> PatternError:
         """With no `line`, the error points at the first line of data."""
         if line is None:
             line = self.text.count("\n", 0, self.data_start + 1)
-        return PatternError(f"{self._source}, line {line}: {cause}")
+        return PatternError(f"{self._source} cannot be read at line {line}. {cause}.")
 
 
 def pieces(text: str, start: int = 0) -> Iterator[str]:

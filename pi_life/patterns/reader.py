@@ -71,13 +71,13 @@ def parse_pattern(content: bytes, source: str, name: str) -> Pattern:
 
 def _refuse_other_kinds_of_file(file: PatternFile) -> None:
     if "\0" in file.text:
-        raise file.error("not a pattern: not UTF-8 text. If it is UTF-16, save it as UTF-8")
+        raise file.error("It is not plain text. If it is UTF-16, save it as UTF-8")
     if file.find_comment(_MCELL_COMMENT):
-        raise file.error("an MCell file, which is not read here. Golly can save it as RLE", line=1)
+        raise file.error("It is an MCell file. Golly can save it as RLE", line=1)
     if file.first_data.startswith("<"):
-        raise file.error("not a pattern: this is a web page. Save the pattern's raw text")
+        raise file.error("It is a web page, and not a pattern. Save the pattern's raw text")
     if file.first_data.upper().startswith("[M2]"):
-        raise file.error("a macrocell file, which is not read here. Golly can save it as RLE")
+        raise file.error("It is a macrocell file. Golly can save it as RLE")
 
 
 def _read_in_its_format(file: PatternFile) -> Pattern:
@@ -97,10 +97,10 @@ def unpacked(content: bytes, source: str) -> bytes:
     if content.startswith(_GZIP_START) and len(content) <= MOST_BYTES:
         content = _gunzipped(content, source)
     if len(content) > MOST_BYTES:
-        raise PatternError(f"{source}: too large: the limit is {_MOST_MEGABYTES} MB, unpacked")
+        raise PatternError(f"{source} is too large. The limit is {_MOST_MEGABYTES} MB, unpacked.")
     for start, kind in _KINDS_BY_START.items():
         if content.startswith(start):
-            raise PatternError(f"{source}: not a pattern: this is {kind}")
+            raise PatternError(f"{source} is not a pattern. It is {kind}.")
     return content
 
 
@@ -110,9 +110,9 @@ def _gunzipped(content: bytes, source: str) -> bytes:
     try:
         text = unzipper.decompress(content, MOST_BYTES + 1)
     except zlib.error:
-        raise PatternError(f"{source}: this gzip file is damaged") from None
+        raise PatternError(f"{source} is a gzip file that is damaged.") from None
     if len(text) <= MOST_BYTES and not unzipper.eof:
-        raise PatternError(f"{source}: this gzip file is cut off")
+        raise PatternError(f"{source} is a gzip file that is cut off.")
     if unzipper.unused_data.strip(b"\0"):
-        raise PatternError(f"{source}: this is several gzip files joined together. {_UNPACK_IT}")
+        raise PatternError(f"{source} is several gzip files joined together. {_UNPACK_IT}.")
     return text

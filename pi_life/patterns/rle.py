@@ -121,7 +121,7 @@ def read(file: PatternFile) -> Pattern:
     rule = _rule(file, header)
     code, has_end_mark = _code_in(file, body_start, rule)
     if not has_end_mark and _is_cut_off(code, header):
-        cause = "it is cut off: it has no ! at its end, and fewer cells than its header says"
+        cause = "It is cut off: it has no ! at its end, and fewer cells than its header says"
         raise file.error(cause, line=file.text.rstrip().count("\n"))
     rule, name = standard_spelling(_MARKING_SUFFIX.sub("", rule)), file.name(_NAME_COMMENT)
     saved_by_a_wall = file.find_comment(_GENERATION_COMMENT)
@@ -141,10 +141,10 @@ def _code_in(file: PatternFile, body_start: int, rule: str) -> tuple[bytes, bool
         not_rle = re.compile(rf"[^0-9bo.${dead}{alive} \t\n\f\v]")
         to_code = translation_to_code(f".{dead}".encode(), alive.encode())
     else:
-        cause = f"more than two states (rule {printable(rule)})"
+        cause = f"It has more than two states (rule {printable(rule)})"
         file.refuse_any(_sign_of_a_third_state(body), body, cause, body_start)
         not_rle, to_code = _NOT_TWO_STATE_RLE, _TWO_STATES_TO_CODE
-    file.refuse_any(not_rle, body, "not part of RLE", body_start)
+    file.refuse_any(not_rle, body, "It holds something that is not part of RLE", body_start)
     return body.encode().translate(to_code, delete=_SPACES), bool(end_mark)
 
 
@@ -178,7 +178,7 @@ def _header_and_body_start(file: PatternFile) -> tuple[str, int]:
     if runs := _RUNS_IN_THE_HEADER.search(header, 0, _LONGEST_HEADER_CHARACTERS):
         header = header[: runs.start()]  # its line break was lost in a paste
     if "$" in header or header.rstrip().endswith(("o!", "A!")):
-        raise file.error("the header runs into the cells. Put a line break after the rule")
+        raise file.error("The header runs into the cells. Put a line break after the rule")
     return header, header_start + len(header)
 
 
@@ -190,7 +190,7 @@ def _rule(file: PatternFile, header: str) -> str:
     spelling, _, _ = rule.partition(":")
     for many_states in (_GENERATIONS_RULE, _LARGER_THAN_LIFE_WITH_MANY_STATES):
         if many_states.fullmatch(spelling):
-            raise file.error(f"rule {printable(rule)} has more than two states")
+            raise file.error(f"The rule {printable(rule)} has more than two states")
     return rule
 
 

@@ -51,13 +51,13 @@ def cells_of(read_pieces: Callable[[], Iterator[Runs]]) -> tuple[Cells, Place]:
         if rows.size > 0
     ]
     if not boxes:
-        raise BoxError("no live cells")
+        raise BoxError("It has no live cells")
     top, left, _, _ = np.min(boxes, axis=0).tolist()
     _, _, bottom, right = np.max(boxes, axis=0).tolist()
     height, width = bottom - top, right - left
     if height * width > MOST_CELLS:
         raise BoxError(
-            f"too large: it spans {width:,} x {height:,} cells, and the limit is a box of "
+            f"It is too large: it spans {width:,} x {height:,} cells, and the limit is a box of "
             f"{MOST_CELLS // 10**6} million"
         )
     return _fill(read_pieces(), top, left, height, width), (top, left)
@@ -91,7 +91,7 @@ def coded_runs(code: bytes, origins: bytes = b"") -> Iterator[Runs]:
     origin_lines, origin = io.BytesIO(origins), b"0 0\n"
     for piece in _cut_after_signs(code):
         if b"0" * (_MOST_DIGITS + 1) in piece.translate(_DIGITS_TO_ZEROS):
-            raise BoxError(f"too large: a count has more than {_MOST_DIGITS} digits")
+            raise BoxError(f"It is too large: a count has more than {_MOST_DIGITS} digits")
         signs, counts = _signs_and_counts(piece)
         if signs.size == 0:
             continue

@@ -21,6 +21,7 @@ _ICONS = {
     "brightness": drawn("...O... .O...O. ..OOO.. O.OOO.O ..OOO.. .O...O. ...O..."),
     "palette": drawn("OO.OO.OO OO.OO.OO OO.OO.OO OO.OO.OO OO.OO.OO"),
     "pattern": drawn("..OO.. ..OO.. ....OO ....OO OOOOOO OOOOOO"),
+    "phone": drawn("OOOOO O...O O...O O...O O...O OOOOO OO.OO"),
     "across": drawn("..O...O.. .O.....O. OOOOOOOOO .O.....O. ..O...O.."),
     "down": drawn("..O.. .OOO. O.O.O ..O.. O.O.O .OOO. ..O.."),
 }
@@ -38,7 +39,7 @@ _OPACITY = 0.55
 
 @dataclass(frozen=True, eq=False)
 class Hint:
-    kind: KnobMode | Literal["paused"]
+    kind: KnobMode | Literal["paused", "phone"]
     value: int = 0  # for a gauge: from 0 to `most`
     most: int = 1
     cursor: Place = (0, 0)

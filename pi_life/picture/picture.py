@@ -57,7 +57,7 @@ class Picture:
         self._old_background = painter.lit_background
         self._afterimage = np.full((*scene.world.shape, 3), np.rint(self._old_background), np.uint8)
         self._dissolve = _Span(now, _FADE_IN_SECONDS)
-        self._fade = self._hint_fade = self._code_fade = self._ripple = _Span()
+        self._fade = self._hint_fade = self._code_fade = self._ripple = self._hold = _Span()
         self._code: Cells | None = None
         self._hint: Hint | None = None
         self._ripple_centre = (0, 0)
@@ -111,6 +111,13 @@ class Picture:
             self._code = cells
         self._code_fade, self._changed = _Span(now + seconds, _HINT_FADE_SECONDS), True
 
+    def show_hold(self, now: float, until: float) -> None:
+        """Fill a gauge from now until then. With `until` infinite, take it away."""
+        if now < self._hold.end and until == math.inf:
+            self._hold, self._changed = _Span(), True
+        elif now >= self._hold.end and until < math.inf:
+            self._hold = _Span(now, until - now)
+
     def ripple(self, centre: Place, now: float) -> None:
         self._ripple_centre, self._ripple = centre, _Span(now, RIPPLE_SECONDS)
 
@@ -125,7 +132,8 @@ class Picture:
             return -math.inf
         next_frame = self._drawn_at + frame_seconds
         soonest = next_frame if self._flash_limiter and self._flash_limiter.is_behind else math.inf
-        for span in (self._fade, self._dissolve, self._hint_fade, self._code_fade, self._ripple):
+        fades = self._fade, self._dissolve, self._hint_fade, self._code_fade
+        for span in (*fades, self._ripple, self._hold):
             if span.end > self._drawn_at:
                 soonest = min(soonest, span.end, max(span.start, next_frame))
         return soonest
@@ -139,6 +147,10 @@ class Picture:
         if self._hint and now < self._hint_fade.end:
             hinted = with_hint(frame, self._hint, light, curve)
             frame = mixed(self._with_stamp(hinted), frame, self._hint_fade.progress(now))
+        if now < self._hold.end:
+            frame = with_hint(
+                frame, Hint("phone", round(100 * self._hold.progress(now)), 100), light, curve
+            )
         if self._code is not None and now < self._code_fade.end:
             frame = mixed(
                 code_frame(self._code, frame.shape[:2]), frame, self._code_fade.progress(now)

@@ -41,8 +41,9 @@ from pi_life.wall.wall import Snapshot
 _COMMANDS_A_FILE = 40  # what one counts as, against the limit on their rate
 _COMMANDS_A_THUMBNAIL, _THUMBNAIL_PIXELS = 2, 128
 _ADDRESS = re.compile(r"https?://[!-\"$-~]{1,200}")  # ASCII, with no space and no #
+_REPLAY_LEAD_TICKS = 6
 _MOST_JSON_BYTES = 4096
-_DIGITS = re.compile("[0-9]{1,9}")
+_DIGITS = re.compile("[0-9]{1,15}")
 
 Result = TypeVar("Result")
 
@@ -66,14 +67,14 @@ class Api:
             ("GET", "night", partial(self._slow_view, views.night_of)),
             ("GET", "palettes", partial(self._slow_view, views.palettes_of)),
             ("POST", "stamp", self._stamp),
-            ("POST", "reseed", lambda _request: self._done(commands.Reseed())),
-            ("POST", "bloom", lambda _request: self._done(commands.Reseed(in_bloom=True))),
-            ("POST", "step", lambda _request: self._done(commands.Step())),
+            ("POST", "reseed", partial(self._done, commands.Reseed())),
+            ("POST", "bloom", partial(self._done, commands.Reseed(in_bloom=True))),
+            ("POST", "step", partial(self._done, commands.Step())),
             ("POST", "undo", self._undo),
             ("GET", "patterns", self._patterns),
             ("POST", "pattern", self._stamp_a_pattern),
             ("POST", "show", self._show),
-            ("POST", "return", lambda _request: self._done(commands.Return())),
+            ("POST", "return", partial(self._done, commands.Return())),
             ("GET", "board.rle", self._download),
             ("PUT", "board.rle", self._load),
             ("GET", "boards", self._earlier_boards),
@@ -95,25 +96,30 @@ class Api:
         return _as_json(await asyncio.to_thread(view, self._link.wall))
 
     async def _change(self, request: Request) -> Response:
-        return await self._done(self._link.change(_json(await _required_body(request))))
+        return await self._done(self._link.change(_json(await _required_body(request))), request)
 
     async def _stamp(self, request: Request) -> Response:
         given = _json(await request.read())
         for key in given.keys() - {"x", "y"}:
             raise SettingError(key, "a stamp takes x and y, or nothing for the cursor.")
         place = _place(given, self._link.wall.world.shape) if given else None
-        return await self._done(commands.Stamp(place))
+        return await self._done(commands.Stamp(place), request)
 
-    async def _undo(self, _request: Request) -> Response:
-        if not self._link.wall.undo and not self._link.wall.showing:
-            return refusal(HTTPStatus.CONFLICT, "There is nothing to undo.")
-        return await self._done(commands.Undo())
+    async def _undo(self, request: Request) -> Response:
+        def objection(wall: Snapshot) -> str | None:
+            if "id" not in request.query:
+                return None if wall.undo or wall.showing else "There is nothing to undo."
+            if wall.showing or not wall.undo or wall.undo.id != request.query["id"]:
+                return "That can no longer be undone, since the wall has been changed again."
+            return None
+
+        return await self._done(commands.Undo(), request, objection)
 
     async def _patterns(self, request: Request) -> Response:
         return await self._slow_view(partial(views.patterns_of, self._link.library), request)
 
     async def _stamp_a_pattern(self, request: Request) -> Response:
-        (name, pattern), world = await self._pattern_in(request), self._link.wall.world
+        (_, pattern), world = await self._pattern_in(request), self._link.wall.world
         cells = pattern.as_stamp(world.shape)
         if request.query.keys() & {"x", "y"}:
             place = _place_in_query(request, world.shape)
@@ -122,33 +128,33 @@ class Api:
                 roomiest_place, cells, world, centre_of(world.shape)
             )
             if not is_clear:
-                cause = f"There is no clearing for {name} just now. You can watch it alone."
-                return _as_json({"error": cause, "offer": "show"}, HTTPStatus.CONFLICT)
+                cause = "There is no clearing, so it may crash."
+                more = {"offer": "show", "roomiest": {"x": place[1], "y": place[0]}}
+                return _as_json({"error": cause} | more, HTTPStatus.CONFLICT)
         where = {"x": place[1], "y": place[0]}
         stamp, rule = commands.Stamp(place, cells), str(pattern.laws()[0])
-        return await self._done(stamp, pattern_rule=rule, stamped_at=where)
+        return await self._done(stamp, request, pattern_rule=rule, stamped_at=where)
 
-    async def _replay(self, entry_id: str) -> Response:
+    async def _replay(self, request: Request) -> Response:
         self._link.spend(_COMMANDS_A_FILE)
-        entry = find_entry(self._link.wall.diary, entry_id)
+        entry = find_entry(self._link.wall.diary, request.query["sighting"])
         if entry.prelude.shape != self._link.wall.world.shape:
             command = as_typed(f"record clip.webp --sighting {entry.id}")
             raise InputError(
                 f"That was seen on a board of {size_text(entry.prelude.shape)}, and would not "
                 f"arise on this one. For a clip: {command}"
             )
-        return await self._done(
-            commands.Show(name_or_apgcode(entry.apgcode), entry.prelude.world())
-        )
+        world = entry.world_before(_REPLAY_LEAD_TICKS)
+        return await self._done(commands.Show(name_or_apgcode(entry.apgcode), world), request)
 
     async def _show(self, request: Request) -> Response:
         if "sighting" in request.query:
-            return await self._replay(request.query["sighting"])
+            return await self._replay(request)
         (name, pattern), wall = await self._pattern_in(request), self._link.wall
         world = pattern.bare_world(wall.world.shape, wall.own_world.edges)
         if "edges" in request.query:
             world = world._replace(**checked({"edges": request.query["edges"]}))
-        return await self._done(commands.Show(name, world))
+        return await self._done(commands.Show(name, world), request)
 
     async def _download(self, _request: Request) -> Response:
         self._link.spend(_COMMANDS_A_FILE)
@@ -159,9 +165,8 @@ class Api:
 
     async def _load(self, request: Request) -> Response:
         (_, pattern), wall = await self._pattern_in(request), self._link.wall
-        return await self._done(
-            commands.Load(pattern.bare_world(wall.world.shape, wall.own_world.edges))
-        )
+        world = pattern.bare_world(wall.world.shape, wall.own_world.edges)
+        return await self._done(commands.Load(world), request)
 
     async def _earlier_boards(self, _request: Request) -> Response:
         return _as_json(views.boards_of(self._link.wall))
@@ -194,7 +199,7 @@ class Api:
 
     async def _restore(self, request: Request) -> Response:
         board = find_board(self._link.wall.history.earlier, request.query.get("id", ""))
-        return await self._done(commands.Restore(board.id))
+        return await self._done(commands.Restore(board.id), request)
 
     async def _objects_near(self, request: Request) -> Response:
         place = _place_in_query(request, self._link.wall.world.shape)
@@ -207,7 +212,7 @@ class Api:
             return await self._read(self._link.library.named, request.query["name"])
         file = printable(request.query.get("file", ""))
         body = await _required_body(request)
-        source, name = file or "The pattern", name_of_file(file) or "your pattern"
+        source, name = file or "That text", name_of_file(file) or "your pattern"
         pattern = await self._read(parse_pattern, body, source, name)
         return pattern.name, pattern
 
@@ -215,11 +220,26 @@ class Api:
         """One file at a time, for memory's sake, and while the streams go on."""
         return await asyncio.get_running_loop().run_in_executor(self._reader, reader, *arguments)
 
-    async def _done(self, action: commands.Action, **more: object) -> Response:
-        """Answers with the state as the action has left it."""
+    async def _done(
+        self,
+        action: commands.Action,
+        request: Request,
+        objection: Callable[[Snapshot], str | None] = lambda _wall: None,
+        **more: object,
+    ) -> Response:
+        """Answer with the state as the action has left it, or with why it was not carried out."""
         self._link.spend()
-        self._link.send(action)
+        deadline, causes = request.headers.get("X-Deadline", ""), []
+
+        def allows(wall: Snapshot) -> bool:
+            is_late = _DIGITS.fullmatch(deadline) and _clock_ms() > int(deadline)
+            causes.append("The wall was too slow. Try again." if is_late else objection(wall))
+            return not causes[0]
+
+        self._link.send(commands.Provided(action, allows))
         await _caught_up(self._link)
+        if causes[0]:
+            return refusal(HTTPStatus.CONFLICT, causes[0])
         return _as_json(_state_of(self._link) | more)
 
 
@@ -262,7 +282,7 @@ class Stream:
             if news or now >= heartbeat:
                 sent, heartbeat = latest, now + _HEARTBEAT_SECONDS
                 async with asyncio.timeout(_STALL_SECONDS):
-                    await response.write(news or b":\n\n")
+                    await response.write(_event(b"clock", b"%d" % _clock_ms()) + news)
             await asyncio.sleep(self._fresh_until - time.monotonic())
 
     def _latest(self) -> tuple[bytes, bytes]:
@@ -274,6 +294,10 @@ class Stream:
             if shot is not self._shot:
                 self._shot, self._frame_events = shot, _events_of(shot) if shot else b""
         return self._state_event, self._frame_events
+
+
+def _clock_ms() -> int:
+    return round(1000 * time.monotonic())
 
 
 def _state_of(link: Link) -> views.View:

@@ -1,17 +1,18 @@
 """Lets one phone in, once, by a QR code that is on the wall for a minute."""
 
+import contextlib
 import hmac
 import ipaddress
 import logging
 import math
 import secrets
-import socket
 import threading
 
 import numpy as np
 
 from pi_life.grid import Cells
 from pi_life.settings import forms
+from pi_life.system.machine import Machine
 from pi_life.wall.commands import Send, ShowCode
 from pi_life.wall.wall import Snapshot
 
@@ -19,17 +20,17 @@ _SECONDS = 60
 _LETTERS, _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789", 12
 _MOST_GUESSES = 5
 _LEAST_MARGIN_CELLS = 2  # of light round the code, without which a phone cannot read it
-# Set aside for examples. Nothing is sent there: it only makes Linux pick the way out.
-_ANY_FAR_ADDRESS = ("192.0.2.1", 9)
+_WIRED_OR_WI_FI = ("eth", "en", "wl")  # how their names start. A VPN's does not.
 
 log = logging.getLogger(__name__)
 
 
-def qr_code(text: str) -> Cells:
-    """True is dark. In capitals, 47 letters fit 25x25."""
+def qr_code(*parts: str) -> Cells:
+    """Return the code, with True for dark. A part that is all in capitals takes less room."""
     import segno
 
-    return np.array(segno.make_qr(text, error="L").matrix, bool)
+    code = segno.make_qr(parts, error="L")  # type: ignore[arg-type]
+    return np.array(code.matrix) > 0
 
 
 class Pairing:
@@ -44,11 +45,11 @@ class Pairing:
             return
         self._requests = wall.pairing_requests
         code = "".join(secrets.choice(_LETTERS) for _ in range(_CODE_LETTERS))
-        try:
-            cells = qr_code(f"HTTP://{_numeric_address(wall.settings.remotes.web)}/P/{code}")
-        except OSError as error:
-            log.warning("No code for a phone: the wall is on no network (%s).", error.strerror)
+        address = _numeric_address(wall.settings.remotes.web)
+        if address is None:
+            log.warning("There is no code for a phone, since the wall is on no network.")
             return
+        cells = qr_code("http", f"://{address}/P/{code}")  # some cameras do not open HTTP://
         if len(cells) + 2 * _LEAST_MARGIN_CELLS <= min(wall.world.shape):
             with self._lock:
                 self._code, self._until = code, wall.now + _SECONDS
@@ -68,15 +69,23 @@ class Pairing:
             return is_right
 
 
-def _numeric_address(web: str) -> str:
-    """Since many phones cannot find a name that ends in .local."""
+def _numeric_address(web: str) -> str | None:
+    """Return the page's address on the home network. Many phones cannot find a .local name."""
+    import ifaddr
+
     host, port = forms.address(web)
-    try:
-        address = ipaddress.ip_address(host)
-    except ValueError:
-        address = ipaddress.ip_address("0.0.0.0")
-    if not address.is_unspecified:
-        return f"[{host}]:{port}" if address.version == 6 else f"{host}:{port}"
-    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
-        probe.connect(_ANY_FAR_ADDRESS)
-        return f"{probe.getsockname()[0]}:{port}"
+    with contextlib.suppress(ValueError):
+        if not ipaddress.ip_address(host).is_unspecified:
+            return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+    found = [
+        (not adapter.name.startswith(_WIRED_OR_WI_FI), ipaddress.IPv4Address(one.ip))
+        for adapter in ifaddr.get_adapters()
+        for one in adapter.ips
+        if one.is_IPv4 and Machine().read(f"/sys/class/net/{adapter.name}/operstate") != "down\n"
+    ]
+    usable = [
+        (is_virtual, not ip.is_private, ip)
+        for is_virtual, ip in found
+        if not (ip.is_loopback or ip.is_link_local)
+    ]
+    return f"{min(usable)[-1]}:{port}" if usable else None

@@ -9,6 +9,7 @@ import numpy as np
 
 from pi_life.controls.speed import TICKS
 from pi_life.engine.rule import NAMED_RULES, parse_rule
+from pi_life.garden.cycle import can_bloom
 from pi_life.grid import Cells, Place, placed
 from pi_life.life.plan import Box
 from pi_life.life.timeline import ENDINGS
@@ -29,7 +30,7 @@ View = dict[str, object]
 
 _LARGEST_PREVIEW_CELLS = 64  # a side
 _NAME_OF_RULE = {parse_rule(name): name for name in NAMED_RULES}
-_MOST_HERE = 8
+_MOST_HERE = 16
 _LEAST_REACH_CELLS = 4
 _REACH_SHARE = 1 / 32  # of the board's width: a fingertip, on a phone
 
@@ -53,8 +54,10 @@ def state_of(wall: Snapshot) -> View:
         "awake_until": awake_until,
         "showing": wall.showing,
         "undo": wall.undo.cause if wall.undo else None,
+        "undo_id": wall.undo.id if wall.undo else None,
         "latest_earlier": wall.history.earlier[0].id if wall.history.earlier else None,
         "phase": wall.phase,
+        "can_bloom": can_bloom(wall.world),
         "forecast": forecast_of(wall),
         "here": [_kind_of(apgcode) | _box_of(box) for apgcode, box in wall.here[:_MOST_HERE]],
         "words": _words_of(wall),

@@ -34,7 +34,7 @@ _LINGER_SECONDS = 1  # closing on a body that is still coming would take our ans
 _RETRY_SECONDS = 5
 
 _HOW_TO_GET_IN = "Hold the wall's knob for five seconds, or ask its owner for the link."
-_POLICY = "default-src 'self'; img-src 'self' data:; manifest-src 'self' data:; frame-ancestors {}"
+_POLICY = "default-src 'self'; img-src 'self' data:; frame-ancestors {}"
 _HEADERS = {
     "X-Accel-Buffering": "no",  # or nginx would hold the stream back
     "X-Content-Type-Options": "nosniff",
@@ -48,7 +48,6 @@ _CONTENT_TYPES = {
     ".js": "text/javascript; charset=utf-8",
     ".svg": "image/svg+xml",
     ".png": "image/png",
-    ".webmanifest": "application/manifest+json",
 }
 # Read before root is dropped.
 _PAGE = {file.name: file.read_bytes() for file in (files("pi_life.remote") / "page").iterdir()}

@@ -30,6 +30,7 @@ _BROKER = re.compile(
 
 LACKED_BY_THE_BINDING = ("led_no_busy_waiting", "led_daemon")  # flags of the driver's C++ demos
 
+_LONGEST_ZONE_NAME = 64  # no real one comes near it
 _NUMBER = r"[-+]?[0-9]{1,6}"
 _MAPPERS = {
     "rotate": rf"(:{_NUMBER})?",
@@ -135,7 +136,7 @@ def time_zone(name: str) -> "ZoneInfo":
     from zoneinfo import ZoneInfo
 
     try:
-        return ZoneInfo(name)
+        return ZoneInfo(name[:_LONGEST_ZONE_NAME])
     except (LookupError, ValueError, OSError):
         raise InputError("Give a zone's name, with its capitals, as in Europe/Paris.") from None
 

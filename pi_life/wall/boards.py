@@ -24,6 +24,7 @@ from pi_life.wall.history import (
 )
 
 _BURST_SECONDS = 10  # stamps so close together are undone as one
+_TRIAL_SECONDS = 600  # and so are changes of rule
 _BY_A_PERSON = (Cause.RESEED, Cause.RULE, Cause.LOAD, Cause.RESTORE)
 
 
@@ -149,9 +150,17 @@ class Boards:
                     for undo in undos
                     if undo.cause is not Cause.STAMP
                 )
+            undo, last = Undoable(cause, when.date, new.id, old.id), self.history.undo_at(when.date)
             self.history = History(new, earlier, undos)
+            if (
+                last
+                and cause is last.cause is Cause.RULE
+                and when.date - last.date < _TRIAL_SECONDS
+            ):
+                self.history = _without(self.history, last)
+                undo = structs.replace(undo, back_to=last.back_to)
             if cause in _BY_A_PERSON:
-                self.history = self.history.with_undo(Undoable(cause, when.date, new.id, old.id))
+                self.history = self.history.with_undo(undo)
         self.timeline.replace(world, cause, when)
 
     def _hanging(self, kept: KeptBoard | None, now: float) -> Hanging:

@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from pi_life.controls.intents import Gesture
 from pi_life.grid import Cells, Place, Shape
 from pi_life.life.world import BareWorld
+
+if TYPE_CHECKING:
+    from pi_life.wall.wall import Snapshot
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,14 @@ class Resize:
 
 
 @dataclass(frozen=True)
+class Provided:
+    """For the loop: an action that is dropped unless the wall, at that very moment, allows it."""
+
+    action: "Action"
+    allows: Callable[["Snapshot"], bool]
+
+
+@dataclass(frozen=True)
 class Acknowledge:
     """For the loop: call back once everything queued before this has been applied."""
 
@@ -88,5 +99,5 @@ class Quit:
 Action: TypeAlias = (
     Change | Stamp | Reseed | Step | Load | Restore | Undo | Show | ShowCode | Return | Resize
 )
-Command: TypeAlias = Gesture | Action | Acknowledge | Quit
+Command: TypeAlias = Gesture | Action | Provided | Acknowledge | Quit
 Send: TypeAlias = Callable[[Command], None]

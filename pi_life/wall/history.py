@@ -73,6 +73,10 @@ class Undoable(Struct, frozen=True):
     led_to: str  # the ID of the board on which it is offered
     back_to: str | PackedWorld  # another board's ID, or this board as it was before some stamps
 
+    @property
+    def id(self) -> str:
+        return f"{self.led_to}-{round(1000 * self.date)}"
+
     def is_offered(self, board_id: str, date: float) -> bool:
         seconds = STAMP_UNDO_SECONDS if self.cause is Cause.STAMP else UNDO_SECONDS
         return board_id == self.led_to and abs(date - self.date) < seconds

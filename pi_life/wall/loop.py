@@ -8,7 +8,7 @@ from queue import Empty, SimpleQueue
 from typing import TypeAlias
 
 from pi_life.displays import Display
-from pi_life.wall.commands import Acknowledge, Command, Quit
+from pi_life.wall.commands import Acknowledge, Command, Provided, Quit
 from pi_life.wall.wall import Snapshot, Wall
 
 # Told how things stand after every turn of the loop, and answers when it next wants to be.
@@ -68,7 +68,10 @@ class Loop:
         """Apply the commands, draw if anything changed, and say when to come again."""
         wall, now = self.wall, self._clock.now()
         for command in commands:
-            if not isinstance(command, Acknowledge | Quit):
+            if isinstance(command, Provided):
+                if command.allows(wall.snapshot()):
+                    wall.apply(command.action, now)
+            elif not isinstance(command, Acknowledge | Quit):
                 wall.apply(command, now)
         wall.advance(now, self._clock.date())
         if self._display.curve != self.picture.painter.curve:  # a WLED has told what it is

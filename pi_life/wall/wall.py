@@ -17,7 +17,7 @@ from pi_life.life.timeline import Cause, Event, Moment
 from pi_life.life.world import Laws, World
 from pi_life.objects.diary import Diary
 from pi_life.objects.guide import Guide
-from pi_life.objects.sightings import SIGHTING_TICKS, Track
+from pi_life.objects.sightings import Track
 from pi_life.objects.watcher import Watcher
 from pi_life.picture.night import darkness_at
 from pi_life.picture.picture import Picture
@@ -70,15 +70,9 @@ class Snapshot(NamedTuple):
 
     @property
     def here(self) -> list[tuple[str, Box]]:
-        """The rare objects on the board. One that was forecast is here before a census finds it."""
-        generation, plan = self.world.board.generation, self.world.plan
-        here = [(one.found.apgcode, one.box_at(generation)) for one in self.notable if one.is_rare]
-        forecast = (one for leg in plan.legs for one in leg.sightings) if plan else ()
-        return here or [
-            (one.apgcode, one.box)
-            for one in forecast
-            if 0 <= generation - one.first < SIGHTING_TICKS
-        ]
+        """The apgcode and the box of each rare object on the board."""
+        generation = self.world.board.generation
+        return [(one.found.apgcode, one.box_at(generation)) for one in self.notable if one.is_rare]
 
     @property
     def phase(self) -> Phase:
@@ -105,7 +99,7 @@ class Wall:
         streams = map(np.random.default_rng, np.random.SeedSequence(settings.life.seed).spawn(4))
         seeding, self._colouring, gardening, self._touching = streams
         self._live, self._when = live, Moment(0, date)
-        self._ticked_at = self._last_input_at = 0.0
+        self._ticked_at = self._last_input_at = self._code_until = 0.0
         self.ticks = self._changes = self._pairing_requests = 0
 
         self._boards = Boards(settings, opening, seeding, self._colouring)
@@ -142,12 +136,14 @@ class Wall:
             self._act(command)
         elif intent := self._intents.read(command, now, wary=self._lighting.is_asleep(now)):
             self._obey(intent)
+        self._show_any_hold()
         self._catch_up_with_settings(before)
 
     def advance(self, now: float, date: float) -> None:
         self._when, before = Moment(now, date), self.settings
         if intent := self._intents.held(now):
             self._obey(intent)
+            self._show_any_hold()
         self._live.ease_home(now)
         if now >= self._last_input_at + _SHOW_SECONDS:
             self._end_any_show()
@@ -248,6 +244,10 @@ class Wall:
         """A person at the knob or the pad."""
         self._last_input_at = now = self._when.now
         self._live.homing.notice_input(now)
+        if now < self._code_until:  # no one could see what they changed behind it
+            if intent in (Act.CLICK, Act.LONG_PRESS):
+                self._show_code(commands.ShowCode(None))
+            return
         if self.settings.picture.is_lit:
             was_black = self._lighting.is_black
             self._lighting.wake(self.settings, now)
@@ -259,7 +259,8 @@ class Wall:
                 self._live.turn_to(speed, now)
             case Act.TOUCH:
                 self._stamp(commands.Stamp())
-            case Act.VERY_LONG_PRESS:
+            case Act.VERY_LONG_PRESS:  # which turned the wall off on its way
+                self._change({"on": True})
                 self._pairing_requests += 1
             case dict(values):
                 self._change(values)
@@ -269,6 +270,17 @@ class Wall:
         hint = self._knob.hint(self.settings, self.world, self._when.now)
         for picture in self._lighting.pictures:
             picture.hint(hint, until=self._knob.idle_from if hint else self._when.now)
+
+    def _show_any_hold(self) -> None:
+        """While the knob is held on for a phone's code, a gauge fills."""
+        has_a_use = self.settings.remotes.web and self.settings.controls.knob_modes
+        for picture in self._lighting.pictures if has_a_use else ():
+            picture.show_hold(self._when.now, until=self._intents.very_long_press_at)
+
+    def _show_code(self, code: commands.ShowCode) -> None:
+        self._code_until = self._when.now + code.seconds
+        for picture in self._lighting.pictures:
+            picture.show_code(code.cells, self._when.now, code.seconds)
 
     def _act(self, action: Action) -> None:
         self._last_input_at = self._when.now
@@ -298,11 +310,8 @@ class Wall:
             case commands.Show(name, bare):
                 self._live.begin_show()
                 self._boards.show(name, bare.coloured(self._colouring), self._when)
-            case commands.ShowCode(cells, seconds):
-                if cells is not None:  # the hold that asked for it turned the wall off on its way
-                    self._live.choose({"on": True})
-                for picture in self._lighting.pictures:
-                    picture.show_code(cells, self._when.now, seconds)
+            case commands.ShowCode():
+                self._show_code(action)
             case commands.Resize(shape):
                 self._boards.resize(shape, self._when)
 

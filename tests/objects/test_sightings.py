@@ -210,6 +210,13 @@ def test_a_break_costs_a_sighting_neither_its_entry_nor_its_length(break_, ticks
     assert [found.name for found in census(arisen)] == ["pulsar", "pulsar"]
 
 
+def test_a_forecast_object_is_followed_from_the_tick_at_which_it_arises():
+    rig = Rig(density=0, gardener=False).send(Stamp((16, 32), PRE_PULSAR[16:17, 27:38])).wait(1)
+    arises = rig.wall.snapshot().forecast.first
+    assert not rig.send(*[Step()] * (arises - 1)).wall.snapshot().here
+    assert rig.send(Step()).wall.snapshot().here
+
+
 def test_what_the_gardener_plants_is_no_sighting():
     rig = Rig(density=0, gardener=False).wait(30)
     rig.wall._timeline.plant(placed(PULSAR, (16, 32), (32, 64), True), Moment(rig.now, NOON))

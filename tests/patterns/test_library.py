@@ -33,7 +33,9 @@ def test_no_file_in_the_folder_stops_the_wall_or_its_backup(cli, folder):
     (folder / "loop.rle").symlink_to("loop.rle")
     (folder / os.fsdecode(b"caf\xe9.rle")).write_text("2o!")
     os.mkfifo(folder / "pipe.rle")
-    assert "Skipped odd.rle. Pattern 'odd': its rule cannot run here" in cli("patterns")
+    assert "Skipped odd.rle. 'odd' cannot be used, because its rule cannot run here" in cli(
+        "patterns"
+    )
     assert Rig(density=0, stamp="caf?").tap().board.population == 2
     Rig(remember=True).stop()
     cli("backup my.backup")
@@ -78,7 +80,7 @@ def test_stamps_are_names_or_files(folder):
 
 
 def test_a_stamp_that_cannot_fit_is_refused_at_the_start(cli):
-    assert "--stamps: Pattern 'pulsar': it is 13x13" in cli(
+    assert "--stamps: 'pulsar' cannot be used, because it is 13x13" in cli(
         "record out.npy --size 12x12 --stamps glider,pulsar", status=2
     )
 

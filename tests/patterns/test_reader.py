@@ -43,7 +43,9 @@ def test_every_public_file_reads_as_golly_does(shared):
     folder = shared / "patterns"
     for name, expected in json.loads((folder / "expected.json").read_text()).items():
         if "refuse" in expected:
-            with pytest.raises(PatternError, match=rf"{name}, line \d+: .*{expected['refuse']}"):
+            with pytest.raises(
+                PatternError, match=rf"{name} cannot be read at line \d+.*{expected['refuse']}"
+            ):
                 read_pattern(folder / name)
         else:
             pattern = read_pattern(folder / name)
@@ -137,24 +139,24 @@ def test_the_name_is_the_files_own_and_safe_to_print():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "line 1: no live cells"),
-        ("#C nothing\nx = 2, y = 2\n2b$2b!", "line 2: no live cells"),
-        ("[M2] (golly)\n", "line 1: a macrocell"),
-        ("x = 2, y = 1, rule = WireWorld\n\n.AB!", "line 3: more than two states"),
-        ("x = 1, y = 1, rule = B2/S/C3\no!", "line 1: .*more than two states"),
-        ("<!DOCTYPE html>\n<pre>\nx = 1, y = 1\no!\n</pre>", "line 1: not a pattern.*web page"),
-        ("Dear John,\nhere is a glider!", "line 1: not a pattern"),
-        ("1 2\n3 4\n", "line 1: not a pattern"),
-        ("x = 3, y = 1\no$\no?o!", "line 3: not part of RLE: found '.'"),
-        ("!a\n.O\n.Q\n", "line 3: not a pattern.*'Q'"),
-        ("O O\nOOO\n", "line 1: a space could be a dead cell"),
-        ("#Life 1.06\n0 0\n\n1\n", "line 4: not a column and a row"),
-        ("#Life 1.05\n#P 0 0\n*\n#P 1\n*", "line 4: not #P column row"),
-        (FORMS["rle"].encode("utf-16"), "line 1: .*save it as UTF-8"),
+        ("", "line 1.*no live cells"),
+        ("#C nothing\nx = 2, y = 2\n2b$2b!", "line 2.*no live cells"),
+        ("[M2] (golly)\n", "line 1.*a macrocell"),
+        ("x = 2, y = 1, rule = WireWorld\n\n.AB!", "line 3.*more than two states"),
+        ("x = 1, y = 1, rule = B2/S/C3\no!", "line 1.*more than two states"),
+        ("<!DOCTYPE html>\n<pre>\nx = 1, y = 1\no!\n</pre>", "line 1.*web page"),
+        ("Dear John,\nhere is a glider!", "line 1.*not look like a pattern"),
+        ("1 2\n3 4\n", "line 1.*not look like a pattern"),
+        ("x = 3, y = 1\no$\no?o!", "line 3.*not part of RLE. The trouble is '.'"),
+        ("!a\n.O\n.Q\n", "line 3.*not look like a pattern.*'Q'"),
+        ("O O\nOOO\n", "line 1.*A space could be a dead cell"),
+        ("#Life 1.06\n0 0\n\n1\n", "line 4.*a column and a row"),
+        ("#Life 1.05\n#P 0 0\n*\n#P 1\n*", "line 4.*#P line"),
+        (FORMS["rle"].encode("utf-16"), "line 1.*save it as UTF-8"),
     ],
 )
 def test_a_refusal_names_the_file_the_line_and_the_cause(text, message):
-    with pytest.raises(PatternError, match=f"^some.txt, {message}"):
+    with pytest.raises(PatternError, match=f"^some.txt cannot be read at {message}"):
         read(text)
 
 
@@ -260,7 +262,7 @@ def test_golly_evolves_a_recording_to_the_same_cells(tool, cli, options):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("x = 36, y = 9\n24bo$22bobo$12b2o6b2o", "line 2: it is cut off"),
+        ("x = 36, y = 9\n24bo$22bobo$12b2o6b2o", "line 2. It is cut off"),
         ("x = 3, y = 3\nbo$2bo$", "cut off"),
         ("x = 3, y = 3\nbo$2bo$3", "cut off"),
         ("x = 3, y = 3\n3o$2bo$b", "cut off"),
@@ -269,8 +271,8 @@ def test_golly_evolves_a_recording_to_the_same_cells(tool, cli, options):
         ("#MCell 4.00\n#GAME Life\n#L 3A$A", "an MCell file"),
         (b"PK\x03\x04\x14\0", "a zip archive"),
         (b"\x89PNG\r\n\x1a\n\0", "a PNG picture"),
-        (gzipped(b"3o!")[:-9], "gzip file is cut off"),
-        (gzipped(b"3o!")[:-8] + bytes(8), "gzip file is damaged"),
+        (gzipped(b"3o!")[:-9], "gzip file that is cut off"),
+        (gzipped(b"3o!")[:-8] + bytes(8), "gzip file that is damaged"),
         (gzipped(b"3o$") + gzipped(b"o!"), "several gzip files"),
         (gzipped(bytes(MOST_BYTES + 1)), "8 MB, unpacked"),
     ],

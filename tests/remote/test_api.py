@@ -61,7 +61,9 @@ def test_every_call_needs_the_token(shared_wall):
 
 def test_a_new_token_shuts_out_the_old_one_and_its_streams(wall, cli):
     assert stat.S_IMODE(os.stat("state/token").st_mode) == 0o600
-    assert wall.link in cli(f"remote --web 127.0.0.1:{wall.port}")
+    assert f"http://127.0.0.1:{wall.port}/#{wall.token}" in cli(
+        f"remote --web 127.0.0.1:{wall.port}"
+    )
     with wall.open("GET", "/api/stream") as stream:
         new = cli("remote --new-token").split()[0].partition("#")[2]
         give_up = time.monotonic() + 4
@@ -111,7 +113,7 @@ def test_stamps_patterns_and_the_board(wall):
     assert wall.call("POST", "pattern", "\ufeff3o!\r\n".encode())["population"] == 7
     assert wall.call("GET", "board.rle").endswith("T64,32\n2o$2o15$31b3o!\n")
     assert "99x1" in wall.call("POST", "pattern", "99o!", 400)["error"]
-    assert "line 1: not a pattern" in wall.call("POST", "pattern", "/etc/passwd", 400)["error"]
+    assert "not look like a pattern" in wall.call("POST", "pattern", "/etc/passwd", 400)["error"]
     assert wall.call("POST", "reseed")["population"] == 0
 
 
@@ -312,7 +314,7 @@ def test_a_pattern_goes_to_a_clearing_or_is_offered_alone(wall):
     assert places[0] == {"x": 32, "y": 16}
     assert wall.call("GET", "state")["population"] == 3 * 48
     refusal = wall.call("POST", "pattern?name=pulsar", status=409)
-    assert (refusal["offer"], "watch it alone" in refusal["error"]) == ("show", True)
+    assert (refusal["offer"], list(refusal["roomiest"])) == ("show", ["x", "y"])
     assert wall.call("POST", "pattern?name=block&x=3&y=4")["stamped_at"] == {"x": 3, "y": 4}
 
 

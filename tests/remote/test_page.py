@@ -1,10 +1,10 @@
 """The page's main jobs: the wall, sightings, and the rest."""
 
 import json
+import re
 import sqlite3
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from urllib.parse import unquote
 
 import numpy as np
 import pytest
@@ -26,6 +26,7 @@ from browsers import (
     wall_to_share,
 )
 from pi_life import read_pattern
+from support import Rig
 
 BECOMES_A_PULSAR = "obobo$o3bo$o3bo$o3bo$obobo!"
 
@@ -92,10 +93,10 @@ def test_every_control_reaches_the_wall_and_follows_it(page, wall):
     pick(go_to(page, "Night"), "By the clock")
     page.get_by_label("From", exact=True).fill("21:15")
     page.locator("[name=night_brightness]").fill("12")
-    pick(go_to(page, "Rules"), "HighLife")
+    go_to(page, "Rules").locator("#blooms").click()
+    pick(page, "HighLife")
     pick(page, "Edges are walls")
-    for switch in ("gardener", "blooms"):
-        page.locator(f"[name={switch}]").click()
+    page.locator("[name=gardener]").click()
     go_to(page, "Wall").get_by_label("Power").click()
     state = wall.until(on=False)
     wanted = {"palette": "ember", "brightness": 35, "tick": 60, "paused": False}
@@ -132,8 +133,9 @@ def test_a_sighting_is_forecast_is_here_and_can_be_watched_again(page, start_wal
     expect(page.get_by_role("button", name="Toad not seen yet")).to_be_visible()
     page.reload()
     expect_live(page)
-    press(go_to(page, "Sightings"), "Watch again")
-    assert wall.until(showing="pulsar")
+    go_to(page, "Sightings").get_by_role("button", name="Watch again: Pulsar, today").click()
+    assert wall.until(showing="pulsar", forecast=bool)["forecast"]["seconds"] < 20
+    expect_note(page, "dashed ring")
     expect(page.locator("#diary-text")).to_be_empty()
 
 
@@ -216,13 +218,14 @@ def test_an_owners_pattern_is_stamped_or_watched_and_its_rule_is_told(page, wall
     assert wall.until(showing="column")["population"] == 3
 
 
-def test_a_name_with_spaces_is_known_and_with_no_room_it_can_be_watched(page, wall):
+def test_a_name_with_spaces_is_known_and_with_no_room_it_can_be_added_anyway(page, wall):
     wall.call("PUT", "board.rle", ("2o2b" * 16 + "$" + "2o2b" * 16 + "3$") * 7 + "!")
     opened(page, wall, "Patterns").get_by_label("Paste").fill("gosper glider gun")
     press(page, "Add it")
     expect_note(page, "no clearing")
-    press(page, "Watch it")
-    assert wall.until(showing="gosper-glider-gun")
+    before = wall.call("GET", "state")["population"]
+    press(page, "Add it anyway")
+    assert wall.until(undo="stamp")["population"] > before
 
 
 # ---- Boards and rules ----
@@ -241,14 +244,46 @@ def test_boards_are_undone_saved_loaded_and_restored_by_keyboard(page, wall):
     Path("row.rle").write_text("5o!")
     page.get_by_label("Load a file").set_input_files("row.rle")
     expect_note(page, "Your board is up")
-    press(page, "Show the latest")
     row = page.locator("#earlier li").first
-    expect(row).to_contain_text("Life · 48 alive")
-    page.keyboard.press("Enter")
-    assert wall.until(population=48)["undo"] == "restore"
+    expect(row).to_contain_text("Shown for under a minute · Life")
+    latest = wall.call("GET", "boards")["boards"][0]["id"]
+    page.wait_for_function("(id) => earlier.firstChild.boardId === id", arg=latest)
+    row.get_by_role("button", name="Restore: Today").press("Enter")
+    assert wall.until(undo="restore")["population"] == 48
     expect_note(page, "That board is back.")
-    expect(row.get_by_role("button")).to_have_attribute("aria-disabled", "true")
-    expect(row.get_by_role("button")).to_be_focused()
+    expect(page.locator("#note")).to_be_focused()
+
+
+def test_a_bloom_is_started_and_its_phase_is_always_in_view(page, wall):
+    expect(opened(page, wall, "Boards").locator("#status")).to_contain_text("Running wild")
+    press(page, "Start a bloom")
+    expect(go_to(page, "Wall").locator("#status")).to_contain_text("In bloom")
+
+
+def test_blooms_are_not_promised_where_there_will_be_none(page, wall, start_wall):
+    expect(opened(page, wall, "Rules").locator("#blooms")).to_be_checked()
+    wall.call("PATCH", "state", {"gardener": False})
+    expect(page.locator("#blooms-text")).to_contain_text("only while the gardener is on")
+    expect(page.locator("#blooms")).not_to_be_checked()
+    opened(page, start_wall("--led-chain 4 --led-rows 64 --led-parallel 2"), "Rules")
+    expect(page.locator("#blooms-text")).to_contain_text("this size")
+
+
+def test_a_board_of_another_size_is_said_to_be_cropped(page, start_wall):
+    Rig(remember=True, size="64x64").stop()
+    opened(page, start_wall(), "Boards").get_by_role("button", name="64 by 64").click()
+    expect_note(page, "a copy of the part that fits")
+
+
+def test_each_rare_object_has_a_ring_that_flies_with_it(page, wall):
+    wall.call("PATCH", "state", {"gardener": False})
+    for place in ("x=20&y=8", "x=20&y=24"):
+        wall.call("POST", f"pattern?name=lwss&{place}")
+    expect(opened(page, wall, "Sightings").locator(".mark.here")).to_have_count(2)
+    for _ in range(8):
+        here = wall.call("POST", "step")["here"][0]
+    assert abs(here["x"] + 2 - 20) == 4
+    expect_ring(page, "here", here["x"] + here["width"] / 2, here["y"] + here["height"] / 2)
 
 
 def test_of_500_boards_only_those_in_view_get_a_thumbnail(page, wall):
@@ -261,7 +296,7 @@ def test_of_500_boards_only_those_in_view_get_a_thumbnail(page, wall):
     page.route("**/api/boards", lambda route: route.fulfill(json={"boards": [board] * 500}))
     page.on("request", lambda sent: "thumbnail" in sent.url and asked.append(sent))
     row = opened(page, wall, "Boards").locator("#earlier li").first
-    expect(row).to_contain_text(f"Shown for 3 monthsuntil {until - timedelta(hours=5):%A}")
+    expect(row).to_contain_text(re.compile(f"{until - timedelta(hours=5):%A}.*Shown for 3 months"))
     page.wait_for_function("() => document.querySelector('.thumbnail').style.backgroundImage")
     assert 0 < len(asked) < 10
 
@@ -297,6 +332,7 @@ def test_the_set_up_gives_a_time_zone_a_backup_and_a_link(page, wall):
     expect(page.locator("#zone-text")).to_contain_text("(-05)")
     with page.expect_download() as download:
         press(page, "Download a backup")
+    expect_note(page, "If your browser calls it insecure, choose Keep.")
     backup = sqlite3.connect(download.value.path())
     assert backup.execute("select count(*) from boards").fetchone()[0]
     backup.close()
@@ -305,7 +341,7 @@ def test_the_set_up_gives_a_time_zone_a_backup_and_a_link(page, wall):
     expect(page.get_by_role("img", name="QR code").locator("path")).to_be_visible()
 
 
-def test_under_a_proxys_path_it_leaves_the_login_alone_and_fits_a_home_screen(page, wall):
+def test_under_a_proxys_path_it_leaves_the_login_alone(page, wall):
     root, sent = wall.link.partition("#")[0], []
 
     def proxy(route):
@@ -315,15 +351,8 @@ def test_under_a_proxys_path_it_leaves_the_login_alone_and_fits_a_home_screen(pa
     page.route(f"{root}**", proxy)
     page.goto(f"{root}life/#{wall.token}")
     expect_live(page)
-    address = page.locator("#manifest[href^=data]").get_attribute("href")
-    manifest = json.loads(unquote(address.partition(",")[2]))
-    assert manifest["start_url"] == f"{root}life/#{wall.token}"
     assert all(url.startswith(f"{root}life/") for url, _ in sent)
     assert not any("authorization" in headers for _, headers in sent)
-    for icon in manifest["icons"]:
-        answer = page.request.get(icon["src"].replace("/life/", "/"))
-        assert answer.headers["content-type"].startswith(icon["type"])
-    assert wall.token not in page.request.get(f"{root}manifest.webmanifest").text()
 
 
 def test_the_page_says_when_the_wall_is_not_being_saved(page, start_wall):

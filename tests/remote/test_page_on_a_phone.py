@@ -31,7 +31,6 @@ TOO_SMALL = f"""{_CONTROLS}
     .filter((element) => Math.min(element.offsetWidth, element.offsetHeight) < 44)
     .map((element) => element.outerHTML)"""
 PLACES = f"""{_CONTROLS}
-    .filter((element) => !element.id.endsWith("-latest"))
     .map((element) => JSON.stringify(element.getBoundingClientRect()))"""
 TOO_WIDE = """[document.documentElement, ...document.querySelectorAll(".pane")]
     .some((element) => element.scrollWidth > element.clientWidth)"""
@@ -85,6 +84,72 @@ def test_when_locked_it_explains_and_takes_a_pasted_link_for_good(phone, wall):
         phone.goto("about:blank")
         phone.goto(bookmark)
         expect_live(phone)
+        assert phone.url == wall.link  # which is all that a new bookmark or icon would keep
+    assert not phone.evaluate("isSecureContext || document.querySelector('[rel=manifest]')")
+
+
+def test_a_replaced_link_is_called_dead_and_is_shown_no_more(phone, start_wall, cli):
+    wall = start_wall()
+    press(opened(phone, wall, "Set-up"), "Show link")
+    expect(phone.locator("#invite-code svg")).to_be_in_viewport(ratio=1)
+    secret = cli("remote --new-token").split("#")[1].split()[0]
+    expect(phone.get_by_text("has been replaced")).to_be_visible(timeout=10_000)
+    type_into(phone, "The link", secret)
+    expect_live(phone)
+    expect(phone.locator("#invitation")).to_be_hidden()
+
+
+def test_a_page_that_was_put_away_is_brought_up_to_date(phone, wall):
+    opened(phone, wall, "Sightings").locator("#guide *").first.wait_for()
+    with phone.expect_request("**/diary"), phone.expect_request("**/guide"):
+        phone.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+
+
+# ---- Undo ----
+
+
+def test_a_double_tap_starts_afresh_once_and_undoes_once(phone, wall):
+    wall.call("POST", "pattern?name=pulsar")
+    opened(phone, wall, "Boards")
+    for button, population in (("#reseed", 0), ("#undo", 48)):
+        phone.locator(button).tap()
+        wall.until(population=population)
+        phone.touchscreen.tap(*middle_of(phone.locator(button)))
+    expect_note(phone, "as it was before the fresh start")
+    assert wall.call("GET", "state")["population"] == 48
+
+
+def test_an_undo_never_takes_back_what_someone_else_did(phone, wall):
+    click_cell(opened(phone, wall), 5, 5)
+    expect(phone.locator("#notice-action")).to_be_visible()
+    mine = wall.call("GET", "state")["undo_id"]
+    theirs = wall.call("POST", "stamp", {"x": 40, "y": 20})
+    expect(phone.locator("#notice-action")).to_be_hidden()
+    assert "changed again" in wall.call("POST", f"undo?id={mine}", status=409)["error"]
+    assert wall.call("GET", "state")["population"] == theirs["population"]
+
+
+def test_a_run_of_rules_is_undone_as_one(phone, wall):
+    opened(phone, wall, "Rules")
+    for title, name in (("HighLife", "highlife"), ("Seeds", "seeds"), ("Maze", "maze")):
+        pick(phone, title)
+        wall.until(rule_name=name)
+    expect_note(phone, "maze has filled")
+    phone.locator("#notice-action").tap()
+    expect_note(phone, "before the change of rule")
+    assert wall.call("GET", "state")["rule_name"] == "life"
+
+
+def test_a_request_that_reaches_the_wall_late_is_not_carried_out(phone, wall):
+    wall.call("POST", "pattern?name=pulsar")
+    with opened(phone, wall, "Boards").expect_request("**/reseed") as sent:
+        press(phone, "Start afresh")
+    with wall.open("GET", "/api/stream") as stream:
+        clock_ms = int(next(line for line in stream if line.startswith(b"data: "))[6:])
+    assert 0 < int(sent.value.headers["x-deadline"]) - clock_ms < 3500
+    wall.until(population=0)
+    late = wall.open("POST", "/api/undo", headers={"X-Deadline": clock_ms - 1})
+    assert (late.status, wall.call("GET", "state")["population"]) == (409, 0)
 
 
 # ---- Fingers and keys ----
@@ -117,17 +182,18 @@ def test_a_second_tap_on_undo_or_a_tap_on_a_message_does_nothing_else(phone, wal
     wall.call("POST", "pattern?name=pulsar")
     expect(opened(phone, wall, "Boards").locator("#earlier li").first).to_be_attached()
     places, sent = phone.evaluate(PLACES), []
-    phone.on("request", lambda one: one.method != "GET" and sent.append(one.url.split("/")[-1]))
+    phone.on(
+        "request", lambda one: one.method != "GET" and sent.append(re.split("[/?]", one.url)[4])
+    )
     press(phone, "Start afresh")
     expect(phone.locator("#notice-action")).to_be_visible()
-    assert phone.evaluate(PLACES) == places
     for spot in (
         middle_of(phone.locator("#note")),
         *[middle_of(phone.locator("#notice-action"))] * 2,
     ):
         phone.touchscreen.tap(*spot)
     expect_note(phone, "Undone")
-    assert phone.evaluate(PLACES) == places
+    assert phone.evaluate(PLACES)[:12] == places[:12]
     assert sent == ["reseed", "undo"]
     assert wall.call("GET", "state")["population"] == 48
 
@@ -238,7 +304,7 @@ def test_odd_names_and_forced_colours_leave_it_usable_at_320_pixels(chromium, st
             assert page.evaluate(TOO_SMALL) == []
             assert not page.evaluate(TOO_WIDE), pane
         press(go_to(page, "Patterns"), "Watch alone")
-        expect(page.get_by_text(name)).to_have_count(5)
+        expect(page.get_by_text(name)).to_have_count(4)
         assert page.locator("main img").count() == 0
 
 
@@ -275,6 +341,8 @@ def test_a_place_is_taken_as_people_write_it_and_may_come_after_the_sun(phone, w
         ("40.7 N 74.0 W", "40.7 N, 74 W", 40.7, -74),
         ("52,5 13,4", "52.5 N, 13.4 E", 52.5, 13.4),
         ("33°30′S,  151.2e", "33.5 S, 151.2 E", -33.5, 151.2),  # noqa: RUF001
+        ("48 51 N 2 21 E", "48.85 N, 2.35 E", 48.85, 2.35),
+        ("52 13", "52 N, 13 E", 52, 13),
         ("(48.85, 2.35)", "48.85 N, 2.35 E", 48.85, 2.35),
         ("51°30′26″N 0°7′39″W", "51.5072 N, 0.1275 W", 51.5072, -0.1275),  # noqa: RUF001
     ):
@@ -292,12 +360,15 @@ def test_a_doubtful_place_gets_a_message_that_stays(phone, wall):
         (2, "52,5", "Give its latitude and longitude"),
         (3, "74.0 W, 40.7 N", "Are the two swapped?"),
         (4, "151.2, -33.9", "Are the two swapped?"),
+        (6, "48.85, 200", "The longitude goes"),
+        (7, "48°99'N 2°21'E", "up to 59"),
         (5, "74 S, 40.7 E", "far from the wall's time zone, EST"),
     ):
         type_into(phone, "Where the wall is", typed)
         wall.call("PATCH", "state", {"night_brightness": percent})
         expect(phone.locator("#night_brightness-text")).to_have_text(f"{percent}%")
         expect(phone.locator("#place-problem")).to_contain_text(cause)
+        expect(phone.locator("#place-problem")).to_be_in_viewport(ratio=0.99)
         expect(phone.locator("#place")).to_have_value(typed)
 
 

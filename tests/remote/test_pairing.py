@@ -7,15 +7,17 @@ import socket
 import subprocess
 import time
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
+import ifaddr
 import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from browsers import page_in
+from browsers import page_in, type_into
 from pi_life.controls.intents import Push, Turn
 from pi_life.grid import drawn
 from pi_life.picture.hints import code_frame
@@ -34,9 +36,9 @@ def scan(tool):
 
 
 class Home(Rig):
-    def __init__(self, **flags):
+    def __init__(self, host="127.0.0.1", **flags):
         self.port = free_port()
-        super().__init__(web=f"127.0.0.1:{self.port}", paused=True, gardener=False, **flags)
+        super().__init__(web=f"{host}:{self.port}", paused=True, gardener=False, **flags)
 
     def hold(self, seconds=5.1):
         return self.send(Push(True)).wait(seconds).send(Push(False)).wait(1)
@@ -58,7 +60,7 @@ class Home(Rig):
 def test_holding_the_knob_shows_a_code_that_lets_one_phone_in_once(scan):
     home = Home(night="always", night_brightness=0).hold().hold()
     link = scan(home.frame)
-    assert re.fullmatch(rf"HTTP://127.0.0.1:{home.port}/P/[A-Z0-9]{{12}}", link)
+    assert re.fullmatch(rf"http://127.0.0.1:{home.port}/P/[A-Z0-9]{{12}}", link)
     code = link[-12:]
     assert home.ask("GET", f"/P/{code}").headers["Location"] == f"../#pair={code}"
     assert home.pair(code) == Path("state/token").read_text().strip()
@@ -67,12 +69,15 @@ def test_holding_the_knob_shows_a_code_that_lets_one_phone_in_once(scan):
     assert home["on"]
 
 
-def test_a_browser_that_follows_the_code_gets_the_token_and_the_next_is_told(scan, browser_named):
+@pytest.mark.parametrize("way", ["scanned", "typed"])
+def test_a_browser_with_the_code_gets_the_token_and_the_next_is_told(scan, browser_named, way):
     home = Home().hold()
     link = scan(home.frame)
     home.ask("GET", "/")
     with page_in(browser_named("chromium")) as phone:
-        phone.goto(link)
+        phone.goto(link if way == "scanned" else link.partition("P/")[0])
+        if way == "typed":
+            type_into(phone, "The link", link)
         token = Path("state/token").read_text().strip()
         expect(phone).to_have_url(f"http://127.0.0.1:{home.port}/#{token}")
     with page_in(browser_named("chromium")) as phone:
@@ -103,6 +108,47 @@ def test_there_is_no_code_in_a_public_place_or_on_a_small_wall(flags):
     assert home.loop.picture._code is None
 
 
+@pytest.mark.parametrize(
+    ("addresses", "home"),
+    [
+        ({"tun0": "10.8.0.2", "wg0": "10.0.0.2", "wlan0": "192.168.1.9"}, "192.168.1.9"),
+        ({"docker0": "172.17.0.1", "end0": "192.168.0.5", "wlan0": "169.254.3.3"}, "192.168.0.5"),
+        ({}, None),
+    ],
+)
+def test_the_code_has_the_home_networks_address(scan, monkeypatch, addresses, home):
+    adapters = [
+        ifaddr.Adapter(name, name, [ifaddr.IP(address, 24, name)])
+        for name, address in ({"lo": "127.0.0.1"} | addresses).items()
+    ]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
+    wall = Home("[::]").hold()
+    assert scan(wall.frame)[:-12] == (f"http://{home}:{wall.port}/P/" if home else "")
+    assert wall["on"]
+
+
+@pytest.mark.parametrize("make", [Rig, partial(Home, size="64x28")], ids=["no page", "small"])
+def test_a_hold_that_can_give_no_code_leaves_the_wall_lit(make):
+    rig = make().send(Push(True)).wait(5.1).send(Push(False)).wait(2)
+    assert rig["on"] and rig.frame.any()
+
+
+def test_a_gauge_fills_while_the_knob_is_held_on_and_goes_when_it_is_let_go():
+    home = Home().send(Push(True))
+    lit = [np.count_nonzero(home.wait(s).frame[-1, :, 2] > 40) for s in (2, 1, 1)]
+    assert 10 < lit[0] < lit[1] < lit[2] < 64
+    assert not home.send(Push(False)).wait(0.1).frame.any()
+
+
+def test_behind_the_code_the_knob_does_nothing_but_close_it(scan):
+    home = Home().hold()
+    settings, population = home.settings, home.board.population
+    assert scan(home.send(Turn(5)).tap().wait(1).frame)
+    assert not scan(home.click().wait(1).frame)
+    assert (home.settings, home.board.population) == (settings, population)
+    assert home.wall.snapshot().knob_mode == "speed"
+
+
 def test_a_shorter_hold_or_a_turn_shows_no_code():
     home = Home().hold(4.5).click().send(Push(True), Turn(3)).wait(6)
     assert home.wall.snapshot().pairing_requests == 0
@@ -110,9 +156,9 @@ def test_a_shorter_hold_or_a_turn_shows_no_code():
 
 @pytest.mark.parametrize("shape", [(29, 29), (32, 32), (32, 64), (64, 64), (128, 200)])
 def test_the_longest_address_fits_25_by_25_and_can_be_read(scan, shape):
-    link = "HTTP://192.168.178.200:65535/P/ABCDEFGH2345"
-    assert qr_code(link).shape == (25, 25)
-    assert scan(code_frame(qr_code(link), shape)) == link
+    parts = "http", "://192.168.178.200:65535/P/ABCDEFGH2345"
+    assert qr_code(*parts).shape == (25, 25)
+    assert scan(code_frame(qr_code(*parts), shape)) == "".join(parts)
 
 
 def test_a_phone_that_is_in_can_show_the_link_to_another(wall, scan):
@@ -150,7 +196,15 @@ def test_the_time_zone_moves_the_night_and_the_colours(wall):
     assert np.array_equal(tokyo.frame, utc.frame)
     wall.call("PATCH", "state", {"time_zone": "Asia/Kolkata"})
     assert wall.call("GET", "night")["utc_offset_hours"] == 5.5
-    for name in ["Mars/Olympus", "../../etc/passwd", "/etc/localtime", "Europe", "", "zone.tab"]:
+    for name in [
+        "Mars/Olympus",
+        "../../etc/passwd",
+        "/etc/localtime",
+        "Europe",
+        "",
+        "zone.tab",
+        "a/" * 999,
+    ]:
         assert wall.call("PATCH", "state", {"time_zone": name}, status=400)["field"] == "time_zone"
 
 

@@ -115,7 +115,7 @@ class Years(RuleBasedStateMachine):
     def look_at_another_board(self, flags):
         if "seeding" in flags and "pattern" in self.config.read_text():
             return  # which is refused
-        self.restart(lambda: self.start(**flags).send(Reseed()).wait(3).stop())
+        self.restart(lambda: self.start(gardener=False, **flags).send(Reseed()).wait(3).stop())
 
     @rule(flags=st.sampled_from([{"rule": "maze"}, {"edges": "dead"}, {"palette": "fate"}]))
     def go_on_with_flags(self, flags):

@@ -3,39 +3,48 @@
 import { make } from "./dom.js";
 import { complain, tell } from "./notice.js";
 import { token } from "./token.js";
-import { boardKey, update, wall } from "./wall.js";
+import { update, wall } from "./wall.js";
+import { CHANGES } from "./words.js";
 
 const PATIENCE_MS = 3500;
 const DOWNLOAD_PATIENCE_MS = 120000;
 const LABELS = { night_start: "From", night_end: "Until", night: "Night", rule: "Rule", stamp: "Stamp", time_zone: "Time zone" };
 
-export async function request(method, path, body, signal = AbortSignal.timeout(PATIENCE_MS)) {
-  const headers = { "X-Token": token() }; // Authorization is left to a proxy's own login
-  const response = await fetch(`api/${path}`, { method, headers, body, signal });
-  if (response.ok) return response;
-  const { error, field, offer } = await response.json();
-  const message = field in LABELS ? error.replace(field, LABELS[field]) : error;
-  throw Object.assign(new Error(message), { status: response.status, offer });
+function abortAfter(milliseconds) {
+  const controller = new AbortController(); // iOS 15 has no AbortSignal.timeout
+  setTimeout(() => controller.abort(), milliseconds);
+  return controller.signal;
 }
 
-// The answer, or undefined once the owner has been told why there is none. `offers` are the ways
-// out that a refusal may name, as actions for the notice.
-export async function call(method, path, body, { read = "json", signal, offers = {} } = {}) {
+export async function request(method, path, body, signal = abortAfter(PATIENCE_MS)) {
+  // The wall drops a change that reaches it late, since by then the page has called it failed.
+  const deadline = Math.round(wall.clockOffsetMs + performance.now() + 0.8 * PATIENCE_MS);
+  const headers = { "X-Token": token(), "X-Deadline": deadline }; // Authorization is left to a proxy's own login
+  const response = await fetch(`api/${path}`, { method, headers, body, signal });
+  if (response.ok) return response;
+  const { error, field, roomiest } = await response.json();
+  const message = field in LABELS ? error.replace(field, LABELS[field]) : error;
+  throw Object.assign(new Error(message), { status: response.status, roomiest });
+}
+
+// Returns the answer, or undefined once the owner has been told why there is none. `offerFor` turns a refusal into a button.
+export async function call(method, path, body, { read = "json", signal, offerFor } = {}) {
   if (wall.connection !== "live") return;
   try {
     return await (await request(method, path, body, signal))[read]();
   } catch (error) {
     const file = body instanceof File && error.status === 413 ? `${body.name}: ` : "";
-    complain(error.status ? file + error.message : "The wall did not answer. Try again.", offers[error.offer]);
+    complain(error.status ? file + error.message : "The wall did not answer. Try again.", offerFor?.(error));
   }
 }
 
 export async function download(path, fileName) {
-  const blob = await call("GET", path, undefined, { read: "blob", signal: AbortSignal.timeout(DOWNLOAD_PATIENCE_MS) });
+  const blob = await call("GET", path, undefined, { read: "blob", signal: abortAfter(DOWNLOAD_PATIENCE_MS) });
   if (!blob) return;
   const href = URL.createObjectURL(blob);
   make("a", { href, download: fileName }).click();
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_PATIENCE_MS);
+  tell(`${fileName} is on its way.${isSecureContext ? "" : " If your browser calls it insecure, choose Keep."}`);
 }
 
 // A call that changes the wall. It gives the new state.
@@ -46,13 +55,14 @@ export async function send(method, path, body, options) {
   return state;
 }
 
-export async function undo() {
-  if (await send("POST", "undo")) tell("Undone. The wall is as it was before.");
+// The wall refuses if that is no longer the latest change.
+export async function undo({ undo: kind, undo_id: id }) {
+  if (await send("POST", `undo?id=${id}`)) tell(`Undone. The wall is as it was before the ${CHANGES[kind]}.`);
 }
 
 export function offerUndo(text) {
-  const key = boardKey();
-  tell(text, { label: "Undo", act: undo, applies: () => !wall.state.showing && boardKey() === key });
+  const { state } = wall;
+  tell(text, { label: "Undo", act: () => undo(state), applies: () => !wall.state.showing && wall.state.undo_id === state.undo_id });
 }
 
 // Says so if it is, since nobody could see what they did to it.

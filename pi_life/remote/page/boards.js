@@ -1,12 +1,22 @@
 // All that replaces the board: a fresh start, undo, a file, and earlier boards.
 
 import { call, download, offerUndo, request, send, undo } from "./api.js";
-import { $, aside, button, make, steadyList } from "./dom.js";
-import { onState, whileOpen } from "./wall.js";
-import { capital, counted, dayAndTime, ruleTitle } from "./words.js";
+import { $, aside, make, rowButton } from "./dom.js";
+import { onState, wall, whileOpen } from "./wall.js";
+import { CHANGES, capital, counted, dayAndTime, ruleTitle } from "./words.js";
 
 const RETRY_MS = 1500;
-const UNDOES = { stamp: "adding", reseed: "fresh start", rule: "rule change", load: "loading", restore: "restoring" };
+const DOUBLE_TAP_MS = 700;
+
+let lastTap = { button: undefined, until: 0 };
+
+// The second tap of a double tap would land on a wall, or a list, that the first has changed.
+const unlessRepeated = (button, act) => async () => {
+  if (button === lastTap.button && performance.now() < lastTap.until) return;
+  const tap = (lastTap = { button, until: Infinity });
+  await act();
+  tap.until = performance.now() + DOUBLE_TAP_MS;
+};
 
 async function replaceBoard(news, method, path, body) {
   if (await send(method, path, body)) offerUndo(`${news} The one before it is under Earlier boards.`);
@@ -27,39 +37,34 @@ async function loadThumbnail(element) {
   }
 }
 
-// A button that is really disabled would lose the focus.
-const unlessIdle = (act) => (event) => event.currentTarget.ariaDisabled !== "true" && act();
-
-function earlierBoard({ id, until, shown_for: shownFor, population, rule, edges }) {
+function earlierBoard({ id, until, shown_for: shownFor, width, height, rule, edges }) {
   const thumbnail = make("span", { className: "thumbnail" });
-  const laws = `${ruleTitle(rule)}${edges === "wrap" ? "" : ", with walls"}`;
-  const facts = [aside(`until ${dayAndTime(until)}`), aside(`${capital(laws)} · ${population.toLocaleString()} alive`)];
-  const restore = button("small", unlessIdle(() => replaceBoard("That board is back.", "POST", `restore?id=${id}`)), "Restore");
+  const size = width === wall.state.width && height === wall.state.height ? "" : `${width} by ${height}`;
+  const when = capital(dayAndTime(until));
+  const facts = [`Shown for ${shownFor}`, ruleTitle(rule), edges === "dead" && "walls", size].filter(Boolean).join(" · ");
+  const news = size ? `That board is ${size}, so this is a copy of the part that fits.` : "That board is back.";
+  const restore = rowButton("Restore", `${when}. ${facts}`, unlessRepeated("restore", () => replaceBoard(news, "POST", `restore?id=${id}`)));
   thumbnails.observe(thumbnail);
-  return make("li", { boardId: id }, thumbnail, make("div", {}, `Shown for ${shownFor}`, ...facts), restore);
+  return make("li", { boardId: id }, thumbnail, make("div", {}, when, aside(facts)), restore);
 }
 
-const showBoards = steadyList($("boards-latest"), (boards) => {
-  thumbnails.disconnect();
-  $("earlier").replaceChildren(...boards.map(earlierBoard));
-});
-
-whileOpen(["boards"], (state) => [state.latest_earlier], async (hasJustOpened) => {
+whileOpen(["boards"], (state) => state.latest_earlier, async () => {
   const { boards } = (await call("GET", "boards")) ?? {};
   if (!boards) return;
-  showBoards(boards, hasJustOpened);
-  const earlier = new Set(boards.map(({ id }) => id));
-  for (const row of $("earlier").children) row.lastChild.ariaDisabled = !earlier.has(row.boardId);
+  thumbnails.disconnect();
+  if ($("earlier").contains(document.activeElement)) $("note").focus();
+  $("earlier").replaceChildren(...boards.map(earlierBoard));
 });
 
 onState((state) => {
   $("board-text").textContent = `${counted(state.generation, "step")} old`;
-  $("undo").ariaDisabled = !state.undo || Boolean(state.showing);
-  $("undo").textContent = state.undo ? `Undo ${UNDOES[state.undo]}` : "Nothing to undo";
+  $("undo").ariaDisabled = !state.undo || Boolean(state.showing); // a disabled button would lose the focus
+  $("undo").textContent = state.undo ? `Undo the ${CHANGES[state.undo]}` : "Nothing to undo";
 });
 
-$("undo").onclick = unlessIdle(undo);
-$("reseed").onclick = () => replaceBoard("A fresh board.", "POST", "reseed");
+$("undo").onclick = unlessRepeated("undo", () => $("undo").ariaDisabled !== "true" && undo(wall.state));
+$("reseed").onclick = unlessRepeated("reseed", () => replaceBoard("This is a fresh board.", "POST", "reseed"));
+$("bloom").onclick = unlessRepeated("bloom", () => replaceBoard("A bloom is opening.", "POST", "bloom"));
 $("download").onclick = () => download("board.rle", "pi-life.rle");
 $("load").onchange = async ({ target }) => {
   const [file] = target.files;

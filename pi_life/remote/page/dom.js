@@ -10,6 +10,8 @@ export function make(tag, properties = {}, ...children) {
 
 export const button = (className, onclick, ...children) => make("button", { type: "button", className, onclick }, ...children);
 
+export const rowButton = (text, row, onclick) => Object.assign(button("small", onclick, text), { ariaLabel: `${text}: ${row}` });
+
 export const aside = (text) => make("span", { className: "aside" }, text);
 
 // One of several. If `name` is a setting's, picking it changes that setting.
@@ -22,25 +24,12 @@ export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
-// Leaves the children alone while the items are the same, so that focus stays where it is.
+// Leaves the children alone while the items are the same, so that the focus stays where it is.
 export function fill(parent, items, elementFor) {
   const key = JSON.stringify(items);
   if (parent.filledWith === key) return;
   parent.filledWith = key;
   parent.replaceChildren(...items.map(elementFor));
-}
-
-// Rows must not shift under a finger. So once a list is in view, news waits behind `latestButton`.
-export function steadyList(latestButton, draw) {
-  let shown = [];
-  return function show(items, mayShift) {
-    if (mayShift || !shown.length) draw((shown = items));
-    latestButton.hidden = items[0]?.id === shown[0]?.id;
-    latestButton.onclick = () => {
-      show(items, true);
-      latestButton.closest(".pane").querySelector("li button")?.focus({ preventScroll: true });
-    };
-  };
 }
 
 // A small picture, from rows such as ".O.". Each cell is a line of no length, so CSS gives it its shape.

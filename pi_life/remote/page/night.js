@@ -74,7 +74,10 @@ onState((known) => {
   $("by-the-sun").hidden = mode !== "sun";
   const place = known.latitude === null || known.longitude === null ? "" : placeText(known);
   if (place !== shownPlace) $("place").value = shownPlace = place;
-  setText($("place-problem"), mode === "sun" ? doubtText(state) : "");
+  const doubt = mode === "sun" ? doubtText(state) : "";
+  const isNew = doubt !== $("place-problem").textContent;
+  setText($("place-problem"), doubt);
+  if (isNew) $("place-problem").scrollIntoView({ block: "nearest" });
   if (!clock) return;
   $("clock").textContent = clockText(clock, state.awake_until);
   $("zone-text").textContent = `The wall's clock says ${clock.time} (${clock.zone}).`;

@@ -20,7 +20,7 @@ export const complain = (text, action) => tell(text, action, "problem");
 
 function hint() {
   if (wall.connection !== "live" || !wall.state.light) return "";
-  return wall.pane === "sightings" ? "Tap anything in the picture to learn what it is." : "Tap the picture to add a little life.";
+  return wall.pane === "sightings" ? "Tap anything to learn what it is. A ring marks something rare, and is dashed until it comes." : "Tap the picture to add a little life.";
 }
 
 function show() {

@@ -11,7 +11,7 @@ import "./setup.js";
 import { $ } from "./dom.js";
 import { enter } from "./lock.js";
 import { tell } from "./notice.js";
-import { update } from "./wall.js";
+import { update, wall } from "./wall.js";
 
 const tabs = document.querySelectorAll("nav button");
 
@@ -25,6 +25,14 @@ function open(pane) {
 }
 
 for (const tab of tabs) tab.onclick = () => open(tab.value);
+
+// An arrow shows while a pane has more below.
+function showAnyMore() {
+  const pane = $(wall.pane);
+  $("controls").classList.toggle("has-more", pane.scrollTop + pane.clientHeight < pane.scrollHeight - 24);
+}
+$("controls").addEventListener("scroll", showAnyMore, true);
+setInterval(showAnyMore, 300); // a pane grows as its parts load
 
 open("light");
 enter();

@@ -24,7 +24,6 @@ function noteOnTheRule(rule) {
 }
 
 export function tellOfStamp(place, rule) {
-  mark("landed"); // a new ring, so that it spreads again
   mark("landed", { x: place.x - 2, y: place.y - 2, width: 5, height: 5 });
   if (wall.state.showing) tell("Added to what you are watching. It will be gone when you go back to the wall.");
   else offerUndo(`Added. ${noteOnTheRule(rule)}`);
@@ -33,15 +32,16 @@ export function tellOfStamp(place, rule) {
 // `source` is { query, body }.
 async function stamp(source) {
   if (isOff()) return;
-  const show = { label: "Watch it", act: () => watchAlone(source), applies: () => true };
-  const state = await send("POST", `pattern?${new URLSearchParams(source.query)}`, source.body, { offers: { show } });
+  const anyway = ({ roomiest }) => roomiest && { label: "Add it anyway", act: () => stamp({ ...source, query: { ...source.query, ...roomiest } }), applies: () => true };
+  const state = await send("POST", `pattern?${new URLSearchParams(source.query)}`, source.body, { offerFor: anyway });
   if (state) tellOfStamp(state.stamped_at, state.pattern_rule);
 }
 
 export async function watchAlone({ query, body }) {
   if (isOff() || !(await send("POST", `show?${new URLSearchParams(query)}`, body))) return;
   if (wall.state.paused) await change({ paused: false });
-  tell("Your own board is safe, and waits until you go back to the wall.");
+  const wait = query.sighting ? "It will arise in the dashed ring in a few steps. " : "";
+  tell(`${wait}Your own board waits until you go back to the wall.`);
 }
 
 // ---- The gallery ----

@@ -19,11 +19,14 @@ export function showFrame(base64, colour) {
   image.src = `data:image/png;base64,${base64}`;
 }
 
-// A ring round `box`, which has x, y, width and height in cells. Without one, that ring is taken away.
-export function mark(name, box) {
-  let ring = $("marks").querySelector(`.${name}`);
-  if (!box) return ring?.remove();
-  ring ??= $("marks").appendChild(make("div", { className: `mark ${name}` }));
+// Puts a ring round each box, which has x, y, width and height in cells, in place of the last rings of that name.
+export function mark(name, ...boxes) {
+  for (const ring of $("marks").querySelectorAll(`.${name}`)) ring.remove();
+  $("marks").append(...boxes.filter(Boolean).map((box) => ringRound(box, name)));
+}
+
+function ringRound(box, name) {
+  const ring = make("div", { className: `mark ${name}` });
   const { width, height } = wall.state;
   const percent = (cells, side) => `${(100 * cells) / side}%`;
   const middle = (start, length, side) => percent((((start + length / 2) % side) + side) % side, side);
@@ -34,6 +37,7 @@ export function mark(name, box) {
     width: percent(box.width + room, width),
     height: percent(box.height + room, height),
   });
+  return ring;
 }
 
 function draw() {

@@ -6,20 +6,25 @@ const AXES = {
 };
 const NUMBER = String.raw`\d+(?:[.,]\d+)?`;
 const DEGREES = new RegExp(
-  String.raw`^(?<before>[NSEW+-])?\s*(?<degrees>${NUMBER})\s*` +
-    String.raw`(?:[°º]\s*(?:(?<minutes>${NUMBER})\s*['′’]\s*(?:(?<seconds>${NUMBER})\s*(?:["″”]|'')\s*)?)?)?(?<after>[NSEW])?$`,
+  String.raw`^(?<before>[NSEW+-])?\s*(?<degrees>${NUMBER})\s*(?<mark>[°º])?\s*` +
+    String.raw`(?:(?<minutes>\b${NUMBER})\s*['′’]?\s*(?:(?<seconds>\b${NUMBER})\s*(?:["″”]|'')?\s*)?)?(?<after>[NSEW])?$`,
 );
+const SWAPPED = "The latitude comes first, from 90 S to 90 N. Are the two swapped?";
 
 const rounded = (degrees) => Number(degrees.toFixed(4));
 
-// Undefined if it does not fit that axis.
-function degreesOf(parts, { most, plus, minus }) {
-  const sign = parts.before ?? parts.after ?? "+";
-  const number = (part = "0") => Number(part.replace(",", "."));
-  const degrees = rounded(number(parts.degrees) + number(parts.minutes) / 60 + number(parts.seconds) / 3600);
-  if (degrees > most || (parts.before && parts.after) || ![plus, minus, "+", "-"].includes(sign)) return undefined;
-  return [minus, "-"].includes(sign) ? -degrees : degrees;
+// Throws an Error that says why, if it does not fit that axis.
+function degreesOf({ before, after, ...parts }, axis) {
+  const { most, plus, minus } = AXES[axis];
+  const [degrees, minutes, seconds] = [parts.degrees, parts.minutes, parts.seconds].map((part = "0") => Number(part.replace(",", ".")));
+  const [sign, size] = [before ?? after ?? "+", rounded(degrees + minutes / 60 + seconds / 3600)];
+  if (minutes >= 60 || seconds >= 60) throw new Error("Minutes and seconds go up to 59.");
+  if (size > most || ![plus, minus, "+", "-"].includes(sign)) throw new Error(axis === "latitude" ? SWAPPED : "The longitude goes from 180 W to 180 E.");
+  return [minus, "-"].includes(sign) ? -size : size;
 }
+
+// Without a degree sign or a letter, minutes could as well be the start of the longitude.
+const isClear = (half) => half && !(half.before && half.after) && (!half.minutes || half.mark || /[NSEW]/.test(half.before ?? half.after ?? ""));
 
 // Tries each gap as the one between the two. Throws an Error that says what is wrong.
 export function placeIn(typed) {
@@ -27,12 +32,12 @@ export function placeIn(typed) {
   const gaps = /^-?\d+,\d+$/.test(text) ? [] : text.matchAll(/[\s,;/]+/g); // "52,5" is one number
   let advice = "Give its latitude and longitude, like 48.85 N, 2.35 E.";
   for (const gap of gaps) {
-    const halves = [text.slice(0, gap.index), text.slice(gap.index + gap[0].length)];
-    const [first, second] = halves.map((half) => half.match(DEGREES)?.groups);
-    if (!first || !second) continue;
-    const [latitude, longitude] = [degreesOf(first, AXES.latitude), degreesOf(second, AXES.longitude)];
-    if (latitude !== undefined && longitude !== undefined) return { latitude, longitude };
-    advice = "Latitude comes first, from 90 S to 90 N. Are the two swapped?";
+    const [first, second] = [text.slice(0, gap.index), text.slice(gap.index + gap[0].length)].map((half) => half.match(DEGREES)?.groups);
+    try {
+      if (isClear(first) && isClear(second)) return { latitude: degreesOf(first, "latitude"), longitude: degreesOf(second, "longitude") };
+    } catch (error) {
+      advice = error.message;
+    }
   }
   throw new Error(`“${typed}” is not a place. ${advice}`);
 }

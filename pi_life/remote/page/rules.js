@@ -4,7 +4,7 @@ import { change, offerUndo, unsettled } from "./api.js";
 import { $, aside, choice, fill } from "./dom.js";
 import { tell } from "./notice.js";
 import { onState, wall } from "./wall.js";
-import { RULES } from "./words.js";
+import { LIFE, RULES } from "./words.js";
 
 const EDGES = [
   ["wrap", "Edges join up", "What leaves on one side comes back on the other."],
@@ -36,8 +36,17 @@ $("own-rule").onchange = async ({ target }) => {
   target.value = ownRule();
 };
 
+function whyNoBlooms({ gardener, can_bloom: canBloom, rule_code: rule }) {
+  if (!canBloom) return rule === LIFE ? "A wall of this size does not bloom by itself." : "The wall blooms by itself only under Life.";
+  return gardener ? "" : "The wall blooms by itself only while the gardener is on.";
+}
+
+$("blooms").onchange = ({ target }) => change({ blooms: target.checked });
+
 onState((state) => {
-  const { rule = state.rule_name, edges = state.edges } = unsettled();
+  const { rule = state.rule_name, edges = state.edges, blooms = state.blooms } = unsettled();
+  Object.assign($("blooms"), { checked: blooms && !whyNoBlooms(state), disabled: Boolean(whyNoBlooms(state)) });
+  $("blooms-text").textContent = whyNoBlooms(state) || "The gardener clears the wall a few times a day, and it opens like a flower.";
   fill($("named-rules"), state.rules, (name) => choice("rule-choice", name, RULES[name]?.title ?? name, aside(RULES[name]?.line ?? "")));
   for (const radio of $("rules").querySelectorAll("[type=radio]")) radio.checked = [rule, edges].includes(radio.value);
   if (document.activeElement !== $("own-rule")) $("own-rule").value = ownRule();

@@ -2,7 +2,7 @@
 
 import { call, change, download, unsettled } from "./api.js";
 import { $, preview } from "./dom.js";
-import { onState } from "./wall.js";
+import { onState, whileOpen } from "./wall.js";
 
 const PHONES_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
 const QUIET_ZONE_CELLS = 4;
@@ -18,5 +18,8 @@ $("invite").onclick = async () => {
   $("invite-code").replaceChildren(preview(answer.picture, QUIET_ZONE_CELLS));
   $("invite-link").value = answer.link;
   $("invitation").hidden = false;
+  $("invitation").scrollIntoView({ block: "start" });
 };
+// The link may have been replaced while the page was not connected.
+whileOpen(["setup"], () => [], () => ($("invitation").hidden = true));
 $("invite-link").onfocus = ({ target }) => target.select();

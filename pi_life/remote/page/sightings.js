@@ -1,7 +1,7 @@
 // What is here or coming, the diary, and the field guide.
 
 import { call } from "./api.js";
-import { $, aside, button, fill, make, preview, steadyList } from "./dom.js";
+import { $, aside, button, fill, make, preview, rowButton } from "./dom.js";
 import { tell } from "./notice.js";
 import { watchAlone } from "./patterns.js";
 import { mark } from "./picture.js";
@@ -38,23 +38,27 @@ onState((state) => {
   $("now-text").textContent = text;
   fill($("now-picture"), [picture], (rows) => preview(rows));
   mark("coming", isOpen && state.forecast);
-  mark("here", isOpen && state.here[0]);
+  mark("here", ...(isOpen ? state.here : []));
+  if (!isOpen) newSinceId = seenId;
   $("sightings-tab").classList.toggle("has-news", !isOpen && Boolean(state.latest_sighting) && state.latest_sighting !== seenId);
 });
 
 // ---- The diary ----
 
 let seenId = remembered(SEEN_KEY);
+let newSinceId = seenId; // it stays the same while the pane is open
 
 function diaryEntry(entry, isNew) {
   const title = make("p", {}, kindTitle(entry), " ", isNew ? make("span", { className: "new" }, "new") : "");
   const facts = aside(`${capital(dayAndTime(entry.time))}${entry.first ? " · the first here" : ""}`);
-  const again = button("small", () => watchAlone({ query: { sighting: entry.id } }), "Watch again");
+  const again = rowButton("Watch again", `${kindTitle(entry)}, ${dayAndTime(entry.time)}`, () => watchAlone({ query: { sighting: entry.id } }));
   return make("li", { className: "rare" }, preview(entry.picture), make("div", {}, title, facts), again);
 }
 
-const showDiary = steadyList($("diary-latest"), (diary) => {
-  const seenAt = diary.findIndex(({ id }) => id === seenId);
+whileOpen(["sightings"], (state) => state.latest_sighting, async () => {
+  const { diary } = (await call("GET", "diary")) ?? {};
+  if (!diary) return;
+  const seenAt = diary.findIndex(({ id }) => id === newSinceId);
   const newOnes = seenAt < 0 ? diary.length : seenAt;
   const rows = diary.map((entry, index) => diaryEntry(entry, index < newOnes));
   $("diary").replaceChildren(...rows.slice(0, UNFOLDED_ENTRIES));
@@ -62,11 +66,6 @@ const showDiary = steadyList($("diary-latest"), (diary) => {
   $("older").hidden = rows.length <= UNFOLDED_ENTRIES;
   $("diary-text").textContent = newOnes ? `${newOnes} new since your last visit` : "";
   remember(SEEN_KEY, (seenId = diary[0]?.id ?? ""));
-});
-
-whileOpen(["sightings"], (state) => [state.latest_sighting], async (hasJustOpened) => {
-  const answer = await call("GET", "diary");
-  if (answer) showDiary(answer.diary, hasJustOpened);
 });
 
 // ---- The guide ----
@@ -81,8 +80,8 @@ function guideTile(kind) {
   return button(count ? look : "unseen", describe, preview(kind.picture), kindTitle(kind), aside(tally));
 }
 
-// Only as the pane opens, since the tiles change places as their counts grow.
-whileOpen(["sightings"], () => [], async () => {
+// Not at every count, since the tiles change places as their counts grow.
+whileOpen(["sightings"], (state) => state.latest_sighting, async () => {
   const { guide, to_find: toFind } = (await call("GET", "guide")) ?? {};
   if (!guide) return;
   const unlisted = toFind.filter(({ apgcode }) => !guide.some((kind) => kind.apgcode === apgcode));

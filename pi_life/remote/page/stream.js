@@ -2,19 +2,20 @@
 
 import { request } from "./api.js";
 import { showFrame } from "./picture.js";
-import { accepted, refused } from "./token.js";
-import { update } from "./wall.js";
+import { accepted, refused, token } from "./token.js";
+import { update, wall } from "./wall.js";
 
 const RETRY_MS = 1500;
 const SILENCE_MS = 8000; // the wall sends something at least every 5 s
 
 let current, retry, background;
 
-export async function watch(whenLocked) {
+export async function watch() {
   clearTimeout(retry);
   current?.abort();
   const hangUp = (current = new AbortController());
   if (document.hidden) return;
+  const hadToken = Boolean(token());
   let status;
   try {
     await follow(hangUp);
@@ -26,10 +27,9 @@ export async function watch(whenLocked) {
     update({ connection: "lost" });
     retry = setTimeout(watch, RETRY_MS);
   } else if (refused()) {
-    watch(whenLocked);
+    watch();
   } else {
-    update({ connection: "locked" });
-    whenLocked?.();
+    update({ connection: "locked", hadToken });
   }
 }
 
@@ -56,8 +56,12 @@ async function follow(hangUp) {
 function receive(event) {
   const [, name, data] = event.match(/^event: (\w+)\ndata: (.*)$/s) ?? [];
   if (name === "state") update({ state: JSON.parse(data), connection: "live" });
+  if (name === "clock") wall.clockOffsetMs = data - performance.now();
   if (name === "background") background = data;
   if (name === "frame") showFrame(data, background);
 }
 
-document.addEventListener("visibilitychange", () => watch());
+document.addEventListener("visibilitychange", () => {
+  if (!document.hidden) wall.visit += 1;
+  watch();
+});

@@ -7,21 +7,10 @@ export const token = () => offered || remembered(KEY);
 
 export const offer = (text) => (offered = text);
 
+// The address keeps the token too, since a browser may forget it, and an icon shares no storage.
 export function accepted() {
   remember(KEY, token());
-  offerHomeScreen().catch(() => {}); // the served manifest stays
-}
-
-// An app on an iPhone's home screen shares no storage with Safari, so its address must hold the token.
-let homeScreenToken;
-async function offerHomeScreen() {
-  if (homeScreenToken === token()) return;
-  const manifest = await (await fetch("manifest.webmanifest")).json();
-  const inFull = (path) => new URL(path, location).href;
-  const icons = manifest.icons.map((icon) => ({ ...icon, src: inFull(icon.src) }));
-  const own = { ...manifest, icons, scope: inFull("."), start_url: inFull(`.#${token()}`) };
-  document.getElementById("manifest").href = `data:application/manifest+json,${encodeURIComponent(JSON.stringify(own))}`;
-  homeScreenToken = token();
+  history.replaceState(null, "", `#${token()}`);
 }
 
 // Says whether there is another one to try.

@@ -4,6 +4,8 @@ export const wall = {
   state: null, // as the API gives it
   connection: "connecting", // or "live", "lost" or "locked". Only the stream decides that.
   pane: "light", // the id of the one in view
+  visit: 0, // counts the times that the page has come back into view
+  clockOffsetMs: 0, // the wall's clock less this page's
 };
 
 // Changes when the board is replaced, or an undo would take back something else.
@@ -20,12 +22,12 @@ export function update(news = {}) {
   for (const listener of listeners) listener();
 }
 
-// Calls `load(hasJustOpened)` when one of the panes opens and, while it is open, when `keyOf` the state changes.
+// Calls `load` when one of the panes comes into view and, while it is open, when the day or `keyOf` the state changes.
 export function whileOpen(panes, keyOf, load) {
   let loadedFor;
   onState((state) => {
-    const before = loadedFor;
-    loadedFor = panes.includes(wall.pane) && wall.connection === "live" ? JSON.stringify(keyOf(state)) : undefined;
-    if (loadedFor !== undefined && loadedFor !== before) load(before === undefined);
+    const [before, isOpen] = [loadedFor, panes.includes(wall.pane) && wall.connection === "live"];
+    loadedFor = isOpen && JSON.stringify([keyOf(state), wall.visit, new Date().getDate()]);
+    if (loadedFor && loadedFor !== before) load();
   });
 }

@@ -3,6 +3,7 @@
 const DAY_SECONDS = 86400;
 const UNNAMED = { xs: "Unnamed still shape", xp: "Unnamed pulsing shape", xq: "Unnamed spaceship" };
 
+export const CHANGES = { stamp: "last addition", reseed: "fresh start", rule: "change of rule", load: "loaded file", restore: "restore" };
 export const LIFE = "B3/S23";
 export const RULES = {
   life: { code: LIFE, title: "Life", line: "Conway's own, and the only one with sightings." },
