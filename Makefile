@@ -4,6 +4,12 @@ BIN := $(VENV)/bin
 
 .PHONY: run test lint bench
 
+# An upgrade of the system's Python leaves the environment without its packages.
+ifneq ($(shell $(BIN)/python -I -c 'import pi_life; print("ok")' 2>/dev/null),ok)
+.PHONY: $(VENV)/.has-product
+CLEAR := $(if $(wildcard $(VENV)/.has-product),--clear)
+endif
+
 run: $(VENV)/.has-product
 	$(BIN)/pi-life run $(ARGS)
 
@@ -20,7 +26,7 @@ bench: $(VENV)/.has-bench
 	$(BIN)/python -m benchmarks $(ARGS)
 
 $(VENV)/.has-product: pyproject.toml
-	$(PYTHON) -m venv $(VENV)
+	$(PYTHON) -m venv $(CLEAR) $(VENV)
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 

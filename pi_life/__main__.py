@@ -1,3 +1,4 @@
+import io
 import os
 import sys
 
@@ -8,6 +9,8 @@ def main() -> None:
     # Imports take seconds on a small Pi. A stop, then or later, tidies up and shows no traceback.
     on_stop(lambda number: sys.exit(128 + number))
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or numpy starts a thread for each core
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name may have letters that the locale lacks
+        sys.stdout.reconfigure(errors="replace")
 
     from pi_life import cli
 

@@ -4,6 +4,8 @@ import difflib
 import re
 from collections.abc import Collection, Iterable
 
+_PASSWORD_IN_A_URL = re.compile(r"(://[^:/]*:|^[^\s:/\\]+:(?![/\\])).*@", re.DOTALL)
+
 
 class InputError(ValueError):
     """A setting, file or request that cannot work as it stands. Trying again will not help."""
@@ -21,6 +23,16 @@ class DeviceError(RuntimeError):
     """A display or a disk that would not do its part."""
 
     leave_at_once = False  # Python's own tidying up would crash
+
+
+def refuse_a_password(text: str) -> None:
+    """Raise for a URL with a password in it, so that no later message can repeat the password."""
+    masked = _PASSWORD_IN_A_URL.sub(r"\1***@", text)
+    if masked != text:
+        raise InputError(
+            f"'{printable(masked)}' looks like a broker's address with a password. "
+            "That belongs only in mqtt_host (--mqtt-host)."
+        )
 
 
 def printable(text: str, longest: int = 60) -> str:

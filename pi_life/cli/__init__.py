@@ -1,14 +1,16 @@
 """The command line. A command's module is imported only once the command is chosen."""
 
+import contextlib
 import importlib
 import itertools
 import os
 import sys
+from collections.abc import Iterator
 from typing import Any
 
 import click
 
-from pi_life.errors import DeviceError, InputError
+from pi_life.errors import DeviceError, InputError, refuse_a_password
 
 _MODULE_OF_COMMAND = {
     "backup": "boards",
@@ -34,16 +36,26 @@ class _Program(click.Group):
         return _command(cmd_name) if cmd_name in _MODULE_OF_COMMAND else None
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        for before, word in itertools.pairwise(["", *args]):
+            if "--mqtt-host" not in (before, word.partition("=")[0]):
+                with _errors_as_messages():
+                    refuse_a_password(word)
         return super().parse_args(ctx, _command_first(args))
 
     def invoke(self, ctx: click.Context) -> Any:
-        try:
+        with _errors_as_messages():
             return super().invoke(ctx)
-        except (InputError, DeviceError) as error:
-            click.echo(f"Error: {error}", err=True)
-            if isinstance(error, DeviceError) and error.leave_at_once:
-                os._exit(1)
-            sys.exit(_BAD_INPUT_STATUS if isinstance(error, InputError) else 1)
+
+
+@contextlib.contextmanager
+def _errors_as_messages() -> Iterator[None]:
+    try:
+        yield
+    except (InputError, DeviceError) as error:
+        click.echo(f"Error: {error}", err=True)
+        if isinstance(error, DeviceError) and error.leave_at_once:
+            os._exit(1)
+        sys.exit(_BAD_INPUT_STATUS if isinstance(error, InputError) else 1)
 
 
 def _command(name: str) -> click.Command:

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from pi_life.cli import devices
 from pi_life.controls.free_pins import signals
 from pi_life.displays.hub75.preflight import load_driver, uses_rio
-from pi_life.displays.wled_device import Info, WledClient
+from pi_life.displays.wled_device import Info, WledClient, cannot_dim
 from pi_life.errors import DeviceError, InputError, printable
 from pi_life.grid import size_text
 from pi_life.settings import forms
@@ -25,7 +25,7 @@ _UNDER_VOLTAGE_NOW, _UNDER_VOLTAGE_SINCE_BOOT = 1 << 0, 1 << 16  # in vcgencmd's
 
 
 class Finding(NamedTuple):
-    verdict: Literal["ok", "note", "fault"]
+    level: Literal["ok", "note", "fault"]
     text: str
 
 
@@ -97,6 +97,9 @@ def _controls(settings: Settings, machine: Machine) -> Finding:
         return Finding("note", f"No knob or touch pad: {reason}")
     try:
         with devices.controls(settings, machine, lambda _gesture: None):
+            if machine.is_claimed(devices.WAITING_FOR_THE_PINS):
+                cure = "Restart it: sudo systemctl restart pi-life"
+                return Finding("fault", f"The running wall has no knob or touch pad. {cure}")
             return Finding("ok", "The pins of the knob and the pad open.")
     except ClaimedError:  # which a wall holds only while it has them open
         return Finding("ok", "The running wall has the pins of the knob and the pad open.")
@@ -164,8 +167,11 @@ def _wled(host: str, size: str | None) -> Iterator[Finding]:
         yield Finding("fault", f"The WLED at {device.name}: {error}. Check wled_host.")
         return
     try:
-        yield _size_of_a_wled(f"The WLED at {device.name}", device.info(), size)
-        for cure in device.config().cures():
+        yield _size_of_a_wled(f"The WLED at {device.name}", info := device.info(), size)
+        if cannot_dim(info, config := device.config()):
+            text = "WLED 16.0.0 cannot dim a panel of this size. Upgrade it to 16.0.1 or later."
+            yield Finding("fault", text)
+        for cure in config.cures():
             yield Finding(
                 "fault", f"This can scramble the picture. In WLED's Sync Interfaces, {cure}."
             )

@@ -20,11 +20,12 @@ from pi_life.grid import Shape
 from pi_life.settings.model import PanelSettings, Settings
 from pi_life.system.account import drop_root, user_and_group
 from pi_life.system.files import state_folder
-from pi_life.system.machine import Machine
+from pi_life.system.machine import ClaimedError, Machine
 from pi_life.system.signals import on_stop
 from pi_life.wall.commands import Command, Quit, Resize, Send
 from pi_life.wall.wall import Snapshot
 
+WAITING_FOR_THE_PINS = "wait for the pins"  # a claim, by which the doctor can tell
 _TRY_THE_PINS_SECONDS = 10
 
 log = logging.getLogger(__name__)
@@ -197,7 +198,7 @@ def controls(settings: Settings, machine: Machine, send: Send) -> Iterator[Wirin
 @contextlib.contextmanager
 def controls_once_free(settings: Settings, machine: Machine, send: Send) -> Iterator[None]:
     """The first try is made at once, since root is dropped next. A thread makes any others."""
-    opened, ended = contextlib.ExitStack(), threading.Event()
+    opened, waiting, ended = contextlib.ExitStack(), contextlib.ExitStack(), threading.Event()
 
     def is_settled() -> bool:
         try:
@@ -209,11 +210,14 @@ def controls_once_free(settings: Settings, machine: Machine, send: Send) -> Iter
         return True
 
     def keep_trying() -> None:
-        while not ended.wait(_TRY_THE_PINS_SECONDS) and not is_settled():
-            pass
+        with waiting:
+            while not ended.wait(_TRY_THE_PINS_SECONDS) and not is_settled():
+                pass
 
-    with opened, contextlib.ExitStack() as trying:
+    with opened, waiting, contextlib.ExitStack() as trying:
         if not is_settled():
+            with contextlib.suppress(ClaimedError):
+                waiting.enter_context(machine.claim(WAITING_FOR_THE_PINS))
             thread = threading.Thread(target=keep_trying, name="pins", daemon=True)
             thread.start()
             trying.callback(thread.join)

@@ -72,12 +72,12 @@ def report(sources: Sources, machine: Machine, defaults: Settings) -> int:
         findings += [Finding("note", one.text) for one in saved_wall(sources.with_file({})).damage]
     except DeviceError as error:
         findings.append(Finding("fault", f"{error} Until it can be read, nothing is saved."))
-    for verdict, text in findings:
+    for level, text in findings:
         lines = textwrap.wrap(text, 92, break_long_words=False, break_on_hyphens=False)
-        click.echo(click.style(f"{verdict:<7}", _COLOURS[verdict]) + "\n       ".join(lines))
+        click.echo(click.style(f"{level:<7}", _COLOURS[level]) + "\n       ".join(lines))
     if has_panel(settings) or machine.is_pi:
         click.echo(f"\n{wiring}")
-    return 1 if any(finding.verdict == "fault" for finding in findings) else 0
+    return 1 if any(finding.level == "fault" for finding in findings) else 0
 
 
 def show_card(sources: Sources, machine: Machine) -> None:

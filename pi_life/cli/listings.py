@@ -1,6 +1,7 @@
 """pi-life config, patterns, sightings and remote: the commands that print something."""
 
 import itertools
+import sys
 import textwrap
 
 import click
@@ -133,7 +134,7 @@ def remote(sources: Sources, new_token: bool) -> None:
         raise DeviceError(f"Cannot use {token.path}: {error.strerror}.") from None
     link = f"{page_url(settings.web or _USUAL_ADDRESS)}#{secret}"
     click.echo(link)
-    segno.make(link).terminal(compact=True, border=2)
+    segno.make(link).terminal(compact="utf" in sys.stdout.encoding.lower(), border=2)
     click.echo("Whoever has this link can control the wall.")
     if not settings.web:
         click.echo(

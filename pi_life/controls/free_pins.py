@@ -89,5 +89,5 @@ def wiring_table(controls: ControlSettings, panel: PanelSettings, with_panel: bo
     lines.append("  Ground is on header pins 6, 9, 14, 20, 25, 30, 34 and 39.")
     lines.append("  Feed the knob and the pad 3.3 V, from header pin 1 or 17. Never 5 V.")
     if on_adafruit_board and panel.led_rows > 32:
-        lines.append("  For 64 rows, solder the pad E under the board to the pad 8 (rarely 16).")
+        lines.append("  For 64 rows, bridge E to 8 (rarely 16) with solder, under the board.")
     return "\n".join(lines)

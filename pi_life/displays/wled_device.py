@@ -108,6 +108,10 @@ class Config(Struct, frozen=True):
     light: _Light = _Light()
     hw: _Hardware = _Hardware()
 
+    @property
+    def hub75_panel(self) -> _Output | None:
+        return next((one for one in self.hw.led.ins if one.type in _HUB75_OUTPUT_TYPES), None)
+
     def cures(self) -> list[str]:
         """For each setting that sends pixels to the wrong places."""
         live = self.interfaces.live
@@ -190,16 +194,21 @@ def _light_of_sent(info: Info | None, config: Config) -> Bytes:
     light, gamma = _VALUES, config.light.gc
     if not config.interfaces.live.no_gamma and gamma.col != 1:
         light = np.rint(255 * (light / 255) ** (gamma.val or gamma.col)).astype(int)
-    panel = next((one for one in config.hw.led.ins if one.type in _HUB75_OUTPUT_TYPES), None)
-    if info and panel:
+    if info and config.hub75_panel:
         if info.ver.startswith(_VERSIONS_WITH_A_HUB75_CURVE):
             light = _PANEL_LIGHT[light]
-        light = light - light % 2 ** (8 - _hub75_bits(info, panel))
+        light = light - light % 2 ** (8 - _hub75_bits(info, config))
     return light.astype(np.uint8)
 
 
-def _hub75_bits(info: Info, panel: _Output) -> int:
-    if info.arch.lower() not in _CHIPS_SHORT_OF_MEMORY or len(panel.pin) < 3:
+def cannot_dim(info: Info, config: Config) -> bool:
+    """Return whether this WLED keeps the wrong bits of each value, as 16.0.0 does below 8 bits."""
+    return info.ver.startswith(_VERSIONS_WITH_A_HUB75_CURVE) and _hub75_bits(info, config) < 8
+
+
+def _hub75_bits(info: Info, config: Config) -> int:
+    panel = config.hub75_panel
+    if not panel or info.arch.lower() not in _CHIPS_SHORT_OF_MEMORY or len(panel.pin) < 3:
         return 8
     columns, rows, chain = panel.pin[:3]
     if rows < 64 or columns * chain <= 64:

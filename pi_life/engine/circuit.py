@@ -28,7 +28,7 @@ class Plane(Protocol):
 P = TypeVar("P", bound=Plane)
 
 
-class Verdict(Protocol):
+class RuleFunction(Protocol):
     """A rule as a formula: who lives on, given the block's count. See `formula`."""
 
     def __call__(
@@ -36,7 +36,7 @@ class Verdict(Protocol):
     ) -> P: ...
 
 
-def next_generation(alive: P, row: int, verdict: Verdict) -> P:
+def next_generation(alive: P, row: int, rule_function: RuleFunction) -> P:
     """The plane after `alive`, whose rows are `row` bits long. Its outermost cells are spoilt."""
     # Count each three in a row. One cell's "differs from my east" is the next one's "from my west".
     east = alive >> 1
@@ -57,4 +57,4 @@ def next_generation(alive: P, row: int, verdict: Verdict) -> P:
     differs_north = differs_south << row
     twos_odd, twos_mixed = differs_north ^ south, differs_north | differs_south
 
-    return verdict(alive, ones_odd, ones_mixed, twos_odd, twos_mixed)
+    return rule_function(alive, ones_odd, ones_mixed, twos_odd, twos_mixed)

@@ -11,13 +11,13 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple, cast
 
-from pi_life.engine.circuit import Verdict
+from pi_life.engine.circuit import RuleFunction
 from pi_life.engine.rule import Rule
 
 # Every formula may also use these two planes, which are both set where the block holds 3 or 4. They
 # make Conway's rule, "3, or 4 and alive", in seven gates. An exhaustive search finds no way in six.
 _FUNCTION = """
-def verdict(alive, ones_odd, ones_mixed, twos_odd, twos_mixed):
+def rule_function(alive, ones_odd, ones_mixed, twos_odd, twos_mixed):
     shared = (ones_odd | ones_mixed) ^ twos_mixed
     first_test, second_test = shared ^ ones_mixed, shared ^ twos_odd
     return {}
@@ -47,7 +47,7 @@ class _Formula(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def verdict_of(rule: Rule) -> Verdict:
+def rule_function_of(rule: Rule) -> RuleFunction:
     """The rule's formula as a function."""
     return _function(formula_of(rule))
 
@@ -102,7 +102,7 @@ def formula_of(rule: Rule) -> str:
     return shortest(lives, dies).text if lives else "alive ^ alive"
 
 
-def _function(formula: str) -> Verdict:
+def _function(formula: str) -> RuleFunction:
     made: dict[str, object] = {}
     exec(_FUNCTION.format(formula), made)  # our own text: names from _INPUTS, and operators
-    return cast(Verdict, made["verdict"])
+    return cast(RuleFunction, made["rule_function"])

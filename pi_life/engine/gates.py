@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pi_life.engine.circuit import next_generation
-from pi_life.engine.formula import verdict_of
+from pi_life.engine.formula import rule_function_of
 from pi_life.engine.rule import Rule
 
 BOARD, INSIDE = -1, -2  # the two planes that no gate makes
@@ -55,7 +55,7 @@ class Wire:
 def gates_of(rule: Rule, row: int, masked: bool) -> list[Gate]:
     """The gates of one generation, in order. The last gives the next board: INSIDE, if `masked`."""
     gates: list[Gate] = []
-    after = next_generation(Wire(gates, BOARD), row, verdict_of(rule))
+    after = next_generation(Wire(gates, BOARD), row, rule_function_of(rule))
     if masked:
         after &= Wire(gates, INSIDE)
     elif after.source != len(gates) - 1:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from pi_life.engine.circuit import next_generation
-from pi_life.engine.formula import verdict_of
+from pi_life.engine.formula import rule_function_of
 from pi_life.engine.rule import Edges, Rule
 from pi_life.grid import Cells, Place, Shape
 
@@ -21,7 +21,7 @@ class PackedStepper:
 
     def __init__(self, shape: Shape, rule: Rule, edges: Edges) -> None:
         self.shape = shape
-        self._verdict = verdict_of(rule)
+        self._rule_function = rule_function_of(rule)
         self._wraps = edges == "wrap"
         self._height, self._width = shape
         if self._wraps:  # a torus one cell wide behaves as two such, side by side
@@ -54,19 +54,19 @@ class PackedStepper:
         return self.unpack(self.advanced(self.pack(cells), generations))
 
     def advanced(self, plane: int, generations: int) -> int:
-        row, verdict, inside = self._row_bits, self._verdict, self._inside
+        row, rule_function, inside = self._row_bits, self._rule_function, self._inside
         if not self._wraps:
             for _ in range(generations):
-                plane = next_generation(plane, row, verdict) & inside
+                plane = next_generation(plane, row, rule_function) & inside
             return plane
         for still_to_go in range(generations, 0, -2):
             plane |= (plane & self._first_columns) << self._width
             plane |= (plane & self._first_rows) << self._board_bits
-            plane = next_generation(plane, row, verdict) & self._inside_moved
+            plane = next_generation(plane, row, rule_function) & self._inside_moved
             plane |= (plane & self._last_columns) >> self._width
             plane |= plane >> self._board_bits
             if still_to_go > 1:  # it now has a border all round, which lasts for one more
-                plane = next_generation(plane, row, verdict)
+                plane = next_generation(plane, row, rule_function)
             plane &= inside
         return plane
 

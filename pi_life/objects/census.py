@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pi_life.engine.evolve import evolve
-from pi_life.engine.formula import verdict_of
+from pi_life.engine.formula import rule_function_of
 from pi_life.engine.rule import Edges, Rule, parse_rule
 from pi_life.errors import InputError
 from pi_life.grid import Cells, Place
@@ -90,7 +90,7 @@ class _Survey:
     def __init__(self, cells: Cells, rule: Rule, edges: Edges) -> None:
         self._height: int = cells.shape[0]
         self._width: int = cells.shape[1]
-        self._rule, self._edges, self._verdict = rule, edges, verdict_of(rule)
+        self._rule, self._edges, self._rule_function = rule, edges, rule_function_of(rule)
         self._names = NAMES if rule == NAMED_RULE else {}
         self._islands = Islands(cells, edges)
         self._likely: Groups = {}
@@ -218,7 +218,9 @@ class _Survey:
                 for other, other_patch in (yield from self._claims_in_reach(member, patch)):
                     both = joined([patch, other_patch])
                     ticks = max(member.found.period, other.found.period)
-                    if both and act_on_each_other([patch, other_patch], both, ticks, self._verdict):
+                    if both and act_on_each_other(
+                        [patch, other_patch], both, ticks, self._rule_function
+                    ):
                         pairs.append(both)
                         if all(other is not known for known, _ in cluster):
                             done.add(other.islands[0].number)
@@ -245,7 +247,7 @@ class _Survey:
 
     def _try(self, figure: Patch, island: Island | None = None) -> Work[None]:
         """Claims the objects that `figure` turns out to be. Give `island` if it is just that."""
-        for part, specimen in (yield from objects_in(figure, self._verdict)):
+        for part, specimen in (yield from objects_in(figure, self._rule_function)):
             patch = part.moved(figure.top, figure.left)
             if self._islands.hold(patch) and self._has_room(patch, specimen):
                 if island and patch == figure:

@@ -5,7 +5,7 @@ from functools import lru_cache, reduce
 from operator import or_
 from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
-from pi_life.engine.circuit import Verdict, next_generation
+from pi_life.engine.circuit import RuleFunction, next_generation
 from pi_life.grid import HEADINGS, Cells, turned
 from pi_life.objects.apgcode import canonical, picture_of
 from pi_life.objects.patch import (
@@ -44,30 +44,32 @@ class Specimen(NamedTuple):
 Objects: TypeAlias = tuple[tuple[Patch, Specimen], ...]
 
 
-class Cycle(NamedTuple):
+class Recurrence(NamedTuple):
     phases: list[int]  # planes with a MARGIN, from now until one period on
     shift: int  # bits moved in one period
 
 
-_remembered: dict[tuple[Verdict, int], Objects] = {}
+_remembered: dict[tuple[RuleFunction, int], Objects] = {}
 
 
-def objects_in(figure: Patch, verdict: Verdict) -> Work[Objects]:
+def objects_in(figure: Patch, rule_function: RuleFunction) -> Work[Objects]:
     """The objects that `figure` seems to be, placed from its corner.
 
     They may have cells that it lacks, such as a spaceship's sparks, so check them on the board.
     """
-    objects = _remembered.get((verdict, figure.plane))
+    objects = _remembered.get((rule_function, figure.plane))
     if objects is None:
-        objects = yield from _examine(figure, verdict)
+        objects = yield from _examine(figure, rule_function)
         if objects or figure.plane.bit_count() <= _MOST_CELLS_TO_RECUR:
             if len(_remembered) >= _MOST_REMEMBERED:
                 _remembered.clear()
-            _remembered[verdict, figure.plane] = objects
+            _remembered[rule_function, figure.plane] = objects
     return objects
 
 
-def act_on_each_other(patches: list[Patch], whole: Patch, ticks: int, verdict: Verdict) -> bool:
+def act_on_each_other(
+    patches: list[Patch], whole: Patch, ticks: int, rule_function: RuleFunction
+) -> bool:
     """Whether the `whole` that they make does anything within so many ticks that they would not."""
     together = whole.framed(MARGIN)
     alone = [
@@ -75,15 +77,15 @@ def act_on_each_other(patches: list[Patch], whole: Patch, ticks: int, verdict: V
         for patch in patches
     ]
     for _ in range(ticks):
-        together = next_generation(together, ROW_BITS, verdict)
-        alone = [next_generation(plane, ROW_BITS, verdict) for plane in alone]
+        together = next_generation(together, ROW_BITS, rule_function)
+        alone = [next_generation(plane, ROW_BITS, rule_function) for plane in alone]
         if together != _union(alone):
             return True
     return False
 
 
-def cycle_of(figure: Patch, verdict: Verdict) -> Work[Cycle | None]:
-    """The cycle that `figure` falls into, as it would be now had it always been running."""
+def recurrence_of(figure: Patch, rule_function: RuleFunction) -> Work[Recurrence | None]:
+    """The recurrence that `figure` falls into, as it would be now had it always been running."""
     fence = _fence(figure.height, figure.width)
     plane = figure.framed(MARGIN)
     history: list[int] = []
@@ -94,7 +96,7 @@ def cycle_of(figure: Patch, verdict: Verdict) -> Work[Cycle | None]:
         entered = seen_at.setdefault(plane >> first_bit(plane), generation)
         if entered != generation:
             return _rewound(history, entered, fence)
-        plane = next_generation(plane, ROW_BITS, verdict)
+        plane = next_generation(plane, ROW_BITS, rule_function)
         if not plane or plane & fence:
             break
         if len(history) % _GENERATIONS_A_SLICE == 0:
@@ -102,7 +104,7 @@ def cycle_of(figure: Patch, verdict: Verdict) -> Work[Cycle | None]:
     return None
 
 
-def _rewound(history: list[int], entered: int, fence: int) -> Cycle | None:
+def _rewound(history: list[int], entered: int, fence: int) -> Recurrence | None:
     period = len(history) - 1 - entered
     shift = first_bit(history[-1]) - first_bit(history[entered])
     phases = []
@@ -113,7 +115,7 @@ def _rewound(history: list[int], entered: int, fence: int) -> Cycle | None:
         if phase & fence or phase.bit_count() != later.bit_count():
             return None
         phases.append(phase)
-    return Cycle(phases, shift)
+    return Recurrence(phases, shift)
 
 
 @lru_cache(maxsize=256)
@@ -125,34 +127,34 @@ def _fence(height: int, width: int) -> int:
     return int.from_bytes(b"".join([row.to_bytes(ROW_BITS // 8, "big") for row in rows]), "big")
 
 
-def _examine(figure: Patch, verdict: Verdict) -> Work[Objects]:
-    cycle = yield from cycle_of(figure, verdict)
-    if cycle is None:
+def _examine(figure: Patch, rule_function: RuleFunction) -> Work[Objects]:
+    recurrence = yield from recurrence_of(figure, rule_function)
+    if recurrence is None:
         return ()
-    given, now = figure.framed(MARGIN), cycle.phases[0]
+    given, now = figure.framed(MARGIN), recurrence.phases[0]
     if not given & now or given & spread(now) & ~now:
         return ()  # it only settles into something else
 
     objects = []
-    for part in (yield from _parts(cycle, verdict)):
+    for part in (yield from _parts(recurrence, rule_function)):
         patch = cropped(part[0], MARGIN)
         if max(patch.height, patch.width) <= MOST_SIDE:
             objects.append((patch, (yield from _specimen(part))))
     return tuple(objects)
 
 
-def _parts(cycle: Cycle, verdict: Verdict) -> Work[list[list[int]]]:
+def _parts(recurrence: Recurrence, rule_function: RuleFunction) -> Work[list[list[int]]]:
     """The phases of each smallest set of islands that would do alone what it does here.
 
     Each island starts as a part. One that strays from the whole is joined to whichever kept it.
     """
-    parts = [[island] for island in islands_in(cycle.phases[0])]
+    parts = [[island] for island in islands_in(recurrence.phases[0])]
     if len(parts) == 1:
-        return [cycle.phases]
-    for whole in cycle.phases[1:]:
+        return [recurrence.phases]
+    for whole in recurrence.phases[1:]:
         while True:
             yield None
-            nexts = [next_generation(part[-1], ROW_BITS, verdict) for part in parts]
+            nexts = [next_generation(part[-1], ROW_BITS, rule_function) for part in parts]
             reaches = [spread(part[-1]) for part in parts]
             strays = [alone ^ (whole & reach) for alone, reach in zip(nexts, reaches, strict=True)]
             if not any(strays):
@@ -164,7 +166,7 @@ def _parts(cycle: Cycle, verdict: Verdict) -> Work[list[list[int]]]:
     # A spark dies by itself. It belongs to the part that makes it again.
     links = []
     for maker, part in enumerate(parts):
-        made = shifted(part[-1], -cycle.shift)
+        made = shifted(part[-1], -recurrence.shift)
         links.append({maker} | {n for n, other in enumerate(parts) if other[0] & made})
         yield None
     return _merged(parts, links)

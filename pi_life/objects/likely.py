@@ -6,17 +6,17 @@ subsets to try. This only proposes a group. What it is, if anything, is decided 
 
 from typing import TypeAlias
 
-from pi_life.engine.formula import verdict_of
+from pi_life.engine.formula import rule_function_of
 from pi_life.grid import HEADINGS, turned
 from pi_life.objects.apgcode import cells_of_apgcode
-from pi_life.objects.isolation import MARGIN, Work, cycle_of
+from pi_life.objects.isolation import MARGIN, Work, recurrence_of
 from pi_life.objects.names import NAMED_RULE, NAMES
 from pi_life.objects.patch import Patch, cropped, islands_in, plane_of
 
 # From an island's plane to the groups whose largest island it is, placed from its corner.
 Groups: TypeAlias = dict[int, list[Patch]]
 
-_LIFE = verdict_of(NAMED_RULE)
+_LIFE = rule_function_of(NAMED_RULE)
 _groups: Groups = {}
 
 
@@ -40,9 +40,9 @@ def likely_groups() -> Work[Groups]:
 def _named_phases_of_several_islands() -> Work[list[int]]:
     planes = set()
     for code in NAMES:
-        cycle = yield from cycle_of(cropped(plane_of(cells_of_apgcode(code))), _LIFE)
-        assert cycle
-        for phase in cycle.phases[1:]:
+        recurrence = yield from recurrence_of(cropped(plane_of(cells_of_apgcode(code))), _LIFE)
+        assert recurrence
+        for phase in recurrence.phases[1:]:
             yield None
             if next(islands_in(phase)) != phase:
                 cells = cropped(phase).cells()

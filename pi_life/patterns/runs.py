@@ -25,15 +25,15 @@ NEXT_BLOCK = b"@"  # not in RLE itself: start again at the next origin
 _DIGITS_TO_ZEROS = bytes.maketrans(b"123456789", b"000000000")
 _SIGN = re.compile(rb"[^0-9]")
 
-Numbers = NDArray[np.int64]
+Int64Array = NDArray[np.int64]
 
 
 class Runs(NamedTuple):
     """Stretches of live cells along rows: where each starts, and how long it is."""
 
-    rows: Numbers
-    columns: Numbers
-    lengths: Numbers
+    rows: Int64Array
+    columns: Int64Array
+    lengths: Int64Array
 
 
 class BoxError(Exception):
@@ -123,7 +123,7 @@ def listed_runs(lines: str) -> Runs:
     return Runs(rows, columns, np.ones_like(rows))
 
 
-def _pairs(lines: str | bytes) -> Numbers:
+def _pairs(lines: str | bytes) -> Int64Array:
     return np.fromstring(lines, np.int64, sep=" ").reshape(-1, 2)
 
 
@@ -136,7 +136,7 @@ def _cut_after_signs(text: bytes) -> Iterator[bytes]:
         start = end
 
 
-def _signs_and_counts(piece: bytes) -> tuple[NDArray[np.uint8], Numbers]:
+def _signs_and_counts(piece: bytes) -> tuple[NDArray[np.uint8], Int64Array]:
     """`12bo` has the signs b and o, with the counts 12 and 1."""
     letters = np.frombuffer(piece, np.uint8)
     sign_indexes = np.flatnonzero((letters < ord("0")) | (letters > ord("9")))
@@ -150,10 +150,10 @@ def _signs_and_counts(piece: bytes) -> tuple[NDArray[np.uint8], Numbers]:
     return letters[sign_indexes], np.maximum(counts, 1)
 
 
-def _running_total(steps: Numbers, start: int, resets: NDArray[np.bool_]) -> Numbers:
+def _running_total(steps: Int64Array, start: int, resets: NDArray[np.bool_]) -> Int64Array:
     """The total after each step, counted from `start`, and from zero again at each reset."""
     totals = start + np.cumsum(steps)
     # Totals never fall, so the largest total at a reset so far is the latest one.
     total_at_last_reset = np.maximum.accumulate(np.where(resets, totals, 0))
-    since_reset: Numbers = totals - total_at_last_reset
+    since_reset: Int64Array = totals - total_at_last_reset
     return since_reset

@@ -17,7 +17,7 @@ from pi_life.grid import Shape, block_sums
 from pi_life.life.world import OLDEST_TICKS, World
 from pi_life.picture.light import Light
 from pi_life.picture.oklab import Colours, lab_from, lab_of, rgb_of
-from pi_life.picture.styles import Numbers, Scene, Style
+from pi_life.picture.styles import ColourIndices, Scene, Style
 
 _CURTAINS = 12  # tints across the board, from one side of the hour's hue to the other
 _CURTAIN_DEGREES = 24
@@ -72,7 +72,7 @@ _ON_PAPER = _Tones(
 class Aurora(Style):
     changes_with_time = True
 
-    def numbers(self, scene: Scene) -> Numbers:
+    def numbers(self, scene: Scene) -> ColourIndices:
         world, board = scene.world, scene.world.board
         stir = stir_of(world)
         shades, warmth = (stir.now * (_SHADES - 1) + 0.5).astype(np.uint16), stir.lately
@@ -84,7 +84,7 @@ class Aurora(Style):
             warmth = warmth + _RARE_HALO * blurred(rare, world.wraps, passes=3)
         glows = (np.minimum(warmth, 1) * (_GLOWS - 1) + 0.5).astype(np.uint16)
         within_a_curtain = np.where(board.cells, shades, glows * _GRAINS + _grain(board.shape))
-        numbers: Numbers = within_a_curtain * _CURTAINS + _curtains(board.shape, self._date)
+        numbers: ColourIndices = within_a_curtain * _CURTAINS + _curtains(board.shape, self._date)
         return numbers
 
     def live_colours(self) -> Colours:

@@ -18,7 +18,7 @@ from pi_life.picture.oklab import Colours, is_light, lab_of, rgb_of
 from pi_life.settings.forms import colour
 from pi_life.settings.palettes import Palette
 
-Numbers = NDArray[np.unsignedinteger[Any]]
+ColourIndices = NDArray[np.unsignedinteger[Any]]
 
 _NUMBERS = 128
 _EVERY_NUMBER = np.arange(_NUMBERS)
@@ -42,7 +42,7 @@ class Style(ABC):
         self._colours = np.array([colour(text) for text in palette.colours], float)
 
     @abstractmethod
-    def numbers(self, scene: Scene) -> Numbers:
+    def numbers(self, scene: Scene) -> ColourIndices:
         """For a live cell, its row in `live_colours`, and for a dead one in `dead_colours`."""
 
     @abstractmethod

@@ -10,7 +10,7 @@ from typing import Any, Literal, get_args, get_origin
 
 import msgspec
 
-from pi_life.errors import InputError, SettingError, printable, spelt, suggestion
+from pi_life.errors import InputError, SettingError, printable, refuse_a_password, spelt, suggestion
 from pi_life.objects.apgcode import cells_of_apgcode, is_apgcode
 from pi_life.objects.names import NAMES, apgcode_named, in_full
 from pi_life.settings import forms
@@ -103,6 +103,8 @@ class Setting:
         for item in value if isinstance(value, tuple) else [value]:
             if isinstance(item, str) and _CONTROL_CHARACTER_OR_BAD_UTF_8.search(item):
                 raise InputError("It holds a control character, or is not UTF-8.")
+            if isinstance(item, str) and self.name not in ("mqtt_host", "mqtt_password"):
+                refuse_a_password(item)
         if self.info.form:
             self.info.form(value)
 

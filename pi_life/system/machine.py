@@ -98,6 +98,11 @@ class Machine:
                 ) from None
             yield
 
+    def is_claimed(self, what: str) -> bool:
+        with contextlib.suppress(ClaimedError), self.claim(what):
+            return False
+        return True
+
     def _at(self, path: str) -> Path:
         return self.root / path.lstrip("/")
 

@@ -1,6 +1,7 @@
 """The night, who has woken the wall in it, and the pictures that are painted in its light."""
 
 import math
+import time
 
 from pi_life.displays.curve import Curve
 from pi_life.life.timeline import Moment
@@ -46,6 +47,8 @@ class Lighting:
 
     def advance(self, settings: Settings, when: Moment) -> None:
         before = self.light.warmth, self.light.woken, self._minute
+        if when.date // _DRIFT_STEP_SECONDS != self._minute and hasattr(time, "tzset"):
+            time.tzset()  # the machine's time zone may have been changed
         self.darkness = darkness_at(when.date, settings.night)
         self._minute = when.date // _DRIFT_STEP_SECONDS
         if (self.darkness, self.awake_seconds(when.now) > 0, self._minute) != before:

@@ -241,3 +241,13 @@ def test_a_state_folder_on_an_overlay_in_memory_is_a_fault(on_a_pi, cli, upper, 
 def test_a_full_card_is_a_fault(cli, monkeypatch):
     monkeypatch.setattr("tempfile.TemporaryFile", lambda dir: open("/dev/full", "wb"))  # noqa: SIM115
     assert "No space left" in " ".join(cli("doctor", status=1).split())
+
+
+def test_the_doctor_knows_that_a_running_wall_has_not_got_its_pins(troubles, on_a_pi, monkeypatch):
+    on_a_pi("4 Model B", HEALTHY)
+    with monkeypatch.context() as patch:
+        refuse_pins(patch, "no lgpio yet")
+        rig = Rig(density=0, gardener=False)
+    assert "The running wall has no knob or touch pad. Restart it" in troubles({})
+    rig.stop()
+    assert not troubles({})

@@ -211,6 +211,13 @@ def test_the_doctor_finds_what_would_spoil_the_picture(wled, cli, live, flags, c
     assert cure in " ".join(cli(["doctor", *wled.flags, *flags], status=1).split())
 
 
+@pytest.mark.parametrize(("version", "status"), [("16.0.0", 1), ("16.0.1", 0)])
+def test_the_doctor_says_to_upgrade_a_wled_that_cannot_dim(wled, cli, version, status):
+    info, wled.plug_in().config = device(ver=version, panel=(64, 64, 2))
+    wled.info = info | {"leds": wled.info["leds"]}
+    assert ("Upgrade" in cli(["doctor", *wled.flags], status)) == bool(status)
+
+
 def test_a_guessed_size_is_no_fault_of_the_config(wled, cli, monkeypatch):
     monkeypatch.setattr("pi_life.displays.wled._FIRST_ANSWER_SECONDS", 0)
     Path("long.rle").write_text("100o!")

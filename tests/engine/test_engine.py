@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
 from pi_life import evolve
-from pi_life.engine.formula import formula_of, verdict_of
+from pi_life.engine.formula import formula_of, rule_function_of
 from pi_life.engine.packed import PackedStepper
 from pi_life.engine.rule import Rule, parse_rule
 from pi_life.engine.strips import LEAST_HEIGHT, LEAST_WIDTH, StripStepper
@@ -61,11 +61,11 @@ def test_large_and_thin_boards_agree_with_the_oracle(shape, edges):
 @settings(max_examples=200)
 @given(rules)
 def test_a_formula_is_right_for_every_count_and_short(rule):
-    verdict = verdict_of(rule)
+    rule_function = rule_function_of(rule)
     for alive, ones, twos in np.ndindex(2, 4, 4):
         if 0 <= (neighbours := ones + 2 * twos - alive) <= 8:
             planes = ones % 2, int(ones in (1, 2)), twos % 2, int(twos in (1, 2))
-            assert verdict(alive, *planes) == rule.lives(alive, neighbours)
+            assert rule_function(alive, *planes) == rule.lives(alive, neighbours)
     assert sum(map(formula_of(rule).count, "&|^")) <= 22  # twice Conway's gates in all
 
 

@@ -281,3 +281,20 @@ def test_a_jump_of_the_clock_changes_the_light_gently_and_leaves_the_ticks_alone
     assert rig.wait(1.5).frame.any()
     assert not rig.wait(4).frame.any()
     assert rig.board.generation == 2
+
+
+def test_the_brightness_gauge_rises_from_the_bottom():
+    rig = Rig(density=0, gardener=False, brightness=50, knob_modes=["brightness"]).send(Turn(-1))
+    top, bottom = rig.wait(1).frame[[0, -1], -1, 2]
+    assert bottom > 1.5 * top > 0
+
+
+def test_the_night_follows_a_change_of_the_machines_time_zone(monkeypatch, request):
+    request.addfinalizer(time.tzset)
+    with monkeypatch.context() as patch:
+        patch.setenv("TZ", "UTC0")
+        time.tzset()
+        rig = Rig(density=0, gardener=False, night="clock")
+        assert rig.wall.snapshot().darkness == 0
+        patch.setenv("TZ", "NZST-12")
+        assert rig.wait(61).wall.snapshot().darkness == 1
