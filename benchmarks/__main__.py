@@ -8,7 +8,7 @@ import tempfile
 from benchmarks import TESTS
 
 USUAL = ["engine", "gardener", "wall", "window", "remote", "sizes"]
-ON_REQUEST = ["slow", "kinds", "month", "plot", "sheets"]
+ON_REQUEST = ["slow", "kinds", "month", "plot", "sheets", "current"]
 
 names = sys.argv[1:] or USUAL
 if unknown := set(names) - {*USUAL, *ON_REQUEST}:
