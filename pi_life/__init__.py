@@ -13,7 +13,7 @@ __all__ = ["Pattern", "PatternError", "census", "evolve", "read_pattern"]
 
 
 def __getattr__(name: str) -> object:
-    """Imports on first use, because the command has things to do before numpy loads."""
+    """Import a public name on first use, so that the command can start before numpy loads."""
     if name not in __all__:
         raise AttributeError(f"module 'pi_life' has no attribute '{name}'")
     module = {"census": "objects.census", "evolve": "engine.evolve"}.get(name, "patterns.library")

@@ -1,4 +1,4 @@
-"""Faults that the owner can mend: each is shown as one message, never as a traceback."""
+"""These errors are faults that the owner can fix. Each is shown as a message, not a traceback."""
 
 import difflib
 import re
@@ -8,11 +8,11 @@ _PASSWORD_IN_A_URL = re.compile(r"(://[^:/]*:|^[^\s:/\\]+:(?![/\\])).*@", re.DOT
 
 
 class InputError(ValueError):
-    """A setting, file or request that cannot work as it stands. Trying again will not help."""
+    """A setting, file or request is wrong, and trying again will not help."""
 
 
 class SettingError(InputError):
-    """A bad key or value. The message starts with the key, for the caller to say where it was."""
+    """A setting's key or value is wrong. The message starts with the key."""
 
     def __init__(self, key: str, cause: str) -> None:
         super().__init__(f"{printable(key)}: {cause}")
@@ -20,13 +20,13 @@ class SettingError(InputError):
 
 
 class DeviceError(RuntimeError):
-    """A display or a disk that would not do its part."""
+    """A device, such as a display or a disk, has failed."""
 
-    leave_at_once = False  # Python's own tidying up would crash
+    leave_at_once = False  # exit without Python's cleanup, which would crash
 
 
 def refuse_a_password(text: str) -> None:
-    """Raise for a URL with a password in it, so that no later message can repeat the password."""
+    """Raise InputError for a URL with a password, so that no later message can print it."""
     masked = _PASSWORD_IN_A_URL.sub(r"\1***@", text)
     if masked != text:
         raise InputError(
@@ -36,13 +36,13 @@ def refuse_a_password(text: str) -> None:
 
 
 def printable(text: str, longest: int = 60) -> str:
-    """Someone else's text, cut short and safe to print in a terminal."""
+    """Return untrusted text, shortened and made safe to print in a terminal."""
     shown = "".join(letter if letter.isprintable() else "?" for letter in text[:longest])
     return f"{shown}..." if len(text) > longest else shown
 
 
 def spelt(word: str, known: Collection[str]) -> str | None:
-    """The name that `word` spells, whatever its case, hyphens and spaces."""
+    """Return the known name that matches `word`, ignoring case and separators, or None."""
     return (
         word
         if word in known
@@ -55,6 +55,6 @@ def plain_spelling(name: str) -> str:
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
-    """A sentence that offers the nearest spelling, or nothing where none is near."""
+    """Return a sentence that suggests the nearest known spelling, or "" if none is close."""
     nearest = difflib.get_close_matches(word.lower()[:60], list(known), n=1, cutoff=0.5)
     return f" Did you mean '{nearest[0]}'?" if nearest else ""

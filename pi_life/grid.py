@@ -1,4 +1,4 @@
-"""The kinds of array that pass between the parts, indexed [row, column], and their geometry."""
+"""This module defines the shared array types, indexed [row, column], and their geometry."""
 
 from typing import Any, TypeAlias, TypeVar
 
@@ -16,13 +16,13 @@ Scalar = TypeVar("Scalar", bound=np.generic)
 
 MOST_BOARD_CELLS = 2**20
 MOST_BOARD_SIDE = 4096
-MOST_TICKS = 10_000_000  # that a command line may ask for
+MOST_TICKS = 10_000_000  # the most that a command line may ask for
 
 HEADINGS = 8  # four turns, and the same four of the mirror image
 
 
 def bordered(grid: NDArray[Scalar], wrap: bool) -> NDArray[Scalar]:
-    """`grid` in a one-cell border, of zeros or of its far sides. np.pad is ten times slower."""
+    """Add a one-cell border of zeros, or of the opposite edges. np.pad is ten times slower."""
     framed = np.zeros((grid.shape[0] + 2, grid.shape[1] + 2, *grid.shape[2:]), grid.dtype)
     framed[1:-1, 1:-1] = grid
     if wrap:
@@ -32,7 +32,7 @@ def bordered(grid: NDArray[Scalar], wrap: bool) -> NDArray[Scalar]:
 
 
 def block_sums(grid: NDArray[Scalar], wrap: bool) -> NDArray[Scalar]:
-    """Of the 3x3 block around each cell. For cells, it is whether any of them is alive."""
+    """Return the sum of the 3x3 block around each cell. For booleans, the sum is a logical or."""
     framed: NDArray[Any] = bordered(grid, wrap)
     rows = framed[:-2] + framed[1:-1] + framed[2:]
     sums: NDArray[Scalar] = rows[:, :-2] + rows[:, 1:-1] + rows[:, 2:]
@@ -40,7 +40,7 @@ def block_sums(grid: NDArray[Scalar], wrap: bool) -> NDArray[Scalar]:
 
 
 def drawn(picture: str) -> Cells:
-    """Cells from rows such as ".O. ..O OOO"."""
+    """Return the cells drawn as rows of text, such as ".O. ..O OOO", where O is alive."""
     return np.array([[cell == "O" for cell in row] for row in picture.split()])
 
 
@@ -58,7 +58,7 @@ def turned(cells: Cells, heading: int) -> Cells:
 
 
 def turned_to_fit(cells: Cells, shape: Shape) -> Cells | None:
-    """The cells, turned a quarter if only then they fit. None if they fit neither way."""
+    """Return the cells, rotated 90 degrees if that is needed to fit, or None if they cannot."""
     if _fits(cells.shape, shape):
         return cells
     return np.rot90(cells) if fits_either_way(cells.shape, shape) else None
@@ -74,7 +74,7 @@ def _fits(small: Shape, large: Shape) -> bool:
 
 
 def placed(pattern: Cells, centre: Place, shape: Shape, wraps: bool) -> Cells:
-    """An empty board with `pattern` around `centre`: wrapped over an edge, or kept inside it."""
+    """Return a board with only `pattern`, at `centre`. It wraps at an edge, or is moved inside."""
     rows = _lines_under(pattern.shape[0], centre[0], shape[0], wraps)
     columns = _lines_under(pattern.shape[1], centre[1], shape[1], wraps)
     board = np.zeros(shape, bool)

@@ -1,4 +1,4 @@
-"""The command line. A command's module is imported only once the command is chosen."""
+"""This package is the command line. It imports a command's module only when that is needed."""
 
 import contextlib
 import importlib
@@ -25,7 +25,7 @@ _MODULE_OF_COMMAND = {
     "service": "service",
     "sightings": "listings",
 }
-_BAD_INPUT_STATUS = 2  # as click has it. The service is not restarted on this.
+_BAD_INPUT_STATUS = 2  # click's status for bad usage. systemd does not restart on it.
 
 
 class _Program(click.Group):
@@ -65,7 +65,7 @@ def _command(name: str) -> click.Command:
 
 
 def _command_first(words: list[str]) -> list[str]:
-    """Options may come before the command. With no command, it is `run`."""
+    """Move the command's name ahead of any options, or insert `run` if there is no command."""
     if words and (words[0] in ("-h", "--help", "--version") or not words[0].startswith("-")):
         return words
     options = [option for option in _command("run").params if isinstance(option, click.Option)]

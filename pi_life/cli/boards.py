@@ -1,4 +1,4 @@
-"""pi-life boards, backup and restore"""
+"""The `boards`, `backup` and `restore` commands list, copy and bring back saved boards."""
 
 import contextlib
 import itertools
@@ -32,7 +32,7 @@ from pi_life.system.machine import Machine
 from pi_life.wall.history import KeptBoard, find_board
 from pi_life.wall.words import duration
 
-_HANDOVER_SECONDS = 60  # for a small Pi to save a large wall, and stop
+_HANDOVER_SECONDS = 60  # long enough for a small Pi to save a large wall and stop
 _ROW = "{:<9} {:<17} {:>11} {:>7} {:>9}  {:<13} {:<5} {:>14}  {}"
 _FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
 
@@ -74,12 +74,12 @@ def backup(sources: Sources, file: Path) -> None:
 @command_with_settings(headings=())
 @click.argument("file", type=_FILE)
 def restore(sources: Sources, file: Path) -> None:
-    """Make the wall what it was at the backup. The present wall is backed up first."""
+    """Put the wall back as it was in the backup FILE. The present wall is backed up first."""
     start, saved = in_spite_of_a_fault(sources), read_backup(file)
     is_an_undo = file.resolve().parent == state_folder().resolve() and file.suffix == ".backup"
     if not saved.boards and not is_an_undo:
         raise InputError(f"{file} is empty or damaged: it holds no board.")
-    # A card's wall.db says nothing of the config. In a backup, no config means an empty one.
+    # A plain wall.db holds no config, so keep ours. A backup without one means an empty config.
     if not file.match("wall*.db") and not any(one.key == CONFIG for one in saved.damage):
         saved = replace(saved, files={CONFIG: b"", **saved.files})
     with naming_the_file(state_folder()), _the_wall_stopped():
@@ -123,7 +123,7 @@ def _check(sources: Sources) -> None:
 
 @contextlib.contextmanager
 def _the_wall_stopped() -> Iterator[None]:
-    """Have any running wall save itself and wait. It starts again by itself afterwards."""
+    """Make any running wall save itself and wait until the block ends, when it restarts."""
     with contextlib.ExitStack() as held:
         for lock in (restore_lock(), wall_lock()):
             held.callback(lock.release)

@@ -1,4 +1,4 @@
-"""The usual causes of a dark or flickering wall, each with its fix."""
+"""These checks find the usual causes of a dark or flickering wall, and say how to fix each."""
 
 import math
 import os
@@ -62,7 +62,7 @@ def examine(settings: Settings, machine: Machine) -> Iterator[Finding]:
 
 
 def examine_state(folder: Path, machine: Machine) -> Finding:
-    """Try a write as the wall's own user, since root may use a card's last free blocks."""
+    """Check that the wall's user can write to the folder. Root could, even on a full card."""
     try:
         with as_owner_of(folder), tempfile.TemporaryFile(dir=nearest_existing(folder)) as file:
             file.write(bytes(_TRIAL_WRITE_BYTES))
@@ -101,7 +101,7 @@ def _controls(settings: Settings, machine: Machine) -> Finding:
                 cure = "Restart it: sudo systemctl restart pi-life"
                 return Finding("fault", f"The running wall has no knob or touch pad. {cure}")
             return Finding("ok", "The pins of the knob and the pad open.")
-    except ClaimedError:  # which a wall holds only while it has them open
+    except ClaimedError:  # a wall holds this claim only while its pins are open
         return Finding("ok", "The running wall has the pins of the knob and the pad open.")
     except DeviceError as error:
         return Finding("fault", f"No knob or touch pad: {error}")
@@ -176,7 +176,7 @@ def _wled(host: str, size: str | None) -> Iterator[Finding]:
                 "fault", f"This can scramble the picture. In WLED's Sync Interfaces, {cure}."
             )
     except DeviceError as error:
-        if size:  # which may be for another kind of receiver
+        if size:  # with a size given, the receiver need not be a WLED
             yield Finding("note", f"Frames of {size} go to {device.name} unchecked: {error}.")
         else:
             yield Finding("fault", f"The WLED at {device.name}: {error}.")

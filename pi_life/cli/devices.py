@@ -1,4 +1,4 @@
-"""The only place that picks a display and opens the pins. Each is imported once chosen."""
+"""This module chooses and opens the display and the pins, importing only what it needs."""
 
 import contextlib
 import importlib.util
@@ -25,7 +25,7 @@ from pi_life.system.signals import on_stop
 from pi_life.wall.commands import Command, Quit, Resize, Send
 from pi_life.wall.wall import Snapshot
 
-WAITING_FOR_THE_PINS = "wait for the pins"  # a claim, by which the doctor can tell
+WAITING_FOR_THE_PINS = "wait for the pins"  # claimed while retrying, so the doctor can tell
 _TRY_THE_PINS_SECONDS = 10
 
 log = logging.getLogger(__name__)
@@ -33,7 +33,7 @@ log = logging.getLogger(__name__)
 
 @runtime_checkable
 class Interactive(Protocol):
-    """A display with events of its own, which it must see to on the loop's thread."""
+    """A display that has its own input events, which it must handle on the loop's thread."""
 
     has_knob: bool
 
@@ -43,14 +43,14 @@ class Interactive(Protocol):
 
 
 def command_queue() -> SimpleQueue[Command]:
-    """A signal to stop comes through it too, so that the wall is saved and the panel blanked."""
+    """Return a command queue that gets Quit on a stop signal, so the wall shuts down cleanly."""
     queue = SimpleQueue[Command]()
     on_stop(lambda _number: queue.put(Quit()))
     return queue
 
 
 def chosen_display(settings: Settings, machine: Machine) -> str:
-    """It stays "auto" only where it is between the window and the terminal."""
+    """Return the display's name. "auto" then means the window or, failing that, the terminal."""
     has_driver = machine.is_pi and importlib.util.find_spec("rgbmatrix")
     return (
         "matrix" if settings.display.display == "auto" and has_driver else settings.display.display
@@ -58,7 +58,7 @@ def chosen_display(settings: Settings, machine: Machine) -> str:
 
 
 def likely_shape(start: Start, machine: Machine) -> Shape:
-    """Before the display is opened. An absent WLED will most likely come back as it was."""
+    """Predict the display's size without opening it. For a WLED, try the saved board's size."""
     settings = start.sources.settings
     if chosen_display(settings, machine) in ("matrix", "piomatter"):
         return wall_shape(settings.panel)
@@ -70,7 +70,7 @@ def likely_shape(start: Start, machine: Machine) -> Shape:
             guess = saved_wall(start.sources).boards[0].world.shape
     try:
         start.check(guess)
-    except InputError:  # which is no fault of the config's, unless the device has that size
+    except InputError:  # the guess may be what is wrong, so ask the device
         return _shape_of_the_wled(settings)
     return guess
 
@@ -90,7 +90,7 @@ def _shape_of_the_wled(settings: Settings) -> Shape:
 
 
 def check_settings(start: Start, machine: Machine) -> None:
-    """Raises what a start would, at the size that its display has. It opens nothing."""
+    """Raise any error that the settings would cause at startup, without opening the display."""
     settings, panel, shape = start.sources.settings, start.sources.settings.panel, None
     if _is_for_a_wled_to_say(settings):
         with contextlib.suppress(DeviceError):
@@ -103,7 +103,7 @@ def check_settings(start: Start, machine: Machine) -> None:
 
 
 def check_display(settings: Settings, machine: Machine) -> None:
-    """Raises what opening it would, as far as that can be told while it is in use."""
+    """Raise any error in the panel's setup that can be found without opening the panel."""
     match chosen_display(settings, machine):
         case "matrix":
             from pi_life.displays.hub75.matrix import options_for
@@ -166,7 +166,7 @@ def _panel(driver_name: str, panel: PanelSettings, machine: Machine) -> Iterator
 
 
 def why_no_controls(settings: Settings, machine: Machine) -> str | None:
-    """A reason that trying again would not change."""
+    """Return why the knob and the pad can never open with this setup, or None if they may."""
     if not settings.controls.controls:
         return "they are turned off in the settings."
     if control_pins(settings.controls, settings.panel) is None:
@@ -178,7 +178,7 @@ def why_no_controls(settings: Settings, machine: Machine) -> str | None:
 
 @contextlib.contextmanager
 def controls(settings: Settings, machine: Machine, send: Send) -> Iterator[Wiring]:
-    """Raises DeviceError, with the reason, where they do not open."""
+    """Open the knob and the pad, and yield their pins. Raise DeviceError if they do not open."""
     if reason := why_no_controls(settings, machine):
         raise DeviceError(reason)
     wiring = control_pins(settings.controls, settings.panel)
@@ -197,7 +197,7 @@ def controls(settings: Settings, machine: Machine, send: Send) -> Iterator[Wirin
 
 @contextlib.contextmanager
 def controls_once_free(settings: Settings, machine: Machine, send: Send) -> Iterator[None]:
-    """The first try is made at once, since root is dropped next. A thread makes any others."""
+    """Open the knob and the pad now, before root is dropped. If that fails, retry in a thread."""
     opened, waiting, ended = contextlib.ExitStack(), contextlib.ExitStack(), threading.Event()
 
     def is_settled() -> bool:

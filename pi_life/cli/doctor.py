@@ -1,4 +1,4 @@
-"""pi-life doctor"""
+"""The `doctor` command looks for faults, and tests the panel and the controls."""
 
 import contextlib
 import sys
@@ -35,7 +35,7 @@ _POLL_SECONDS = 0.05
 def doctor(sources: Sources, panel: bool, echo: bool) -> None:
     """Find why the wall is dark or flickers, and print the wiring."""
     machine = Machine()
-    # Where there are pins, a missing driver is the fault to find.
+    # On a Pi, assume a panel, so that a missing driver is reported.
     defaults = {"display": "matrix"} if machine.is_pi or machine.has_mock_pins else {}
     sources = sources.with_defaults(defaults)
     if panel:
@@ -47,7 +47,7 @@ def doctor(sources: Sources, panel: bool, echo: bool) -> None:
 
 
 def report(sources: Sources, machine: Machine, defaults: Settings) -> int:
-    """Prints the findings, and gives the exit status."""
+    """Run the checks, print what they find, and return the exit status."""
     try:
         with sources.naming_the_source():
             settings = sources.settings

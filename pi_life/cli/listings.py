@@ -1,4 +1,4 @@
-"""pi-life config, patterns, sightings and remote: the commands that print something."""
+"""The `config`, `patterns`, `sightings` and `remote` commands each print something."""
 
 import itertools
 import sys

@@ -1,4 +1,4 @@
-"""Makes a flag of each setting."""
+"""This module gives a command a command-line flag for each setting."""
 
 import functools
 import itertools
@@ -54,7 +54,7 @@ def _help(setting: Setting) -> str:
 
 
 class _CommandWithSettings(click.Command):
-    headings: Collection[str] | None = None  # of the settings that --help lists; None for all
+    headings: Collection[str] | None = None  # the setting groups that --help lists; None for all
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         return super().parse_args(ctx, list(_without_the_samples_quirks(args)))
@@ -88,7 +88,7 @@ def _show_all_help(ctx: click.Context, _option: click.Parameter, asked: bool) ->
 
 
 def _without_the_samples_quirks(words: list[str]) -> Iterator[str]:
-    """The driver's Python samples want a value after one switch, and take any value as "yes"."""
+    """Accept the flags as the panel driver's Python samples do, or say why one cannot work."""
     for before, word in zip(["", *words], words, strict=False):
         flag, _, value = word.partition("=")
         if flag.removeprefix("--").replace("-", "_") in LACKED_BY_THE_BINDING:
@@ -112,7 +112,7 @@ def _without_the_samples_quirks(words: list[str]) -> Iterator[str]:
 def command_with_settings(
     headings: Collection[str] | None = None,
 ) -> Callable[[Callable[..., None]], click.Command]:
-    """Makes a command that takes every setting, and is called with their `Sources`."""
+    """Return a decorator for a command that takes settings as flags and gets them as `Sources`."""
 
     def decorate(function: Callable[..., None]) -> click.Command:
         @functools.wraps(function)
@@ -158,6 +158,6 @@ def _given_flags(arguments: dict[str, Any]) -> dict[str, Any]:
 
 
 def _listed(values: tuple[str, ...]) -> list[str]:
-    """From flags that are repeated, or hold commas."""
+    """Return one list from repeated or comma-separated values. An existing path is not split."""
     groups = ([value] if os.path.exists(value) else value.split(",") for value in values)
     return [item.strip() for group in groups for item in group if item.strip()]

@@ -1,4 +1,4 @@
-"""pi-life record: runs the wall on a virtual clock, as fast as it goes, into a file."""
+"""The `record` command runs the wall on a simulated clock, at full speed, into a file."""
 
 import itertools
 import math
@@ -35,7 +35,7 @@ from pi_life.wall.commands import Change
 from pi_life.wall.history import find_board
 from pi_life.wall.wall import Wall
 
-_LONG_RUN_SECONDS = 0.5  # after which there is a progress bar
+_LONG_RUN_SECONDS = 0.5  # a progress bar appears after this long
 
 _USUAL_TICKS = 60
 _CLIP_TICK_SECONDS, _LEAD_IN_TICKS, _CLIP_SIDE_PIXELS = 0.2, 12, 512  # for a sighting
@@ -43,15 +43,15 @@ _CHOICES_TO_RECORD = ("palette", "tick", "blooms", "time_zone")
 _YEARS = range(1971, 3000)
 _PICTURES = (".webp", ".gif", ".png")
 _MOST_GIF_TICKS = 10_000
-_MOST_WEBP_CELL_TICKS = 4_000_000  # its frames wait in memory
+_MOST_WEBP_CELL_TICKS = 4_000_000  # a WebP's frames are all held in memory
 _MOST_NPY_BYTES = 8 * 2**30
-_MOST_PIXELS = 8192  # a side
+_MOST_PIXELS = 8192  # along one side
 _GIF_FRAME_SECONDS, _WEBP_FRAME_SECONDS = 0.1, 0.16  # during a fade
 _SHORTEST_FRAME_MS = 20  # browsers slow down anything quicker
 _USUAL_SIDE_PIXELS, _LONGEST_SIDE_PIXELS = 768, 2048  # unless a cell size is given
 _LARGEST_CELL_PIXELS = 16
 
-Moments = Iterable[float]  # when each generation began; the wall is at it until the next is taken
+Moments = Iterable[float]  # each generation's start time; iterating advances the wall
 Writer = Callable[[BinaryIO, Wall, Moments, int], None]
 
 
@@ -109,7 +109,7 @@ def record(
     settings = start.settings(saved)
     picture, date = settings.picture, _unix_time(at, settings.night) if at else time.time()
     is_aurora = picture.all_palettes[picture.palette].style == "aurora"
-    watched = is_aurora and out.suffix.lower() in _PICTURES  # only that marks objects
+    watched = is_aurora and out.suffix.lower() in _PICTURES  # no other style needs a census
     wall = start.wall(shape, saved, date, watched, world)
     wall.apply(Change(live), 0)
     moments = _with_progress(generations(wall, skip + ticks, date), skip + ticks)
@@ -123,7 +123,7 @@ def record(
 def _what_to_record(
     sources: Sources, board_id: str | None, entry_id: str | None
 ) -> tuple[World | None, State, DiaryEntry | None]:
-    """Return any saved world to start from, the choices to record it with, and any sighting."""
+    """Return the saved world to start from, the saved settings to use, and the sighting."""
     lit = State(choices=sources.chosen_now({"on": True}))
     if board_id is None and entry_id is None:
         return None, lit, None
@@ -146,7 +146,7 @@ def _what_to_record(
 
 
 def _centred_on(entry: DiaryEntry) -> World:
-    """Return the sighting's prelude, rolled round so that the object is in the middle of a clip."""
+    """Return the world just before a sighting. If its edges wrap, centre the object in it."""
     prelude, box = entry.world_before(_LEAD_IN_TICKS), entry.box
     if prelude.edges == "wrap":
         arisen = entry.world_before(0).cells
@@ -177,7 +177,7 @@ def _with_progress(moments: Iterator[float], count: int) -> Iterator[float]:
 
 
 def generations(wall: Wall, count: int, date: float) -> Iterator[float]:
-    """The moments of a wall that started at time 0, from the board that it starts with."""
+    """Step the wall, and yield the time at which each generation begins, starting with 0."""
     yield 0
     for _ in range(count - 1):
         wall.finish_background_work()
@@ -187,7 +187,7 @@ def generations(wall: Wall, count: int, date: float) -> Iterator[float]:
 
 
 def writer_for(path: Path, settings: DisplaySettings, shape: Shape, ticks: int) -> Writer:
-    """Refuses at once what would be too large."""
+    """Return the writer for this type of file. Raise InputError if the file would be too large."""
     kind, cells = path.suffix.lower(), math.prod(shape)
     if kind not in _WRITERS:
         raise InputError(f"{printable(path.name)}: end its name in one of {', '.join(_WRITERS)}.")
@@ -240,7 +240,7 @@ def _clip(
 def _clip_frames(
     wall: Wall, picture: Picture, moments: Moments, frame_seconds: float
 ) -> Iterator[ClipFrame]:
-    """What comes too soon after the last is dropped, so that the clip keeps the wall's speed."""
+    """Yield the clip's frames. Drop any that come too close together, to keep the true speed."""
     waiting: tuple[Frame, Colour] | None = None
     since_ms = 0
     for now in moments:

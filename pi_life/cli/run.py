@@ -1,4 +1,4 @@
-"""pi-life run: puts the parts together, in the order that privileges demand."""
+"""The `run` command assembles the wall, opening the hardware before it gives up root."""
 
 import contextlib
 import gc
@@ -68,12 +68,12 @@ def run(sources: Sources, ticks: int | None) -> None:
 
 @contextlib.contextmanager
 def holding_the_wall(sources: Sources, waits: bool) -> Iterator[Lock | None]:
-    """Yield the wall's lock, or None for a run that saves nothing. Start again after a restore.
+    """Yield the wall's lock, or None for a run that saves nothing. Restart after a restore.
 
-    The config must be read only after this, since a restore may be changing it.
+    Read the config only inside this block, since a restore may be changing it until then.
     """
     lock, was_root = wall_lock() if "seed" not in sources.flags else None, is_root()
-    # Where no lock can be made, no save can either. The saver says so, and keeps trying.
+    # If the lock cannot be created, saves will fail too. The saver reports that, and retries.
     with as_owner_of(state_folder()), contextlib.suppress(OSError):
         while lock and ((is_restoring := restore_lock().is_held_by_another()) or not lock.take()):
             if not waits and not is_restoring:
@@ -86,7 +86,7 @@ def holding_the_wall(sources: Sources, waits: bool) -> Iterator[Lock | None]:
     try:
         yield lock
     except StartAgain:
-        if was_root and not is_root():  # only a new process has the right to set a panel up
+        if was_root and not is_root():  # only a new process has root, which a panel needs
             log.info("The saved wall has changed, and must be started again.")
             sys.exit(START_AGAIN_STATUS)
         os.execv(sys.executable, sys.orig_argv)
@@ -99,10 +99,10 @@ def holding_the_wall(sources: Sources, waits: bool) -> Iterator[Lock | None]:
 def assembled(
     start: Start, queue: SimpleQueue[Command], clock: Clock, lock: Lock | None, status: str = ""
 ) -> Iterator[Loop]:
-    """Yield the whole wall, with its first frame on show. Save it and shut it down afterwards."""
+    """Build the wall, show its first frame and yield its loop. Save and close it afterwards."""
     machine, folder = Machine(), state_folder()
     sources, settings = start.sources, start.sources.settings
-    start.check()  # all that does not depend on the display, before a pin is touched
+    start.check()  # find what faults we can before any pin is touched
 
     with contextlib.ExitStack() as opened:
         shape = devices.likely_shape(start, machine)
@@ -137,7 +137,7 @@ def assembled(
             link = Link(queue.put, wall.snapshot(), picture, start.library, backup, saver.problem)
             loop.listeners.append(link.update)
             start_remotes(link, settings.remotes, folder)
-        gc.freeze()  # or a full collection of all that has been loaded would stall a small Pi
+        gc.freeze()  # a full collection of everything loaded so far would stall a small Pi
         yield loop
 
 
@@ -153,7 +153,7 @@ def _why_still(settings: Settings) -> str:
 
 
 def preload_if_out_of_reach(remotes: RemoteSettings, state_folder: Path) -> None:
-    """Only then, since it holds the first frame up."""
+    """Import now any module that will be unreadable once root is dropped. This slows startup."""
     if not is_root():
         return
     with as_owner_of(state_folder):

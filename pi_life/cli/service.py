@@ -1,4 +1,4 @@
-"""pi-life service: as `run`, but a fault in the config never leaves the wall dark."""
+"""The `service` command is like `run`, but falls back on the last config that worked."""
 
 import contextlib
 import logging
@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 @command_with_settings(headings=())
 @click.option("--check", is_flag=True, help="Only check the config, as a reload does first.")
 def service(sources: Sources, check: bool) -> None:
-    """Run as systemd does: on the last config that worked, if this one has a fault."""
+    """Run as the systemd service. If the config has a fault, use the last one that worked."""
     sources = sources.with_defaults({"display": "matrix"})
     if check:
         with sources.naming_the_source():
@@ -65,10 +65,10 @@ def service(sources: Sources, check: bool) -> None:
                 _start_again_after(error)
             last_good.keep(sources, start.named_files)
         loop.run()
-    if reloading:  # only a new process has the right to set the panel up again
+    if reloading:  # only a new process has root, which is needed to set the panel up again
         sys.exit(START_AGAIN_STATUS)
 
 
 def _start_again_after(error: InputError) -> NoReturn:
-    """As a new program, because the panel's driver can be started only once in each."""
+    """Restart the program and pass it the error, since a panel's driver can start only once."""
     os.execve(sys.executable, sys.orig_argv, os.environ | {_FAULT_VARIABLE: str(error)})

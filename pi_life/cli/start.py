@@ -1,4 +1,4 @@
-"""What a run and a recording share: from settings to a wall."""
+"""This module builds a wall from the settings, for both a run and a recording."""
 
 import contextlib
 import hashlib
@@ -42,10 +42,10 @@ log = logging.getLogger(__name__)
 
 
 class Start:
-    """Reads every pattern that the settings name, before any display is opened."""
+    """A builder of walls, which loads the configured patterns before any display is opened."""
 
     def __init__(self, sources: Sources, spare_files: Mapping[str, bytes] = {}) -> None:
-        """`spare_files` stand in for the files that the settings name."""
+        """Load the patterns. The contents in `spare_files` are used instead of those files."""
         self.sources = sources
         size, patterns = sources.settings.life.size, sources.settings.patterns
         self.library = Library(sources.patterns_folder, must_exist=bool(patterns.patterns_folder))
@@ -72,11 +72,11 @@ class Start:
         return {name: path for name in sorted(names) if (path := self.library.file_of(name))}
 
     def check(self, shape: Shape | None = None) -> None:
-        """Raises whatever the settings would, on a board of this shape."""
+        """Raise any error that the settings would cause on a board of this shape."""
         settings = self.sources.settings
         if settings.controls.controls:
             control_pins(settings.controls, settings.panel)
-        if "stamps" in self.sources.file | self.sources.flags:  # the usual ones suit any board
+        if "stamps" in self.sources.file | self.sources.flags:  # the default ones fit any board
             with _concerning("stamps"):
                 for pattern in self._pool:
                     pattern.as_stamp(shape or _LARGEST_SHAPE)
@@ -99,7 +99,7 @@ class Start:
         watched: bool = True,
         world: World | None = None,
     ) -> Wall:
-        """Unless it is `watched`, it takes no census."""
+        """Build the wall. With `watched=False`, it does not identify the objects on its board."""
         live = LiveSettings(
             self.settings(saved, shape),
             self.sources.without_flags(saved.choices, self._pattern_laws),
@@ -118,7 +118,7 @@ class Start:
 
 
 def in_spite_of_a_fault(sources: Sources) -> Start:
-    """Start on the wall that hangs here, with the last config that worked if this one fails."""
+    """Load the saved wall's settings, using the last config that worked if this one fails."""
     refuse_the_wrong_wall()
     try:
         with sources.naming_the_source():
@@ -142,7 +142,7 @@ def saved_wall(sources: Sources) -> State:
 
 
 def advice_to_use_sudo() -> str | None:
-    """Return advice for someone who means the service's wall, and has none of their own."""
+    """Return advice to use sudo if the only wall here belongs to the service, or else None."""
     has_own_wall = any(state_folder().glob("wall*.db")) or any(state_folder().glob("state.json"))
     if has_own_wall or os.environ.get("STATE_DIRECTORY") or not Machine().has(SERVICE_UNIT):
         return None
@@ -164,9 +164,9 @@ def naming_the_file(path: Path) -> Iterator[None]:
 
 
 def _beginning(file: Values, flags: Values, pattern: Pattern | None) -> str:
-    """The same text for every way to ask for the same first board, and "" for the usual one.
+    """Return a key that identifies the first board that was asked for, or "" for the default.
 
-    The config file's seeding asks for none: it is only for when a new board is needed.
+    Seeding in the config file counts as the default: it applies only when a new board is needed.
     """
     if pattern:
         facts = f"{pattern.cells.shape}".encode() + np.packbits(pattern.cells).tobytes()
@@ -179,7 +179,7 @@ def _beginning(file: Values, flags: Values, pattern: Pattern | None) -> str:
 
 
 def _old_beginning(sources: Sources, asked: Values) -> str:
-    """Earlier versions saved a pattern's name."""
+    """Return the key for an old save's first board, where a pattern was saved by its name."""
     name = asked.get("pattern")
     try:
         pattern = Library(sources.patterns_folder).find(name) if name else None

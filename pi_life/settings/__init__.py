@@ -1,1 +1,1 @@
-"""Each setting is declared once. Flags, the config file, the remotes and their errors follow."""
+"""Each setting is declared once. Flags, the config file and the remotes use that declaration."""

@@ -1,4 +1,4 @@
-"""Checks values against the declared settings, wherever they come from."""
+"""This module checks values from any source against the declared settings."""
 
 import datetime
 import json
@@ -31,7 +31,7 @@ class Setting:
 
     @property
     def kind(self) -> Any:
-        """The type, leaving aside that it may be unset."""
+        """The type of the setting's value when it is not None."""
         options = get_args(self.annotation)
         return options[0] if type(None) in options else self.annotation
 
@@ -53,12 +53,12 @@ class Setting:
 
     @property
     def item_choices(self) -> tuple[str, ...]:
-        """For a list of certain names."""
+        """The names that a list setting may contain, or () if any name is allowed."""
         return get_args(get_args(self.kind)[0]) if get_origin(self.kind) is tuple else ()
 
     @property
     def allowed(self) -> str:
-        """What may be given, in words that follow "Give"."""
+        """A description of the allowed values, worded to follow "Give" in a message."""
         if self.choices:
             return f"one of {', '.join(self.choices)}"
         if self.info.between:
@@ -132,7 +132,7 @@ LIVE = [name for name, setting in SETTINGS.items() if setting.info.live]
 
 
 def checked(given: Mapping[str, object], *, from_flags: bool = False) -> Values:
-    """Each value on its own. The numbers in flags come as text."""
+    """Check each value separately, and return them tidied. Flags give their numbers as text."""
     values = {}
     for key, value in given.items():
         if key in forms.LACKED_BY_THE_BINDING:
@@ -151,7 +151,7 @@ def checked(given: Mapping[str, object], *, from_flags: bool = False) -> Values:
 
 
 def _broker(values: Values) -> Values:
-    """A URL is taken apart at once, so that its password is as secret as mqtt_password."""
+    """Split the broker's URL into settings, so that its password is hidden like mqtt_password."""
     try:
         parts = forms.broker(values["mqtt_host"])
         parts = {key: SETTINGS[key].checked(part, False) for key, part in parts.items()}
@@ -164,7 +164,7 @@ def _broker(values: Values) -> Values:
 
 
 def combined(settings: Settings, values: Values) -> Settings:
-    """`settings` with checked `values` put in, provided that they make sense together."""
+    """Return `settings` with `values` applied. Raise SettingError if any of them conflict."""
     settings = settings.changed(values)
     night, remotes = settings.night, settings.remotes
     if night.night == "sun" and None in (night.latitude, night.longitude):
@@ -193,7 +193,7 @@ def combined(settings: Settings, values: Values) -> Settings:
 def live_change(
     given: Mapping[str, object], settings: Settings, stamps: Collection[str] | None
 ) -> Values:
-    """What a remote asks for, checked as a whole against the wall as it is."""
+    """Check a change to the running wall against its current settings, and return the values."""
     for key in given:
         if key not in LIVE:
             advice = suggestion(key, LIVE) or f" These can: {', '.join(LIVE)}."

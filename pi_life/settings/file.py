@@ -1,4 +1,4 @@
-"""The config file: reading it, and writing one out."""
+"""This module reads and writes the config file."""
 
 import json
 import os
@@ -18,7 +18,6 @@ _MOST_BYTES = 2**18
 
 
 def read_config(path: Path) -> Values:
-    """Return the checked values in the file."""
     try:
         with path.open(encoding="utf-8-sig") as file:
             return parse_config(file.read(_MOST_BYTES + 1), path)
@@ -47,7 +46,7 @@ def parse_config(text: str, path: Path) -> Values:
 
 
 def _syntax_advice(text: str, complaint: str) -> str:
-    """Names the key, and never shows the line: it may hold the password."""
+    """Return advice on a TOML syntax error. Never quote the line, which may hold a password."""
     where = re.search(r"at line (\d+)", complaint)
     line = text.split("\n")[int(where[1]) - 1] if where else text.rstrip().rpartition("\n")[2]
     key = re.match(r"\s*(\w+)\s*[=:]", line)
@@ -65,7 +64,7 @@ def _beside(config: Path, value: str | tuple[str, ...]) -> object:
 
 
 def config_text(settings: Settings, spelt_out: Collection[str] = ()) -> str:
-    """Return a commented config file. A default is commented out, unless it is `spelt_out`."""
+    """Return a config file's text, with defaults commented out unless named in `spelt_out`."""
     lines = ["# pi-life's settings. A line that starts with # shows a default."]
     for group in GROUPS.values():
         lines += ["", "", f"# ---- {group.heading} ----"]
@@ -94,4 +93,4 @@ def _entry(setting: Setting, value: object, is_spelt_out: bool) -> list[str]:
 
 
 def _toml(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)  # the same for text, numbers, flags and lists
+    return json.dumps(value, ensure_ascii=False)  # TOML writes these simple values as JSON does

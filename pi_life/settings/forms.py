@@ -1,4 +1,4 @@
-"""Settings that are text of a special form. Each function reads one, or says what is allowed."""
+"""These functions parse settings such as sizes, colours and times, or say what is allowed."""
 
 import functools
 import re
@@ -99,7 +99,7 @@ def address(text: str) -> tuple[str, int]:
 
 
 def host_and_port(text: str) -> tuple[str, int]:
-    """Of a web server, also as it is copied from a browser's address bar."""
+    """Return a web server's host and port. The text may be a URL copied from a browser."""
     match = re.fullmatch(rf"(?:http://)?{_HOST_AND_PORT}(?:[/?#][^@]*)?", text.lower())
     if not match or not 0 < int(match["port"] or 80) < 2**16:
         raise InputError("Give a name or an address, as in wled-a1b2c3.local or 192.168.1.9:80.")
@@ -107,7 +107,7 @@ def host_and_port(text: str) -> tuple[str, int]:
 
 
 def broker(text: str) -> dict[str, object]:
-    """The settings that a broker's name, HOST:PORT or URL stands for."""
+    """Return the MQTT settings that are given by a broker's name, HOST:PORT or URL."""
     if re.fullmatch(_IPV6_ADDRESS, text):
         return {"mqtt_host": text}
     match = _BROKER.fullmatch(text)
@@ -157,7 +157,7 @@ def rgb_sequence(text: str) -> None:
 
 
 def tidy_pixel_mappers(given: object) -> str:
-    """Without the spaces that would make the driver pass a mapper over."""
+    """Check the pixel mappers, and remove spaces, which would make the driver ignore one."""
     mappers = ["".join(mapper.split()).removesuffix(":") for mapper in str(given).split(";")]
     for mapper in filter(None, mappers):
         name, colon, argument = mapper.lower().partition(":")
@@ -169,13 +169,13 @@ def tidy_pixel_mappers(given: object) -> str:
 
 
 def remapped_panels(mappers: str) -> list[int]:
-    """How many panels each Remap places."""
+    """Return the number of panels that each Remap pixel mapper places."""
     remaps = [mapper for mapper in mappers.lower().split(";") if mapper.startswith("remap")]
     return [remap.removesuffix("|").count("|") for remap in remaps]
 
 
 def tidy_panel_type(given: object) -> str | None:
-    """The driver's samples write "" for none."""
+    """Return the panel chip's name in capitals, or None for "", as the driver's samples use."""
     name = str(given).upper()
     if name in ("FM6126A", "FM6127", ""):
         return name or None
@@ -185,7 +185,7 @@ def tidy_panel_type(given: object) -> str | None:
 
 
 def tidy_time(given: object) -> str:
-    """As "22:00"."""
+    """Return a time of day, written in any common way, in the form "22:00"."""
     if isinstance(given, float):
         raise InputError(f"It could mean minutes or a share of an hour. {_TIME_EXAMPLES}")
     text = " ".join(unicodedata.normalize("NFKC", str(given)).lower().split())
@@ -209,7 +209,7 @@ def tidy_time(given: object) -> str:
 
 
 def tidy_evening_time(given: object) -> str:
-    """As `tidy_time`, for a time that someone who writes "10" may well mean in the evening."""
+    """Return a time in the form "22:00", but refuse a bare hour such as "10" as ambiguous."""
     text = str(given).strip()
     if text in map(str, _COULD_BE_EVENING_HOURS):
         raise InputError(f'It could be morning or evening. Give "{text}am" or "{text}pm".')

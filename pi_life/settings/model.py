@@ -1,4 +1,4 @@
-"""Every setting, with its default, its limits and what it is for, in the group that needs it."""
+"""This module declares every setting, with its default, its limits and its help text."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from pi_life.settings.palettes import BUILT_IN, Palette
 
 
 class SettingGroup(Struct, frozen=True):
-    """Settings that belong together. Each field is `Annotated` with its `SettingInfo`."""
+    """A group of related settings. Each field is annotated with its help text and limits."""
 
     heading: ClassVar[str]
 
@@ -24,15 +24,15 @@ class SettingGroup(Struct, frozen=True):
 class SettingInfo:
     help: str
     between: tuple[float, float] | None = None
-    form: Callable[[str], object] | None = None  # reads text of a special form, or refuses it
-    tidy: Callable[[object], object] | None = None  # takes its many spellings, and gives the one
-    choices: tuple[str, ...] = ()  # where its type does not list them
+    form: Callable[[str], object] | None = None  # parses the text, and raises if it is invalid
+    tidy: Callable[[object], object] | None = None  # converts any spelling to the standard one
+    choices: tuple[str, ...] = ()  # needed only if the type does not list them
     example: str = ""  # for messages, where there is no default to show
     live: bool = False  # the knob or a remote can change it, and the change is remembered
-    everyday: bool = False  # --help lists it; the rest wait for --help-all
-    flag: str | None = ""  # where it is not the setting's own name; None for no flag
+    everyday: bool = False  # listed by --help, and not only by --help-all
+    flag: str | None = ""  # "" to derive it from the setting's name; None for no flag
     short_flag: str | None = None
-    path: bool = False  # in the config file, relative to that file
+    path: bool = False  # a path in the config file is relative to that file
     secret: bool = False
 
 
@@ -89,7 +89,7 @@ class PanelSettings(SettingGroup, frozen=True):
 # fmt: on
 
 
-Values: TypeAlias = dict[str, Any]  # by the key that the config file has
+Values: TypeAlias = dict[str, Any]  # keyed by each setting's name in the config file
 Look: TypeAlias = Literal["leds", "squares"]
 KnobMode: TypeAlias = Literal["speed", "brightness", "palette", "pattern", "across", "down"]
 
@@ -294,7 +294,7 @@ class Settings(Struct, frozen=True):
         return getattr(getattr(self, GROUP_OF[key]), key)
 
     def changed(self, values: Mapping[str, Any]) -> Self:
-        """With `values` put in, unchecked."""
+        """Return a copy of the settings with `values` applied, without checking them."""
         groups = structs.asdict(self)
         for key, value in values.items():
             groups[GROUP_OF[key]] = structs.replace(groups[GROUP_OF[key]], **{key: value})

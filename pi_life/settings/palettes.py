@@ -1,4 +1,4 @@
-"""Palettes as they are written: the built-in ones, and the checks on an owner's own."""
+"""This module defines the built-in palettes, and checks those that an owner writes."""
 
 from typing import Literal, TypeAlias
 

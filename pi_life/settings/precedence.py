@@ -1,4 +1,4 @@
-"""Which value wins.
+"""When a setting has several values, the first in this list wins.
 
 1. A flag, for that run only.
 2. A choice that a person made at the knob or a remote, until that key is edited in the file.
@@ -24,12 +24,12 @@ from pi_life.system.files import config_folder
 
 
 class Choice(msgspec.Struct, frozen=True):
-    """A value set at the knob or a remote. It holds for as long as the file says `over`."""
+    """A value set at the knob or a remote, which applies until the config's value changes."""
 
     value: Any
-    over: Any
-    config: str | None = None  # the file that said so, unless it is the usual one
-    pattern: str | None = None  # that it named
+    over: Any  # the config file's value when the choice was made
+    config: str | None = None  # that file's path, or None for the usual one
+    pattern: str | None = None  # the first pattern that the file named at the time
 
 
 Choices = dict[str, Choice]
@@ -61,7 +61,7 @@ class Sources:
         return Sources(self._config, self._flags, self._defaults.changed(values))
 
     def with_file(self, values: Values) -> "Sources":
-        """As if the file said this, and with no remotes."""
+        """Return a copy that uses `values` as the config file, and drops the remotes' flags."""
         flags = {key: value for key, value in self._flags.items() if GROUP_OF[key] != "remotes"}
         return Sources(self._config, flags, self._defaults, values)
 
@@ -75,9 +75,9 @@ class Sources:
 
     @cached_property
     def settings(self) -> Settings:
-        """From the file and the flags alone."""
+        """The settings from the config file and the flags, without any saved choices."""
         settings = combined(self._defaults, self.file | self._overrides)
-        if settings.display.display == "auto":  # which, for the service, is the panel
+        if settings.display.display == "auto":  # the service's default is the panel
             settings = settings.changed({"display": self._defaults.display.display})
         for key, other in _RULED_OUT_BY.items():
             if key in self.flags and settings.value(other):
@@ -87,7 +87,7 @@ class Sources:
 
     @property
     def other_config(self) -> str | None:
-        """The config file's true path, unless it is the usual one."""
+        """The config file's real path, or None if it is the usual config file."""
         path = os.path.realpath(self.path)
         return None if path == os.path.realpath(_usual_config()) else path
 
@@ -104,7 +104,7 @@ class Sources:
         }
 
     def standing(self, choices: Choices) -> Choices:
-        """Those whose key has not been edited in the file since they were made."""
+        """Return the saved choices whose setting has not since been edited in the config file."""
         pattern = os.path.basename(self.file.get("pattern", ""))  # a restore may move its file
         standing = {
             key: choice
@@ -115,16 +115,16 @@ class Sources:
             )
         }
         if "tick" in choices and "tick" not in standing:
-            standing.pop("paused", None)  # the pause was a speed too
+            standing.pop("paused", None)  # a pause is a speed setting too
         return standing
 
     def worth_keeping(self, choices: Choices) -> Choices:
-        """An edit ends a choice for good. A run with another config file only passes over it."""
+        """Return the choices that still apply, and those made with a different config file."""
         elsewhere = {key: c for key, c in choices.items() if c.config != self.other_config}
         return elsewhere | self.standing(choices)
 
     def without_flags(self, choices: Choices, of_pattern: Values) -> Values:
-        """Each live setting as it would be with no flags."""
+        """Return the value that each live setting would have if no flags were given."""
         chosen = {key: choice.value for key, choice in self.standing(choices).items()}
         values = of_pattern | self.file | chosen
         return {key: values.get(key, self._defaults.value(key)) for key in LIVE}
@@ -132,7 +132,7 @@ class Sources:
     def in_force(
         self, choices: Choices, of_pattern: Values, stamps: Collection[str] | None
     ) -> Settings:
-        """A choice that no longer makes sense, such as a palette since removed, is passed over."""
+        """Return the settings from all sources, ignoring saved choices that are no longer valid."""
         values = {key: value for key, value in of_pattern.items() if key not in self.file}
         for key, choice in self.standing(choices).items():
             if "pattern" not in self.flags or key not in BROUGHT_BY_A_PATTERN:
@@ -149,7 +149,7 @@ class Sources:
 
     @contextlib.contextmanager
     def naming_the_source(self) -> Iterator[None]:
-        """Makes an error about a setting name the flag or the file that it came from."""
+        """Reword an error about a setting, to name the flag or the file that it came from."""
         try:
             yield
         except SettingError as error:
@@ -161,14 +161,14 @@ class Sources:
 
     @property
     def _overrides(self) -> Values:
-        """The flags. Whoever gives a speed wants to see it, so that lifts a pause."""
+        """The settings given as flags. --tick also ends a pause, unless --paused is given."""
         return {"paused": False} | self.flags if "tick" in self.flags else self.flags
 
     def _file_now(self) -> Values:
-        """It may have been edited since the start."""
+        """Read the config file again, since it may have been edited after the start."""
         try:
             return self._read()
-        except InputError:  # caught halfway through an edit, perhaps
+        except InputError:  # it may be halfway through an edit
             return self.file
 
     def _read(self) -> Values:

@@ -1,1 +1,1 @@
-"""The saved state."""
+"""This package saves, loads, backs up and restores the wall."""

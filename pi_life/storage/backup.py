@@ -17,7 +17,7 @@ from pi_life.storage.state import State, UnusableError, read_state, sound_part_o
 from pi_life.system.files import MEMORY_FOLDER, drafted, replacing, state_folder
 
 CONFIG, PATTERNS, MQTT_ID = "config.toml", "patterns/", "mqtt-id"
-_AUTHORITY = f"{PATTERNS}.mqtt-ca.pem"  # the library passes over a hidden file
+_AUTHORITY = f"{PATTERNS}.mqtt-ca.pem"  # the pattern library ignores hidden files
 _CERTIFICATE = re.compile(rb"(?s)-----BEGIN CERTIFICATE-----.*?-----END CERTIFICATE-----")
 _MOST_BYTES = 400_000_000
 _KIND_OF_START = {
@@ -29,7 +29,7 @@ _KIND_OF_START = {
 
 
 def as_backup(state: State, sources: Sources, patterns: list[Path]) -> State:
-    """Return the state with the config and every pattern file added, and with no secret."""
+    """Return the state with the config and every pattern file added, leaving out secrets."""
     paths = {MQTT_ID: state_folder() / MQTT_ID}
 
     def packed(path: Path) -> str:
@@ -51,7 +51,7 @@ def as_backup(state: State, sources: Sources, patterns: list[Path]) -> State:
     for name, path in paths.items():
         with contextlib.suppress(FileNotFoundError):
             files[name] = path.read_bytes()
-    with contextlib.suppress(KeyError, OSError):  # only certificates, in case it holds a key too
+    with contextlib.suppress(KeyError, OSError):  # copy only certificates, never a private key
         files[_AUTHORITY] = b"\n".join(_CERTIFICATE.findall(Path(values["mqtt_ca"]).read_bytes()))
         values["mqtt_ca"] = _AUTHORITY
     # The config is written from its values, since a comment may hold an old password.
@@ -65,7 +65,7 @@ def write_backup(path: Path, backup: State) -> None:
 
 
 def opened_backup(backup: State) -> BinaryIO:
-    """Return the backup as an open file with no name: on the card if it can be, else in memory."""
+    """Return the backup as an open temporary file, on the card if possible, or else in memory."""
 
     def opened_in(folder: Path) -> BinaryIO:
         with drafted(folder / "pi-life.backup") as draft:

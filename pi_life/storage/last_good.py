@@ -1,4 +1,4 @@
-"""The last config that worked, with the pattern files that it names, for the service."""
+"""The service keeps a copy of the last config that worked, and of the patterns that it names."""
 
 import contextlib
 import logging
@@ -14,7 +14,7 @@ from pi_life.settings.precedence import Sources
 from pi_life.system.account import as_owner_of
 from pi_life.system.files import replacing, state_folder
 
-# The service's user can write this file, so it must never say who the service is to be.
+# The service's user can write the copy, so the copy must never choose which user that is.
 _PRIVILEGE_KEYS = ("led_no_drop_privs", "led_drop_priv_user", "led_drop_priv_group")
 
 log = logging.getLogger(__name__)
@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 class LastGood(msgspec.Struct):
     values: Values
-    patterns: dict[str, bytes]  # each file's content, by what the config calls it
+    patterns: dict[str, bytes]  # each file's content, by its name in the config
 
 
 def _path() -> Path:
@@ -34,7 +34,7 @@ def _fault_path() -> Path:
 
 
 def keep(sources: Sources, pattern_files: Mapping[str, Path]) -> None:
-    """Writes only when something has changed."""
+    """Save a copy of the config and its patterns if they have changed, and clear any fault."""
     try:
         state_folder().mkdir(parents=True, exist_ok=True)
         _fault_path().unlink(missing_ok=True)
@@ -69,7 +69,7 @@ def noted_fault() -> str | None:
 
 
 def _harmless(values: Values) -> Values:
-    """Without the remotes, since the faulty edit may have been meant to shut them."""
+    """Drop the privilege keys, and the remotes, which a faulty edit may have meant to turn off."""
     return {
         key: value
         for key, value in values.items()

@@ -1,6 +1,6 @@
-"""Reads what versions 1 and 2 saved: `state.json`, and the boards of other runs in `others/`.
+"""This module reads save formats 1 and 2: `state.json`, and other runs' boards in `others/`.
 
-Their files are never changed. Once `wall.db` is there, they are not needed.
+It never changes those files. Once `wall.db` exists, they are not needed.
 """
 
 import contextlib
@@ -27,7 +27,7 @@ from pi_life.wall.history import KeptBoard, PackedWorld, Undoable
 
 _FAULTS = (msgspec.MsgspecError, zlib.error, ValueError, TypeError, OverflowError, RecursionError)
 
-BeginningOf = Callable[[Values], str]  # from the pattern or the seeding flags that were asked for
+BeginningOf = Callable[[Values], str]  # gives the first board's key, from a pattern or flags
 
 
 class _Version1(Struct):
@@ -40,7 +40,7 @@ class _Version1(Struct):
 
 
 class _Version2(Struct):
-    """The boards and the guide's entries are read one by one, since any may be damaged."""
+    """A version 2 file. Boards and guide entries are decoded later, as any may be damaged."""
 
     asked: Values
     board_choices: Choices
@@ -85,7 +85,7 @@ def ran_version_1(folder: Path) -> bool:
 
 
 def migrated(sources: Sources, beginning_of: BeginningOf, folder: Path) -> State:
-    """The wall's own board is the last shown, unless these very flags took a copy further."""
+    """Merge the old files into one state. A copy run further with these flags becomes the wall."""
     files, damage = {}, []
     home, others = folder / "state.json", []
     with contextlib.suppress(OSError):
@@ -104,7 +104,7 @@ def migrated(sources: Sources, beginning_of: BeginningOf, folder: Path) -> State
     own = max(in_use, key=lambda path: sum(b.world.generation for b in states[path].boards[:1]))
     in_order = [states[own], *(state for path, state in states.items() if path != own)]
 
-    # The boards that were up come before all the earlier ones. Copies of one board become one.
+    # Each file's current board comes before all the earlier ones. Duplicates are merged.
     boards: dict[str, KeptBoard] = {}
     were_up = [board for state in in_order for board in state.boards[:1]]
     for board in were_up + [board for state in in_order for board in state.boards]:
@@ -114,7 +114,7 @@ def migrated(sources: Sources, beginning_of: BeginningOf, folder: Path) -> State
             beginnings=tuple(dict.fromkeys(first.beginnings + board.beginnings)),
             hung_seconds=max(first.hung_seconds, board.hung_seconds),
         )
-    # Each copy went on counting from the same guide, so the highest count is the fullest.
+    # Every copy counted on from the same guide, so keep the highest count.
     entries = [entry for state in in_order for entry in state.guide.items()]
     guide = dict(sorted(entries, key=lambda entry: (entry[1].count, entry[1].last)))
     damage += [one for state in in_order for one in state.damage]
@@ -156,9 +156,9 @@ def _version_2(fields: Any) -> _Version2:
 def _state(path: Path, file: _Version2, sources: Sources, beginning_of: BeginningOf) -> State:
     asked, date = file.asked | file.asked.get("flags", {}), path.stat().st_mtime
     beginnings = [beginning_of(asked)]
-    if "origin" in asked:  # in version 1, a run that asked for nothing went on with any board
+    if "origin" in asked:  # in version 1, a run with no flags continued any board
         beginnings += ["", beginning_of(asked["origin"])]
-    elif path.name == "state.json" and "flags" in file.asked:  # and so it did here, with a copy
+    elif path.name == "state.json" and "flags" in file.asked:  # version 2 did too, from a copy
         beginnings.append("")
 
     earlier, boards, guide, damage = list(file.earlier), [], {}, []
@@ -169,7 +169,7 @@ def _state(path: Path, file: _Version2, sources: Sources, beginning_of: Beginnin
     for number, fields in enumerate(earlier):
         try:
             old = msgspec.convert(fields, _OldBoard)
-            if old.cause is Cause.OTHER_RUN:  # for which no one counted
+            if old.cause is Cause.OTHER_RUN:  # version 2 did not count these boards' ticks
                 began_at = file.began_at if number == 0 else 0
                 old.lived_ticks = max(0, old.board.generation - began_at)
             boards.append(_kept(old, tuple(dict.fromkeys(beginnings))))
@@ -177,7 +177,7 @@ def _state(path: Path, file: _Version2, sources: Sources, beginning_of: Beginnin
             damage.append(Damage("boards", f"{number + 1} of {path.name}"))
     for apgcode, fields in file.guide.items():
         try:
-            # It said only whether any had been stamped.
+            # Version 2 saved only whether any had been stamped, not how many.
             guide[apgcode] = msgspec.convert(fields | {"stamped": int(fields["stamped"])}, Entry)
         except (KeyError, *_FAULTS):
             damage.append(Damage("guide", apgcode))
@@ -192,7 +192,7 @@ def _state(path: Path, file: _Version2, sources: Sources, beginning_of: Beginnin
 
 
 def _kept(old: _OldBoard, beginnings: tuple[str, ...]) -> KeptBoard:
-    """With the ID that version 2 gave it."""
+    """Convert an old board to the current format, keeping the ID that version 2 gave it."""
     saved, shape = old.board, (old.board.height, old.board.width)
     world = PackedWorld(
         shape, saved.rule, saved.edges, saved.generation, 0, saved.layers

@@ -1,8 +1,8 @@
-"""Makes the config, the patterns and the saved wall those of a backup, in one step.
+"""A restore replaces the config, the patterns and the saved wall in one atomic step.
 
-The backup's patterns and state are first *staged*: written beside the present ones, under a name
-of their own. The one step is to replace the config by one that names the staged patterns, for
-`Store` then reads the staged state too. All that follows only moves them to their usual places.
+The backup's patterns and state are first *staged*: written beside the present ones, under another
+name. The atomic step replaces the config with one that names the staged patterns, which makes
+`Store` read the staged state too. The remaining steps only move them to their usual places.
 """
 
 import logging
@@ -28,7 +28,7 @@ from pi_life.system.files import replacing, state_folder
 
 _HARDWARE = {key for key, group in GROUP_OF.items() if group in ("display", "panel", "controls")}
 _HARDWARE -= {"knob_modes", "home_after"}
-# These decide which rights the service has, so no file from elsewhere may set them.
+# These decide the service's privileges, so a backup must never set them.
 _NEVER_RESTORED = {"display", "led_no_drop_privs", "led_drop_priv_user", "led_drop_priv_group"}
 _LOGIN = {"mqtt_host", "mqtt_port", "mqtt_user", "mqtt_password", "mqtt_tls", "mqtt_ca"}
 
@@ -42,7 +42,7 @@ def restore_wall(
     is_an_undo: bool,
     check: Callable[[Sources], None],
 ) -> None:
-    """Replace the wall, of which `present` is a backup. `check` raises for an unusable config."""
+    """Replace the `present` wall with the backup. `check` must raise for an unusable config."""
     path, home = sources.path, sources.path.parent
     staged, usual = home / f"{STAGED_PREFIX}{os.urandom(4).hex()}", home / "patterns"
     own_text, own_patterns, patterns = _own_config(sources), _patterns(present), _patterns(backup)
@@ -81,7 +81,7 @@ def restore_wall(
         store.save(state, checks_the_file=True)
         for leftover in state_folder().glob(f"{STAGED_PREFIX}*.db"):
             leftover.unlink()
-    # A patterns folder elsewhere is the owner's own. It is used if it is right, and never changed.
+    # Never change a patterns folder that is elsewhere. Keep using it if its files match.
     folder = sources.patterns_folder
     is_right = patterns == own_patterns and _names_in(folder, patterns) == patterns.keys()
     if not is_right or folder.name.startswith(STAGED_PREFIX):
@@ -110,13 +110,13 @@ def _own_config(sources: Sources) -> str:
 
 def _kept_keys(own: Values) -> set[str]:
     kept = _NEVER_RESTORED | (_HARDWARE & own.keys())
-    if own.get("mqtt_password"):  # which must never be sent to another broker
+    if own.get("mqtt_password"):  # the password must never be sent to another broker
         kept |= _LOGIN
     return kept | {"size"} if own.get("display") == "wled" else kept
 
 
 def _edited(own: str, theirs: str, kept: set[str], is_an_undo: bool, patterns_folder: str) -> str:
-    """Return the config `own`, comments and all, with the values of `theirs` for all but `kept`."""
+    """Return our config with the backup's values put in, except for `kept`. Comments survive."""
 
     def moved(value: object) -> object:
         if isinstance(value, list):
@@ -129,7 +129,7 @@ def _edited(own: str, theirs: str, kept: set[str], is_an_undo: bool, patterns_fo
     wanted = {key: moved(value) for key, value in wanted.items() if key != "patterns_folder"}
     if patterns_folder != "patterns":
         wanted["patterns_folder"] = patterns_folder
-    if is_an_undo:  # it takes out again the hardware settings that the restore brought in
+    if is_an_undo:  # remove the hardware settings that the restore added
         kept = kept - (_HARDWARE - _NEVER_RESTORED - wanted.keys())
     for key in config.keys() - wanted.keys() - kept:
         del config[key]
@@ -140,7 +140,7 @@ def _edited(own: str, theirs: str, kept: set[str], is_an_undo: bool, patterns_fo
 
 
 def _write_config(path: Path, text: str) -> None:
-    """Replace the file, and keep its owner and its mode, since it may hold a password."""
+    """Replace the config file, keeping its owner and mode, since it may hold a password."""
     before = path.stat() if path.exists() else None
     with replacing(path.resolve(), mode=0o600 if before else 0o666) as file:
         file.write(text.encode())
@@ -160,7 +160,7 @@ def _patterns(backup: State) -> dict[str, bytes]:
 
 
 def _names_in(folder: Path, patterns: Mapping[str, bytes]) -> set[str]:
-    """Return the names of the patterns that the folder holds, byte for byte."""
+    """Return the names of those patterns that the folder holds with identical contents."""
     return {
         name
         for name, content in patterns.items()
@@ -169,7 +169,7 @@ def _names_in(folder: Path, patterns: Mapping[str, bytes]) -> set[str]:
 
 
 def _write_patterns(folder: Path, wanted: Mapping[str, bytes], saved: Mapping[str, bytes]) -> None:
-    """Put the `wanted` files in the folder, and delete only those that are `saved` elsewhere."""
+    """Write the `wanted` files to the folder. Delete an old file only if `saved` has a copy."""
     folder.mkdir(parents=True, exist_ok=True)
     in_place = _names_in(folder, wanted)
     for name in _names_in(folder, saved) - in_place:

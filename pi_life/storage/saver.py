@@ -1,4 +1,4 @@
-"""When to save: soon after a person's change, and otherwise seldom, to spare the SD card."""
+"""The wall is saved soon after a person changes it, and otherwise seldom, to spare the SD card."""
 
 import contextlib
 import logging
@@ -17,9 +17,9 @@ IS_A_COPY = "Another pi-life has the wall. This is a copy of it, and nothing her
 
 _ROUTINE_SECONDS = 900.0  # 96 saves a day
 _AFTER_THE_LAST_CHANGE_SECONDS = 1.5
-_AFTER_THE_FIRST_CHANGE_SECONDS = 10.0  # for a person who does not stop
+_AFTER_THE_FIRST_CHANGE_SECONDS = 10.0  # the longest wait, if the changes keep coming
 _RETRY_SECONDS = 10.0
-_LOOK_SECONDS = 1.0  # for requests from the command line
+_LOOK_SECONDS = 1.0  # between checks for requests from the command line
 _SPARE_SECONDS = 86_400
 
 log = logging.getLogger(__name__)
@@ -30,10 +30,10 @@ class StartAgain(Exception):  # noqa: N818
 
 
 class Saver:
-    """Opens the saved wall, and then saves it in a thread of its own."""
+    """An object that loads the saved wall, and then saves it regularly in a background thread."""
 
     def __init__(self, store: Store, sources: Sources, lock: Lock | None, send: Send) -> None:
-        """With no `lock`, nothing is saved. A seeded run does not read the saved wall either."""
+        """Load the saved wall, unless the run has a seed. With a seed or no lock, never save."""
         self._is_seeded = sources.settings.life.seed is not None
         if self._is_seeded and lock:
             lock.release()
@@ -41,12 +41,12 @@ class Saver:
         self._store, self._sources, self._lock, self._send = store, sources, lock, send
         self._thread = ThreadPoolExecutor(1, "save")
         self.work: Future[None] | None = None
-        self._failure: str | None = None  # of the last save
+        self._failure: str | None = None  # why the last save failed
         self._is_forgetful = Machine().is_on_an_overlay_in_memory(store.folder)
         self._has_checked_the_file, self._has_read_the_file = False, True
         try:
             self.opened = State() if self._is_seeded else store.read()
-        except OSError:  # the spare is older, so it is only shown, until the file can be read
+        except OSError:  # show the older spare, but save nothing until the main file can be read
             self.opened, self._has_read_the_file = State(), False
             with contextlib.suppress(OSError):
                 self.opened = store.read_the_spare()
@@ -55,18 +55,18 @@ class Saver:
         self._choices = sources.worth_keeping(self.opened.choices)
 
     def begin(self, wall: Snapshot) -> None:
-        """Take the wall as it starts. The first save comes at once, so a bad card shows at once."""
+        """Note the starting state, and make the first save due now, to reveal a bad card early."""
         self._remembered, self._last_seen = wall.remembered, (wall.changes, wall.remembered)
         self._due, self._deadline, self._next_look = -math.inf, math.inf, 0.0
 
     def problem(self) -> str | None:
-        """Return a sentence on why the wall is not being saved, or None if it is."""
+        """Return a sentence that says why the wall is not being saved, or None if all is well."""
         if self._lock is None:
             return None if self._is_seeded else IS_A_COPY
         return self._failure or (FORGETFUL_OVERLAY if self._is_forgetful else None)
 
     def attend(self, wall: Snapshot, now: float) -> float:
-        """Start any save that is due. The loop calls this at least once a second."""
+        """Start any save that is due, and return when the next is. Call at least once a second."""
         if self._lock is None:
             return math.inf
         if (wall.changes, wall.remembered) != self._last_seen:

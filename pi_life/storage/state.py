@@ -1,7 +1,7 @@
-"""What the wall saves, and how that is laid out in an SQLite file.
+"""This module defines what the wall saves, and how that is laid out in an SQLite file.
 
 Every table has the same columns: a key, a checksum and a value. Each board, each entry of the
-guide and each choice is a row of its own, so damage to one of them costs no other.
+guide and each choice is a row of its own, so damage to one does not affect the others.
 """
 
 import contextlib
@@ -36,14 +36,14 @@ _NOUN_OF_TABLE = {
 }
 _LOCK_WAIT_SECONDS = 5
 _LATEST_DATE = 32e9  # about the year 3000
-# The disk, or another program, stands in the way. Any other error means that the file is damaged.
+# These errors come from the disk or another program. Any other means that the file is damaged.
 _PASSING_ERRORS = ("BUSY", "CANTOPEN", "FULL", "IOERR", "LOCKED", "NOMEM", "PERM", "READONLY")
 
 Key: TypeAlias = tuple[str, str]  # a table, and a key in it
 
 
 class UnusableError(Exception):
-    """A file cannot be used. The message says why, in words that follow "It is"."""
+    """A file cannot be used. The message gives the reason, worded to follow "It is"."""
 
 
 class Damage(NamedTuple):
@@ -64,7 +64,7 @@ class State:
     undos: tuple[Undoable, ...] = ()
     guide: Guide = field(default_factory=dict)
     choices: Choices = field(default_factory=dict)
-    damage: tuple[Damage, ...] = ()  # found while it was read; never saved
+    damage: tuple[Damage, ...] = ()  # found while reading; never saved
     diary: Diary = ()
     files: Mapping[str, bytes] = field(default_factory=dict)  # only in a backup
 
@@ -90,7 +90,7 @@ def read_state(path: Path) -> State | None:
 
 
 def write_state(path: Path, state: State, *, checks_the_file: bool = False) -> None:
-    """Write the rows that differ from the file's: all of them or none, even if the power fails."""
+    """Write only the rows that have changed, in one transaction that survives a power cut."""
     rows = _rows_of(state)
     checksums = {key: _checksum(key, value) for key, value in rows.items()}
     with connected(path, "rwc") as database:
@@ -103,7 +103,7 @@ def write_state(path: Path, state: State, *, checks_the_file: bool = False) -> N
         damaged = set()
         if checks_the_file:
             damaged = {key for key, value in _checked_rows(database) if value is None}
-        # No clock can be trusted with the order of the boards, so the order of their rows keeps it.
+        # The clock may be wrong, so the order of the rows records the order of the boards.
         kept, boards = set(), [key for key in rows if key[0] == "boards"]
         for table in _NOUN_OF_TABLE:
             query = f"SELECT rowid, key, checksum FROM {table} ORDER BY rowid"
@@ -124,7 +124,7 @@ def write_state(path: Path, state: State, *, checks_the_file: bool = False) -> N
 
 
 def sound_part_of(state: State) -> State:
-    """Return the state less whatever would not open. A checksum cannot vouch for another's file."""
+    """Return the state without entries that fail to load, even if their checksums are right."""
     damage = list(state.damage)
 
     @contextlib.contextmanager
@@ -175,7 +175,7 @@ def connected(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
 
 
 def _has_tables(database: sqlite3.Connection) -> bool:
-    """Return False for an empty database, and raise UnusableError for one that is not ours."""
+    """Return whether the database has tables. Raise UnusableError if they are not usable."""
     (version,) = database.execute("PRAGMA user_version").fetchone()
     found = set(database.execute("SELECT type, name FROM sqlite_master"))
     if found and ("table", "boards") not in found:
@@ -207,7 +207,7 @@ def _rows_of(state: State) -> dict[Key, bytes]:
     rows, encode = {}, msgspec.json.encode
     for board in reversed(state.boards):
         bare = structs.replace(board, world=structs.replace(board.world, layers=b""))
-        rows["layers", board.id] = board.world.layers  # apart, as a paused board's do not change
+        rows["layers", board.id] = board.world.layers  # so a paused board's are not rewritten
         rows["boards", board.id] = encode(bare)
     rows |= {("guide", apgcode): encode(entry) for apgcode, entry in state.guide.items()}
     rows |= {("diary", entry.id): encode(entry) for entry in state.diary}

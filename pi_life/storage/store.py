@@ -1,4 +1,4 @@
-"""The wall's one file, and its spare copy."""
+"""The wall is saved in one file, with a spare copy to repair it from."""
 
 import contextlib
 import itertools
@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 class Store:
     def __init__(self, sources: Sources, migrated: Callable[[Path], State]) -> None:
-        """`migrated` returns what an earlier version left in the state folder."""
+        """Locate the files. `migrated` must return the state that an older version saved."""
         self.folder, self._migrated = state_folder(), migrated
         self.path, self.spare = self.folder / "wall.db", self.folder / "wall.spare.db"
         self.board_request = self.folder / "wanted-board"  # left by `pi-life boards --restore`
@@ -69,7 +69,7 @@ class Store:
 
 
 def _mended(state: State, spare: State) -> State:
-    """Add all that only the spare has, since the damage may have hit a row's key too."""
+    """Add everything that only the spare copy has, since even a row's key may be damaged."""
     ids = {board.id for board in state.boards}
     missing = [board for board in spare.boards if board.id not in ids]
     was_up = [b for b in missing[:1] if all(b.until >= other.until for other in state.boards[:1])]

@@ -1,1 +1,1 @@
-"""The machine under the wall: its files, its users, systemd and what can be wrong with it."""
+"""This package deals with the operating system: files, users, systemd and the Pi's setup."""

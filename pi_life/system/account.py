@@ -1,4 +1,4 @@
-"""Root is needed only to set the panel up. Windows has no root, and no pwd or grp to import."""
+"""This module gives up root, which only the panel's setup needs. Windows lacks pwd and grp."""
 
 import contextlib
 import ctypes
@@ -21,7 +21,7 @@ def is_root() -> bool:
 
 
 def adopt_sudo_home() -> None:
-    """Under sudo, use the config and state of the person who typed it."""
+    """Under sudo, use the config and the saved wall of the user who ran sudo."""
     user = os.environ.get("SUDO_USER")
     if user and is_root() and os.path.expanduser("~") == os.path.expanduser("~root"):
         os.environ["HOME"] = os.path.expanduser(f"~{user}")
@@ -29,7 +29,7 @@ def adopt_sudo_home() -> None:
 
 @contextlib.contextmanager
 def as_owner_of(folder: Path) -> Iterator[None]:
-    """For a moment. The service's root may become its user, but may not read that user's files."""
+    """If root, act as the folder's owner for a while: the service's root cannot read its files."""
     owner = nearest_existing(folder).stat()
     if not is_root() or owner.st_uid == 0:
         yield
@@ -47,7 +47,7 @@ def as_owner_of(folder: Path) -> Iterator[None]:
 def user_and_group(
     state_folder: Path, user_name: str | None, group_name: str | None
 ) -> tuple["struct_passwd", int]:
-    """Those that are named, or else those of the user whose state this is."""
+    """Return the named user and group, by default the state folder's owner and their group."""
     import pwd
 
     owner = nearest_existing(state_folder).stat()
@@ -62,7 +62,7 @@ def user_and_group(
 
 
 def drop_root(state_folder: Path, user_name: str | None, group_name: str | None) -> None:
-    """Become the user whose state this is, for good, so that whatever is saved is theirs."""
+    """Give up root for good, and become the named user or else the state folder's owner."""
     is_roots = nearest_existing(state_folder).stat().st_uid == 0
     if not is_root() or (is_roots and not user_name and not group_name):
         return
@@ -78,7 +78,7 @@ def drop_root(state_folder: Path, user_name: str | None, group_name: str | None)
 
 
 def _clear_capabilities() -> None:
-    """setuid clears all but the inheritable set, which newer systemd fills."""
+    """Clear the inheritable capabilities, which newer systemd sets and setuid leaves alone."""
     if capset := getattr(ctypes.CDLL(None), "capset", None):
         capset((ctypes.c_uint32 * 2)(_CAPABILITY_VERSION, 0), (ctypes.c_uint32 * 6)())
 

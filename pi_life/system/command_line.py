@@ -1,4 +1,4 @@
-"""How to type pi-life's commands here, so that a printed hint works as it stands."""
+"""This module writes commands for printed hints, so that they work when pasted on this machine."""
 
 import os
 import shlex
@@ -14,7 +14,7 @@ _FOLDER_VARIABLES = ("CONFIGURATION_DIRECTORY", "STATE_DIRECTORY")
 
 
 def as_typed(arguments: str) -> str:
-    """Return the command line that runs pi-life with these arguments, on this very wall."""
+    """Return the shell command that runs pi-life with these arguments on the current wall."""
     if state_folder() == _SERVICE_STATE_FOLDER:
         return f"sudo pi-life {arguments}"
     program = [sys.executable, "-m", "pi_life"]

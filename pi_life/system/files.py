@@ -1,4 +1,4 @@
-"""Where pi-life keeps its files, and how it writes them."""
+"""This module says where pi-life keeps its files, and writes them safely."""
 
 import contextlib
 import glob
@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 import platformdirs
 
-MEMORY_FOLDER = Path("/dev/shm")  # which Linux lets anyone write, even when the card is read-only
+MEMORY_FOLDER = Path("/dev/shm")  # writable by anyone, even when the card is read-only
 
 
 def config_folder() -> Path:
@@ -31,7 +31,7 @@ def _named_by(variable: str) -> Path | None:
 
 @contextlib.contextmanager
 def replacing(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
-    """Write `path` whole or not at all, even if the power fails."""
+    """Yield a file that replaces `path` on success. A power cut cannot leave it half written."""
     with drafted(path) as draft:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             yield file
@@ -53,7 +53,7 @@ def drafted(path: Path) -> Iterator[Path]:
 
 
 def sweep_drafts(path: Path) -> None:
-    """Delete the drafts of `path` and their journals, with any that a killed process left."""
+    """Delete all temporary copies of `path`, including those that a killed process left."""
     with contextlib.suppress(OSError):
         for draft in path.parent.glob(f".{glob.escape(path.name[:200])}.????????.draft*"):
             draft.unlink()

@@ -1,4 +1,4 @@
-"""What the wall tells systemd: a few plain lines of log, and that its loop still turns."""
+"""This module sets up the log, and tells systemd that the wall is still running."""
 
 import contextlib
 import io
@@ -11,20 +11,21 @@ from collections.abc import Iterator
 
 _MORE_TIME_SECONDS = 50
 _QUIET_SECONDS = 12 * 3600
-# In that time, since a stranger may choose a line's words. A folder of bad patterns needs as many.
+# The limit for each logging call in that time, since a remote client may choose a line's words.
+# It is high enough to report a whole folder of bad patterns.
 _MOST_LINES_A_CALL = 500
 
-# As a line's `extra`: it is told whenever its logger has told of anything else since the last such.
+# Pass this as `extra` to log a line again whenever its logger has logged anything else since.
 RECOVERY = {"is_recovery": True}
 
 _handler = logging.StreamHandler()
 
 
 class TwiceADay(logging.Filter):
-    """A fault that keeps coming back, such as a weak network, is told twice a day."""
+    """A log filter that lets a repeated message through only twice a day."""
 
     def __init__(self) -> None:
-        # When each line was told, by the file and line number of the call that logs it.
+        # When each message was last logged, by the file and line number of the logging call.
         self._told: dict[tuple[str, int], dict[str, float]] = {}
         self._recovered: set[str] = set()  # the loggers whose last line was a recovery
 
@@ -53,7 +54,7 @@ def start() -> None:
 
 @contextlib.contextmanager
 def held_back() -> Iterator[None]:
-    """While the picture is in the terminal, lines for that terminal wait."""
+    """Delay log lines for the terminal until the block ends, so they do not spoil the picture."""
     if not sys.stderr.isatty():
         yield
         return
@@ -67,7 +68,7 @@ def held_back() -> Iterator[None]:
 
 
 def _tell_systemd(message: str) -> bool:
-    """Whether it got through."""
+    """Send a notification to systemd, and return whether it was sent."""
     address = os.environ.get("NOTIFY_SOCKET")
     if not address:
         return False
@@ -81,13 +82,13 @@ def _tell_systemd(message: str) -> bool:
 
 
 def ask_for_more_time() -> None:
-    """A start that is slow but getting on must not be taken for one that hangs."""
+    """Ask systemd to extend its startup timeout, so that a slow start is not taken for a hang."""
     _tell_systemd(f"EXTEND_TIMEOUT_USEC={_MORE_TIME_SECONDS * 10**6}")
 
 
 class Watchdog:
     def __init__(self, status: str) -> None:
-        """`status` is for `systemctl status`."""
+        """Prepare the reports to systemd. `systemctl status` will show the `status` text."""
         self._interval_seconds = float(os.environ.get("WATCHDOG_USEC") or math.inf) / 1e6 / 3
         self._message, self._due = "READY=1", -math.inf
         if status:

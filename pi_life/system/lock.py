@@ -1,4 +1,4 @@
-"""The locks by which one program at a time has the saved wall."""
+"""These locks ensure that only one program at a time writes the saved wall."""
 
 import contextlib
 import sqlite3
@@ -8,14 +8,14 @@ from pi_life.system.files import state_folder
 
 
 class Lock:
-    """A lock that ends with its process. It is an empty database, as SQLite locks on any system."""
+    """A lock that ends with its process. It uses an empty SQLite file, to work on any system."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self._held: sqlite3.Connection | None = None
 
     def take(self, wait_seconds: float = 0) -> bool:
-        """Return False if another program holds the lock. Raise OSError if it cannot be made."""
+        """Take the lock, or return False if another program has it. A bad disk raises OSError."""
         if self._held is None:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             self._held = self._unless_busy("BEGIN EXCLUSIVE", wait_seconds)
@@ -56,5 +56,5 @@ def wall_lock() -> Lock:
 
 
 def restore_lock() -> Lock:
-    """Return the lock that a restore holds, which tells the running wall to make way."""
+    """Return the lock that a restore holds, which tells the running wall to save and wait."""
     return Lock(state_folder() / "restore.lock")

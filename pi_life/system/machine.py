@@ -1,4 +1,4 @@
-"""What Linux says about the machine, and what a Pi's config.txt switches on."""
+"""This module reads what Linux says about the machine, and what a Pi's config.txt turns on."""
 
 import contextlib
 import os
@@ -12,12 +12,12 @@ from pi_life.errors import DeviceError
 
 _PATH = "/boot/firmware/config.txt"
 _USUAL_ONE_WIRE_PIN = 4
-# Those that take none of the header's pins, and those whose pins are known.
+# These overlays use either no header pins, or pins that the doctor knows about.
 _KNOWN_OVERLAYS = (
     *("vc4-kms-v3d", "vc4-fkms-v3d", "dwc2", "nospi10", "disable-", "miniuart-bt"),
     *("w1-gpio", "spi0", "i2c1", "uart0"),
 )
-_CLAIMS = "\0pi-life "  # the start of socket names that are in no folder
+_CLAIMS = "\0pi-life "  # the prefix of abstract socket names, which need no file
 _ON = ("", "on", "1", "true", "yes", "y", "enable")
 
 FORGETFUL_OVERLAY = (
@@ -27,7 +27,7 @@ FORGETFUL_OVERLAY = (
 
 
 class ClaimedError(DeviceError):
-    """Another pi-life is using it."""
+    """Another pi-life process is using this hardware."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class Machine:
         return os.path.exists(self._at(path))
 
     def read(self, path: str) -> str:
-        """Nothing, where there is no such file."""
+        """Return the file's text, or "" if it cannot be read."""
         try:
             return self._at(path).read_text(errors="replace")
         except OSError:
@@ -85,7 +85,7 @@ class Machine:
 
     @contextlib.contextmanager
     def claim(self, what: str) -> Iterator[None]:
-        """Two walls would fight over a Pi's pins. A claim ends with its process, come what may."""
+        """Reserve hardware on a Pi, so that two walls cannot share it. A crash frees it too."""
         if not self.is_pi:
             yield
             return
@@ -113,7 +113,7 @@ class BootConfig:
         self._lines = list(_lines_that_apply(machine))
 
     def is_on(self, *names: str) -> bool:
-        """By the last line that sets any of `names`: "dtparam=spi=on", or "enable_uart=1"."""
+        """Return whether the last config.txt line that sets any of `names` turns it on."""
         on = False
         for line in self._lines:
             parameters = line.removeprefix("dtparam=").removeprefix("device_tree_param=")
@@ -134,7 +134,7 @@ class BootConfig:
         return any(name.startswith(start) for name in self._overlays())
 
     def other_hardware(self) -> list[str]:
-        """That may take any pins. There are hundreds of overlays."""
+        """Return the enabled overlays and interfaces whose pins we do not know."""
         others = [name for name in self._overlays() if not name.startswith(_KNOWN_OVERLAYS)]
         return [*others, "i2s"] if self.is_on("i2s") else others
 
@@ -153,7 +153,7 @@ class BootConfig:
 
 
 def _lines_that_apply(machine: Machine) -> Iterator[str]:
-    """Without comments and spaces, and less those under a heading for another model."""
+    """Yield the lines of config.txt that apply to this model, without comments or spaces."""
     applies = True
     for line in machine.read(_PATH).lower().splitlines():
         line = "".join(line.partition("#")[0].split())

@@ -1,4 +1,4 @@
-"""The signals that ask a program to stop. It loads quickly, since it is the first to be needed."""
+"""This module handles stop signals. It is needed first, so it must import quickly."""
 
 import signal
 from collections.abc import Callable
@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 def on_stop(stop: Callable[[int], object]) -> None:
     numbers = [signal.SIGINT, signal.SIGTERM]
-    # Windows has no hang-up, and nohup has it ignored.
+    # Windows has no SIGHUP, and under nohup it must stay ignored.
     if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
         numbers.append(signal.SIGHUP)
     for number in numbers:

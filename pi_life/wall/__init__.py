@@ -1,1 +1,1 @@
-"""Everything that changes. Time is passed in, so a test can live through a day in seconds."""
+"""This package runs the wall. Time is passed in, so a test can simulate a day in seconds."""

@@ -1,4 +1,4 @@
-"""Which board is on the wall: taking one up, beginning one, and going back."""
+"""This module decides which board is on the wall: a saved one, a new one or an earlier one."""
 
 import math
 from dataclasses import replace
@@ -23,20 +23,20 @@ from pi_life.wall.history import (
     with_one_more,
 )
 
-_BURST_SECONDS = 10  # stamps so close together are undone as one
-_TRIAL_SECONDS = 600  # and so are changes of rule
+_BURST_SECONDS = 10  # stamps within this time of each other are undone together
+_TRIAL_SECONDS = 600  # rule changes within this time of each other are undone together
 _BY_A_PERSON = (Cause.RESEED, Cause.RULE, Cause.LOAD, Cause.RESTORE)
 
 
 class Opening(NamedTuple):
-    """What a run asks for, and what it has to choose from."""
+    """The first board that a run asks for, and the saved boards that it may continue instead."""
 
     shape: Shape
     beginning: str = ""
-    pattern: Cells | None = None  # a whole board's worth
+    pattern: Cells | None = None  # the same size as the board
     boards: tuple[KeptBoard, ...] = ()
     undos: tuple[Undoable, ...] = ()
-    world: World | None = None  # to start from, whatever else is asked
+    world: World | None = None  # if given, start from this and ignore the rest
 
 
 class Boards:
@@ -95,7 +95,7 @@ class Boards:
         self._hang(self._resized(world, self.timeline.world.shape), None, cause, when)
 
     def restore(self, board_id: str, when: Moment) -> None:
-        """One of another size stays in the list, and what fits of it begins a new board."""
+        """Bring back an earlier board. If its size differs, copy what fits into a new board."""
         board = next((board for board in self.history.earlier if board.id == board_id), None)
         if board and board.world.shape == self.timeline.world.shape:
             self._hang(board.world.unpacked(), board, Cause.RESTORE, when)
@@ -135,8 +135,8 @@ class Boards:
         self.resize(shape, when)
 
     def _hang(self, world: World, kept: KeptBoard | None, cause: Cause, when: Moment) -> None:
-        """`world` is that of a `kept` board, or else begins a new one."""
-        if not self.timeline.showing:  # whatever happens to a pattern on show is dropped with it
+        """Put `world` on the wall, as the earlier board `kept` or, if that is None, a new one."""
+        if not self.timeline.showing:  # a pattern that is only being watched has no history
             old, new = self.history.hanging, self._hanging(kept, when.now)
             taken_down = old.kept(self.timeline.world, cause, *when)
             if kept:
@@ -144,7 +144,7 @@ class Boards:
             else:
                 earlier = with_one_more(self.history.earlier, taken_down)
             undos = self.history.undos
-            if cause is Cause.GARDENER:  # which must not stand between a person and their undo
+            if cause is Cause.GARDENER:  # a gardener's reseed must not cancel a person's undo
                 undos = tuple(
                     structs.replace(undo, led_to=new.id) if undo.led_to == old.id else undo
                     for undo in undos
@@ -183,7 +183,7 @@ class Boards:
         return Board.of(cells, self._colouring)
 
     def _resized(self, world: World, shape: Shape) -> World:
-        """New room is seeded where the board is to fill a window. Elsewhere it starts empty."""
+        """Resize the world. Seed the new area if the board fills a window, or leave it empty."""
         if world.shape != shape and self._fills_a_window:
             return world.with_board(world.board.laid_over(self._seeded(shape, world.rule), shape))
         return world.resized(shape)

@@ -1,4 +1,4 @@
-"""The only ways to change the wall. Any thread may put one on the loop's queue."""
+"""These commands are the only way to change the wall. Any thread may queue one for the loop."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -14,25 +14,23 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Change:
-    values: Mapping[str, Any]  # live settings, checked already
+    values: Mapping[str, Any]  # live settings that have already been checked
 
 
 @dataclass(frozen=True, eq=False)
 class Stamp:
-    place: Place | None = None  # else at the cursor
-    cells: Cells | None = None  # else what a touch would stamp
+    place: Place | None = None  # None for the cursor's position
+    cells: Cells | None = None  # None for the pattern that a touch would stamp
 
 
 @dataclass(frozen=True)
 class Reseed:
-    """Begin a new board."""
-
     in_bloom: bool = False
 
 
 @dataclass(frozen=True)
 class Step:
-    """Pause, and go on by one generation."""
+    """A command to pause the wall and advance it by one generation."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +50,7 @@ class Undo:
 
 @dataclass(frozen=True, eq=False)
 class Show:
-    """Set the wall's own board aside, to watch a pattern alone."""
+    """A command to set the wall's board aside and show one pattern alone."""
 
     name: str
     world: BareWorld
@@ -60,12 +58,12 @@ class Show:
 
 @dataclass(frozen=True)
 class Return:
-    """From a show."""
+    """A command to stop showing a pattern and bring the wall's own board back."""
 
 
 @dataclass(frozen=True, eq=False)
 class ShowCode:
-    """A QR code, in place of the art. None takes it away."""
+    """A command to show a QR code instead of the board, or to hide it if `cells` is None."""
 
     cells: Cells | None
     seconds: float = 0
@@ -78,7 +76,7 @@ class Resize:
 
 @dataclass(frozen=True)
 class Provided:
-    """For the loop: an action that is dropped unless the wall, at that very moment, allows it."""
+    """An action that the loop applies only if `allows` accepts the wall's state at that moment."""
 
     action: "Action"
     allows: Callable[["Snapshot"], bool]
@@ -86,14 +84,14 @@ class Provided:
 
 @dataclass(frozen=True)
 class Acknowledge:
-    """For the loop: call back once everything queued before this has been applied."""
+    """A request that the loop call `done` once it has applied all earlier commands."""
 
     done: Callable[[], object]
 
 
 @dataclass(frozen=True)
 class Quit:
-    """For the loop."""
+    """A command to end the loop."""
 
 
 Action: TypeAlias = (

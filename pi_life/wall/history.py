@@ -1,4 +1,4 @@
-"""The wall's one list of boards, and what an undo goes back to."""
+"""This module keeps the list of earlier boards, and the changes that can be undone."""
 
 import os
 import zlib
@@ -24,14 +24,14 @@ _LAYERS = 4
 
 
 class PackedWorld(Struct, frozen=True):
-    """A world in few bytes, to be kept."""
+    """A world that has been compressed for storage."""
 
     shape: Shape
     rule: str
     edges: Edges
     generation: int
     population: int
-    layers: bytes  # cells, ages, shades and hues: a byte a cell each, under zlib
+    layers: bytes  # cells, ages, shades and hues, each one byte per cell, compressed with zlib
     plan: Plan | None = None
     keyframes: tuple[Keyframe, ...] = ()
 
@@ -39,13 +39,13 @@ class PackedWorld(Struct, frozen=True):
     def of(cls, world: World) -> Self:
         board = world.board
         layers = np.stack(board.layers)
-        layers[2:] *= board.cells  # a dead cell's shade and hue are never seen, and pack badly
+        layers[2:] *= board.cells  # zero the unseen colours of dead cells, which compress badly
         packed = zlib.compress(layers.data, 1)
         facts = world.shape, *world.laws, board.generation, board.population
         return cls(*facts, packed, world.plan, world.keyframes)
 
     def unpacked(self) -> World:
-        """Raises ValueError or zlib.error if it is damaged."""
+        """Return the world, decompressed. Raise ValueError or zlib.error if it is damaged."""
         parse_rule(self.rule)
         unzipper = zlib.decompressobj()
         layers = np.frombuffer(
@@ -61,10 +61,10 @@ class PackedWorld(Struct, frozen=True):
 class KeptBoard(Struct, frozen=True):
     id: str
     world: PackedWorld
-    beginnings: tuple[str, ...]  # of the runs in which it has hung: a pattern, or seeding flags
+    beginnings: tuple[str, ...]  # the pattern or seeding flags of each run that showed it
     hung_seconds: float
     until: float  # Unix time
-    cause: Cause  # of its being taken down
+    cause: Cause  # why it was taken down
 
 
 class Undoable(Struct, frozen=True):
@@ -83,7 +83,7 @@ class Undoable(Struct, frozen=True):
 
 
 class Hanging(NamedTuple):
-    """What is known of the board on the wall, besides its world."""
+    """The ID and the history of the board that is on the wall now."""
 
     id: str
     beginnings: tuple[str, ...]
@@ -110,7 +110,7 @@ class History:
         return None
 
     def with_undo(self, undo: Undoable) -> Self:
-        """Stamps have a count of their own, so that no guest can push a day's undo out."""
+        """Add an undo. Stamps have their own limit, so they cannot push out a board's undo."""
         undos = (undo, *self.undos)
         of_stamps = [one for one in undos if one.cause is Cause.STAMP][MOST_UNDOS:]
         of_boards = [one for one in undos if one.cause is not Cause.STAMP][MOST_UNDOS:]
@@ -129,7 +129,7 @@ def find_board(boards: Iterable[KeptBoard], board_id: str) -> KeptBoard:
 
 
 def with_one_more(earlier: Sequence[KeptBoard], latest: KeptBoard) -> tuple[KeptBoard, ...]:
-    """Add a board to the list. Past the limits, those that hung least make room for it.
+    """Add a board to the list. If the list is full, drop older boards that were shown least.
 
     A list that was saved longer than the limits stays as long as it is.
     """

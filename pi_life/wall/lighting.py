@@ -1,4 +1,4 @@
-"""The night, who has woken the wall in it, and the pictures that are painted in its light."""
+"""This module tracks the night and whether the wall is awake, and lights the pictures to match."""
 
 import math
 import time

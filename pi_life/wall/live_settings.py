@@ -1,4 +1,4 @@
-"""The settings that change while the wall runs: which are in force, and which outlast the run."""
+"""This module tracks settings that change while the wall runs, and which changes to save."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,11 +7,11 @@ from pi_life.controls.speed import Homing, Speed
 from pi_life.settings.model import Settings, Values
 
 _RELIT_PERCENT = 50  # for a wall that is turned on at a brightness of 0
-_OF_A_PATTERN = ("tick", "paused", "gardener")  # while one is watched, a change lasts that long
+_OF_A_PATTERN = ("tick", "paused", "gardener")  # not saved while a pattern is being watched
 
 
 class LiveSettings:
-    """The rule and the edges in force are the world's. Here they stay as the run asked for them."""
+    """The running wall's settings. The rule and edges here are the initial ones; see `World`."""
 
     def __init__(self, settings: Settings, remembered: Values, watches_a_pattern: bool) -> None:
         self.in_force, self.remembered = settings, remembered
@@ -28,7 +28,7 @@ class LiveSettings:
         self._remember(values)
 
     def turn_to(self, speed: Speed, now: float) -> None:
-        """By the knob, so a wild speed is not remembered."""
+        """Set the speed from the knob. An extreme speed is used, but not saved."""
         self.in_force = self.in_force.changed(speed._asdict())
         self._remember(self.homing.knob_sets(speed, now)._asdict())
 

@@ -1,4 +1,4 @@
-"""The only place that reads the clock for the wall, or waits."""
+"""The main loop is the only code that waits, or reads the clock, for the wall."""
 
 import math
 import time
@@ -11,16 +11,16 @@ from pi_life.displays import Display
 from pi_life.wall.commands import Acknowledge, Command, Provided, Quit
 from pi_life.wall.wall import Snapshot, Wall
 
-# Told how things stand after every turn of the loop, and answers when it next wants to be.
+# A listener gets a snapshot and the time after each turn, and returns when it next needs a call.
 Listener: TypeAlias = Callable[[Snapshot, float], float]
 
 _LONGEST_WAIT_SECONDS = 1.0
-_CLOSEST_FRAMES_SECONDS = 1 / 125  # no panel shows more, and a flood of commands shares each frame
+_CLOSEST_FRAMES_SECONDS = 1 / 125  # no panel is faster; a burst of commands shares a frame
 _MOST_COMMANDS_A_TURN = 64  # so that a flood cannot hold up a tick
 
-_THOUGHT_SECONDS = 0.001  # that the gardener gets at a time
-_REST_PER_SECOND_OF_THOUGHT = 3  # so it has a quarter of a core at most
-_LONGEST_WITHOUT_THOUGHT_SECONDS = 0.05  # on a wall that is never idle
+_THOUGHT_SECONDS = 0.001  # the length of one slice of background work
+_REST_PER_SECOND_OF_THOUGHT = 3  # so background work uses at most a quarter of a core
+_LONGEST_WITHOUT_THOUGHT_SECONDS = 0.05  # after this, background work runs even if the wall is busy
 
 
 class Clock:
@@ -34,7 +34,7 @@ class Clock:
         return time.time()
 
     def wait(self, queue: SimpleQueue[Command], until: float) -> Command | None:
-        """The next command, if one comes in time."""
+        """Return the next command, or None if none arrives by the time `until`."""
         try:
             return queue.get(timeout=max(0, until - self.now()))
         except Empty:
@@ -45,15 +45,14 @@ class Loop:
     def __init__(
         self, wall: Wall, display: Display, queue: SimpleQueue[Command], clock: Clock
     ) -> None:
-        """Shows the first frame."""
         self.listeners: list[Listener] = []
         self.wall, self._display, self._queue, self._clock = wall, display, queue, clock
         self._may_think_at = -math.inf
         self.picture = wall.picture_for(display.curve, clock.now())
-        self._draw(clock.now())
+        self._draw(clock.now())  # show the first frame at once
 
     def run(self, ticks: float = math.inf) -> None:
-        """Until a Quit, or until the wall has made so many ticks."""
+        """Run the wall until a Quit command arrives or it has made `ticks` ticks."""
         commands: list[Command] = []
         while True:
             while len(commands) < _MOST_COMMANDS_A_TURN and not self._queue.empty():
@@ -65,7 +64,7 @@ class Loop:
             commands = [command] if command else []
 
     def _turn(self, commands: list[Command], last_tick: float) -> float:
-        """Apply the commands, draw if anything changed, and say when to come again."""
+        """Apply the commands, draw if anything changed, and return when to run again."""
         wall, now = self.wall, self._clock.now()
         for command in commands:
             if isinstance(command, Provided):
@@ -74,7 +73,7 @@ class Loop:
             elif not isinstance(command, Acknowledge | Quit):
                 wall.apply(command, now)
         wall.advance(now, self._clock.date())
-        if self._display.curve != self.picture.painter.curve:  # a WLED has told what it is
+        if self._display.curve != self.picture.painter.curve:  # a WLED has reported its curve
             self.picture.paint_with(replace(self.picture.painter, curve=self._display.curve), now)
         if wall.ticks >= last_tick:
             self.picture.settle()
@@ -96,14 +95,14 @@ class Loop:
         return max(change, self._drawn_at + _CLOSEST_FRAMES_SECONDS)
 
     def _wait(self, wake: float) -> Command | None:
-        """Until `wake` or a command. The gardener thinks meanwhile."""
+        """Do background work until the time `wake`, or return a command if one arrives first."""
         while True:
             command = self._clock.wait(self._queue, min(wake, self._think(wake)))
             if command or self._clock.now() >= wake:
                 return command
 
     def _think(self, wake: float) -> float:
-        """Let the gardener think if there is time, and say when it may next."""
+        """Do a slice of background work if there is time, and return when the next may start."""
         if not self.wall.background_work():
             return math.inf
         start = self._clock.now()

@@ -1,4 +1,4 @@
-"""Takes commands to the timeline, and keeps the tick's beat."""
+"""The wall applies commands to the board, and steps it at a steady pace."""
 
 import math
 from collections.abc import Mapping
@@ -36,11 +36,11 @@ _START_A_NEW_BEAT = (Cause.LOAD, Cause.RESTORE, Cause.UNDO, Cause.SHOW, Cause.RE
 
 
 class Snapshot(NamedTuple):
-    """The wall at one moment, safe for any thread to read."""
+    """The wall's state at one moment, which is safe for any thread to read."""
 
-    settings: Settings  # but for the rule and the edges, which are the world's
+    settings: Settings  # for the current rule and edges, see `world`
     world: World
-    own_world: World  # the same, unless a pattern is on show
+    own_world: World  # the same as `world`, unless a pattern is being watched
     showing: str | None
     history: History
     guide: Guide
@@ -49,15 +49,15 @@ class Snapshot(NamedTuple):
     notable: list[Track]  # the spaceships and the rare objects on the board
     knob_mode: KnobMode | None
     stamps: tuple[str, ...]
-    stamp_rule: str | None  # that the chosen stamp is made for
-    light_level: float  # 0 to 1, after the night has had its say
+    stamp_rule: str | None  # the rule that the chosen stamp is made for
+    light_level: float  # 0 to 1, including the night's dimming
     darkness: float
-    awake_seconds: float  # left, where it has been woken at night
+    awake_seconds: float  # until the wall dims again, if it was woken at night
     now: float
     date: float
-    changes: int  # that people have made to the board
-    pairing_requests: int  # times that the knob has been held for a code
-    remembered: Values  # each live setting, as a start with no flags is to have it
+    changes: int  # how many changes people have made to the board
+    pairing_requests: int  # how often the knob has been held to ask for a QR code
+    remembered: Values  # the live settings for the next start with no flags
 
     @property
     def undo(self) -> Undoable | None:
@@ -65,12 +65,12 @@ class Snapshot(NamedTuple):
 
     @property
     def forecast(self) -> Forecast | None:
-        """The next rare sighting, unless someone intervenes."""
+        """The next rare sighting that will happen if no one changes the board."""
         return self.world.plan.forecast_at(self.world.board.generation) if self.world.plan else None
 
     @property
     def here(self) -> list[tuple[str, Box]]:
-        """The apgcode and the box of each rare object on the board."""
+        """The identifying code (apgcode) and the bounding box of each rare object on the board."""
         generation = self.world.board.generation
         return [(one.found.apgcode, one.box_at(generation)) for one in self.notable if one.is_rare]
 
@@ -83,7 +83,7 @@ class Snapshot(NamedTuple):
 
 
 class Wall:
-    """Its clock, `now`, is in seconds from its start. A `date` is Unix time, and may jump."""
+    """The running wall. `now` is in seconds from its start; `date` is Unix time, and may jump."""
 
     def __init__(
         self,
@@ -93,9 +93,9 @@ class Wall:
         notes: tuple[Guide, Diary] | None,
         date: float,
     ) -> None:
-        """With no `notes`, no one will ask what is on the board, so it takes no census."""
+        """Set up the wall. With `notes=None`, it does not identify the objects on its board."""
         settings = live.in_force
-        # Each use of chance has its own stream, so that none disturbs what a seed gives another.
+        # Separate random streams keep one use of randomness from altering another in a seeded run.
         streams = map(np.random.default_rng, np.random.SeedSequence(settings.life.seed).spawn(4))
         seeding, self._colouring, gardening, self._touching = streams
         self._live, self._when = live, Moment(0, date)
@@ -127,7 +127,7 @@ class Wall:
         return self._live.in_force
 
     def picture_for(self, curve: Curve, now: float) -> Picture:
-        """A picture of the wall for a display with this curve, which follows it from now on."""
+        """Return a new picture for a display with this brightness curve, and keep it up to date."""
         return self._lighting.new_picture(self.world, self.settings, curve, now)
 
     def apply(self, command: Gesture | Action, now: float) -> None:
@@ -150,7 +150,7 @@ class Wall:
         self._catch_up_with_settings(before)
         due = self._next_tick()
         if now >= due:
-            # A late tick keeps the beat, but after a stall there is no catching up.
+            # A slightly late tick keeps to the schedule, but ticks missed in a stall are skipped.
             self._ticked_at = due if now - due < self.settings.life.tick / 2 else now
             self._tick()
         self._lighting.advance(self.settings, self._when)
@@ -160,7 +160,7 @@ class Wall:
         return min(self._next_tick(), self._intents.next_wake, homing)
 
     def background_work(self) -> list[Gardener | Watcher]:
-        """Those that have some left for this tick. Each `think` does a short slice of it."""
+        """Return the workers with work left for this tick. Each `think` call does a little."""
         return [one for one in (self.gardener, self.watcher) if one and one.has_work]
 
     def finish_background_work(self) -> None:
@@ -196,8 +196,6 @@ class Wall:
             remembered=remembered,
         )
 
-    # ---- Ticks ----
-
     def _next_tick(self) -> float:
         life = self.settings.life
         return math.inf if life.paused else self._ticked_at + life.tick
@@ -218,7 +216,7 @@ class Wall:
         scene = Scene(event.after, self.watcher.notable if self.watcher else ())
         for picture in self._lighting.pictures:
             picture.follow(event, scene, self.settings.life.tick)
-        if event.when.now < self._knob.idle_from:  # the ghost moves with its clearing
+        if event.when.now < self._knob.idle_from:  # the stamp's preview follows its clearing
             self._show_any_hint()
         if event.cause in _WORTH_A_SAVE and not event.is_on_show:
             self._changes += 1
@@ -233,25 +231,23 @@ class Wall:
 
     def _is_lit_at(self, generation: int) -> bool:
         life = self.settings.life
-        if life.seed is not None:  # a seed gives the same day, at whatever hour it starts
+        if life.seed is not None:  # a seeded run must not depend on the time of day
             return True
         date = self._when.date + (generation - self.world.board.generation) * life.tick
         return darkness_at(date, self.settings.night) < ASLEEP_FROM_DARKNESS
 
-    # ---- People ----
-
     def _obey(self, intent: Intent) -> None:
-        """A person at the knob or the pad."""
+        """Carry out what a person did at the knob or the pad."""
         self._last_input_at = now = self._when.now
         self._live.homing.notice_input(now)
-        if now < self._code_until:  # no one could see what they changed behind it
+        if now < self._code_until:  # the QR code would hide any change
             if intent in (Act.CLICK, Act.LONG_PRESS):
                 self._show_code(commands.ShowCode(None))
             return
         if self.settings.picture.is_lit:
             was_black = self._lighting.is_black
             self._lighting.wake(self.settings, now)
-            if was_black and not self._lighting.is_black:  # they could not see what they did
+            if was_black and not self._lighting.is_black:  # input in the dark only wakes it
                 self._intents.ignore_the_rest()
                 return
         match self._knob.effect_of(intent, self.settings, now):
@@ -259,7 +255,7 @@ class Wall:
                 self._live.turn_to(speed, now)
             case Act.TOUCH:
                 self._stamp(commands.Stamp())
-            case Act.VERY_LONG_PRESS:  # which turned the wall off on its way
+            case Act.VERY_LONG_PRESS:  # the long press before it turned the wall off
                 self._change({"on": True})
                 self._pairing_requests += 1
             case dict(values):
@@ -272,7 +268,7 @@ class Wall:
             picture.hint(hint, until=self._knob.idle_from if hint else self._when.now)
 
     def _show_any_hold(self) -> None:
-        """While the knob is held on for a phone's code, a gauge fills."""
+        """Show a gauge that fills while the knob is held down to ask for the QR code."""
         has_a_use = self.settings.remotes.web and self.settings.controls.knob_modes
         for picture in self._lighting.pictures if has_a_use else ():
             picture.show_hold(self._when.now, until=self._intents.very_long_press_at)
@@ -322,7 +318,7 @@ class Wall:
         if values.get("on") and self._lighting.is_black:
             self._lighting.wake(self.settings, self._when.now)
         if any(key.startswith("night") for key in values):
-            self._lighting.let_sleep()  # whoever sets the night wants to see it
+            self._lighting.let_sleep()  # so that the new night setting can be seen at once
         self._live.choose({key: value for key, value in values.items() if key not in Laws._fields})
 
     def _stamp(self, stamp: commands.Stamp) -> None:
@@ -330,7 +326,7 @@ class Wall:
         if cells is None:
             cells = self._stamps.upcoming(self.settings.patterns.stamp, self.world.shape)
             self._stamps.draw(self._touching)
-        if place is None:  # whoever made it does not know where the cursor is
+        if place is None:  # ripple, to show the person where the stamp landed
             place = self._cursor.rest_for(cells, self.world, self._when.now)
             self._cursor.hop(self.world.shape, self._when.now)
             for picture in self._lighting.pictures:

@@ -1,4 +1,4 @@
-"""What the wall is doing, in everyday words. The window and the page both show these."""
+"""This module describes the wall in everyday words, for the window and the page."""
 
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ _SECONDS_OF_UNIT = {"year": 31_536_000, "month": 2_628_000, "day": 86_400, "hour
 
 
 class News(NamedTuple):
-    """A rare object that is on the board, or on its way."""
+    """A notice of a rare object that is on the board or is forecast to appear."""
 
     when: str
     apgcode: str
@@ -62,7 +62,7 @@ def news_of(wall: Snapshot) -> list[News]:
 
 
 def title_of(name: str) -> str:
-    """Return a pattern's name, or the name of an apgcode, as a heading would have it."""
+    """Return a heading for a pattern, given its name or its identifying code (apgcode)."""
     if is_apgcode(name):
         name = NAMES.get(name) or _UNNAMED[name[:2].lower()]
     if name.count("-") > 1:  # one hyphen is spelling, as in R-pentomino
