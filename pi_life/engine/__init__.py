@@ -1,1 +1,1 @@
-"""Life itself: rules and the step. Nothing here knows a clock or a file."""
+"""This package holds Life's rules and computes generations. It uses no clock and no files."""

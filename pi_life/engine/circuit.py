@@ -1,4 +1,4 @@
-"""The one place where a generation is computed, for every cell at once.
+"""This module computes the next generation for every cell at once. Nothing else does so.
 
 A *plane* holds one bit for each cell, row after row. So `plane >> 1` puts each cell's east
 neighbour in its place, `plane >> row` its south neighbour, and `a & b` asks one question of
@@ -29,7 +29,7 @@ P = TypeVar("P", bound=Plane)
 
 
 class RuleFunction(Protocol):
-    """A rule as a formula: who lives on, given the block's count. See `formula`."""
+    """A function that says which cells live on, from the counts of their 3x3 blocks."""
 
     def __call__(
         self, alive: P, ones_odd: P, ones_mixed: P, twos_odd: P, twos_mixed: P, /
@@ -37,7 +37,7 @@ class RuleFunction(Protocol):
 
 
 def next_generation(alive: P, row: int, rule_function: RuleFunction) -> P:
-    """The plane after `alive`, whose rows are `row` bits long. Its outermost cells are spoilt."""
+    """Return the next generation. Rows are `row` bits long; border cells come out wrong."""
     # Count each three in a row. One cell's "differs from my east" is the next one's "from my west".
     east = alive >> 1
     differs_east = alive ^ east

@@ -1,4 +1,4 @@
-"""Runs boards forward, on whichever kind of plane is quicker for them."""
+"""This module runs boards forward, in whichever representation is quickest for their size."""
 
 import math
 import operator
@@ -22,7 +22,7 @@ _STACK_FROM_BOARDS = 5
 def evolve(
     cells: ArrayLike, generations: int = 1, *, rule: str = "B3/S23", edges: Edges = "wrap"
 ) -> Cells:
-    """The board after so many generations, as a new bool array.
+    """Return the board after the given number of generations, as a new bool array.
 
     `cells` is any 2-D array, where non-zero is alive, or a stack of them, shaped (boards, height,
     width). `rule` is a Life-like rule such as "B36/S23", "23/36" or "highlife". `edges` is "wrap",

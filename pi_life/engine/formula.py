@@ -1,4 +1,4 @@
-"""Turns a rule into a short formula over the planes that count a 3x3 block.
+"""This module turns a rule into a short bitwise formula over the counts of a 3x3 block.
 
 Every operator is one pass over the board, so a shorter formula is a faster rule.
 
@@ -48,7 +48,6 @@ class _Formula(NamedTuple):
 
 @lru_cache(maxsize=64)
 def rule_function_of(rule: Rule) -> RuleFunction:
-    """The rule's formula as a function."""
     return _function(formula_of(rule))
 
 
@@ -69,14 +68,14 @@ def formula_of(rule: Rule) -> str:
 
     @cache
     def shortest(true: int, false: int) -> _Formula:
-        """A formula that holds in the cases `true` and fails in `false`. The rest are free."""
+        """Return a short formula that is true in the cases `true` and false in `false`."""
         for given in inputs:
             if not true & ~given.table and not false & given.table:
                 return given
         return min(splits(true, false))
 
     def splits(true: int, false: int) -> Iterator[_Formula]:
-        """One formula for each input: settle the cases where it is off, then mend the others."""
+        """Yield formulas that each solve the cases where one input is off, then fix the rest."""
         for given in inputs:
             on, off = given.table, ~given.table
             if not true & on:
@@ -93,7 +92,7 @@ def formula_of(rule: Rule) -> str:
                 yield rest ^ only(given, wrong, (true | false) & ~wrong) if wrong else rest
 
     def only(given: _Formula, true: int, false: int) -> _Formula:
-        """As `shortest`, and false wherever `given` is off."""
+        """Return a formula as `shortest` does, but one that is false wherever `given` is off."""
         false &= given.table
         if not false:
             return given

@@ -1,4 +1,4 @@
-"""The circuit as a list of gates, found by running it once and recording the operations."""
+"""This module lists the bitwise operations of one generation, by recording a run of it."""
 
 from dataclasses import dataclass, replace
 
@@ -22,7 +22,7 @@ class Gate:
 
 @dataclass(frozen=True)
 class Wire:
-    """A plane that does not exist yet: the result of gate number `source`, read from `start`."""
+    """A placeholder for the result of gate number `source`, read from offset `start`."""
 
     gates: list[Gate]
     source: int
@@ -53,7 +53,7 @@ class Wire:
 
 
 def gates_of(rule: Rule, row: int, masked: bool) -> list[Gate]:
-    """The gates of one generation, in order. The last gives the next board: INSIDE, if `masked`."""
+    """Return one generation's gates in order. If `masked`, the last clears cells outside INSIDE."""
     gates: list[Gate] = []
     after = next_generation(Wire(gates, BOARD), row, rule_function_of(rule))
     if masked:
@@ -64,7 +64,7 @@ def gates_of(rule: Rule, row: int, masked: bool) -> list[Gate]:
 
 
 def buffer_numbers(gates: list[Gate]) -> dict[int, int]:
-    """Which buffer holds each result. As few as can be, to keep the work in the fastest cache."""
+    """Assign a buffer to each gate's result, reusing buffers so that they fit the CPU cache."""
     last_use = {wire.source: n for n, gate in enumerate(gates) for wire in gate.inputs}
     buffer_of = {BOARD: BOARD, INSIDE: INSIDE, len(gates) - 1: BOARD}
     free: list[int] = []

@@ -1,4 +1,4 @@
-"""A board as one Python integer, a bit for each cell: the quickest plane for small boards."""
+"""This module holds a board as one Python integer, which is quickest for small boards."""
 
 import math
 
@@ -11,7 +11,7 @@ from pi_life.grid import Cells, Place, Shape
 
 
 class PackedStepper:
-    """Steps boards of one shape under one rule.
+    """A stepper that advances boards of one shape under one rule, each held as an integer.
 
     Two spare bits end each row. With dead edges they stay empty. On a torus they get a copy of
     the first two columns, and two rows below get the first two rows. A generation spoils the
@@ -71,7 +71,6 @@ class PackedStepper:
         return plane
 
     def _packed_corner(self, cells: Cells) -> int:
-        """A plane with `cells` in the board's top left corner."""
         height, width = cells.shape
         bits = np.zeros((1 + height, self._row_bits), bool)
         bits[1:, 1 : 1 + width] = cells

@@ -1,4 +1,4 @@
-"""Life-like rules, and the ways people spell them."""
+"""This module defines Life-like rules, and parses the ways in which people write them."""
 
 import re
 from dataclasses import dataclass
@@ -38,7 +38,7 @@ class Rule:
 
 
 def life_like(text: str) -> Rule | None:
-    """The rule that `text` spells, or None if it is some other kind of rule."""
+    """Return the rule that `text` spells, or None if it is not a Life-like rule."""
     plain = re.sub(r"[\s&]", "", text.lower())
     plain = NAMED_RULES.get(plain, plain).lower()
     for spelling in _SPELLINGS:
@@ -50,7 +50,7 @@ def life_like(text: str) -> Rule | None:
 
 @lru_cache(maxsize=64)
 def parse_rule(text: str) -> Rule:
-    """The rule that `text` spells, provided that the wall can run it."""
+    """Return the rule that `text` spells. Raise InputError if the wall cannot run it."""
     rule = life_like(text)
     if rule is None:
         raise InputError(

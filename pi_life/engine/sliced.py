@@ -1,4 +1,4 @@
-"""Planes as numpy arrays of bytes, with another board, or part of one, in each bit.
+"""This module steps numpy arrays of bytes in which each bit belongs to another board or strip.
 
 A cell's neighbours are then in neighbouring bytes, so a shift moves no data: it is the same
 array, read from another start. A generation is a list of numpy calls, prepared once.
@@ -23,7 +23,7 @@ _CACHE_LINE_BYTES = 64
 
 
 class SlicedPlane:
-    """Cells inside a margin of copies of their neighbours. A generation spoils one ring of it."""
+    """A grid of cells with a margin of copied neighbours. Each generation uses up one ring."""
 
     def __init__(self, shape: Shape, margin: int, cell_bytes: int) -> None:
         height, width = shape
@@ -36,7 +36,7 @@ class SlicedPlane:
         self.cells = self.grid[margin:-margin, margin:-margin]
 
     def generations(self, rule: Rule, masked: bool) -> list[list[Call]]:
-        """The calls of each generation from one refill of the margin to the next.
+        """Return the numpy calls for each generation that can run before the margin is refilled.
 
         If `masked`, only the bits that are set at this moment can ever be alive.
         """
@@ -73,19 +73,19 @@ class SlicedPlane:
         return [copying(east, west_margin), copying(west, east_margin)]
 
     def columns(self, first: int) -> Bytes:
-        """A margin's width of them, with each row as one item, which is quicker to copy."""
+        """Return a margin-wide band of columns, with each row as one item for quick copying."""
         columns = self.grid[:, first : first + self._margin].reshape(len(self.grid), -1)
         return columns.view(f"V{columns.shape[1]}")[:, 0]
 
     def _buffer(self) -> Bytes:
-        """Room for a plane that starts on a cache line, with a spare line at each end."""
+        """Allocate a plane that starts on a cache line and has a spare line at each end."""
         memory = np.zeros(self._bytes + 3 * _CACHE_LINE_BYTES, np.uint8)
         skip = -memory.ctypes.data % _CACHE_LINE_BYTES
         return memory[skip : skip - _CACHE_LINE_BYTES]
 
 
 def sliced_together(boards: Bytes) -> Bytes:
-    """From (..., 8, height, width) of 0 and 1, which is used up, to (..., height, width)."""
+    """Pack 0/1 boards shaped (..., 8, height, width) into one bit each, overwriting the input."""
     boards *= _BITS
     together: Bytes = np.bitwise_or.reduce(boards, axis=-3)
     return together
@@ -101,4 +101,4 @@ def copying(source: Bytes, target: Bytes) -> Call:
 
 
 def make(calls: Iterable[Call]) -> None:
-    deque(map(operator.call, calls), maxlen=0)  # a `for` loop, without the interpreter's toll
+    deque(map(operator.call, calls), maxlen=0)  # quicker than a `for` loop

@@ -1,4 +1,4 @@
-"""Many boards on a sliced plane, one in each bit: a few bytes a cell."""
+"""This module steps many boards at once, by giving each board one bit of every cell's bytes."""
 
 import math
 from typing import NamedTuple
@@ -32,7 +32,7 @@ def boards_at_once(shape: Shape) -> int:
 
 
 class Fold(NamedTuple):
-    """How a board's rows, or its columns, map onto the first few, of which the rest are copies."""
+    """A map from a board's rows (or columns) to the first few, of which the rest are copies."""
 
     sources: Numbers  # for each line of the board, the kept line that it equals
 
@@ -41,14 +41,14 @@ class Fold(NamedTuple):
         return int(self.sources.max()) + 1
 
     def beyond(self, edges: Edges) -> tuple[int | None, int | None]:
-        """Return the kept lines that lie just before and just after them all. None is dead."""
+        """Return which kept lines border the kept part on each side, or None for a dead edge."""
         if edges == "wrap":
             return int(self.sources[-1]), int(self.sources[self.size % len(self.sources)])
         return None, int(self.sources[self.size]) if self.size < len(self.sources) else None
 
 
 class Stack:
-    """Board n is bit n % 8 of `cells[row, column, n // 8]`. One thread at a time."""
+    """A batch of boards for one thread. Board n is bit n % 8 of `cells[row, column, n // 8]`."""
 
     def __init__(self, boards: int, rows: Fold, columns: Fold, rule: Rule, edges: Edges) -> None:
         cell_bytes = math.ceil(boards / SLICES_A_BYTE)
@@ -67,7 +67,7 @@ class Stack:
             make(self._calls)
 
     def evolve(self, boards: Cells, generations: int) -> Cells:
-        """Any number of boards, a stackful at a time."""
+        """Return any number of boards run forward, in batches of as many as the stack holds."""
         _, height, width = boards.shape
         evolved = np.empty(boards.shape, bool)
         by_byte = self.cells.transpose(2, 0, 1)

@@ -1,4 +1,4 @@
-"""One large board on a sliced plane: cut into eight strips, one in each bit of a byte."""
+"""This module steps one large board by cutting it into eight strips, one in each bit of a byte."""
 
 import math
 from functools import partial
@@ -12,12 +12,12 @@ from pi_life.engine.sliced import Call, SlicedPlane, make, sliced_apart, sliced_
 from pi_life.grid import Bytes, Cells, Shape
 
 _MARGIN_CELLS = 4
-# The least that can fill a margin, even where the last strip is short.
+# A smaller board could not fill the margins, since its last strip may be short.
 LEAST_HEIGHT, LEAST_WIDTH = _STRIPS * (_STRIPS + _MARGIN_CELLS - 1), _MARGIN_CELLS
 
 
 class StripStepper:
-    """Steps boards of one shape under one rule, in buffers of its own: one thread at a time."""
+    """A stepper for large boards of one shape and rule. It is not safe to share among threads."""
 
     def __init__(self, shape: Shape, rule: Rule, edges: Edges) -> None:
         self._height, self._width = shape
@@ -49,13 +49,13 @@ class StripStepper:
         return self._plane.grid[first_row : first_row + _MARGIN_CELLS].reshape(-1)
 
     def _joining_the_strips(self) -> list[Call]:
-        """Above each strip goes the end of the one before, a bit away; below, the next's start."""
+        """Return calls that copy each strip's end rows into the margins of its neighbours."""
         above, first = self._band(0), self._band(_MARGIN_CELLS)
         last, below = self._band(self._rows), self._band(self._rows + _MARGIN_CELLS)
         return [partial(np.add, last, last, above), _with(np.right_shift, first, 1, below)]
 
     def _joining_top_to_bottom(self) -> list[Call]:
-        """The first strip to the last, which may end early."""
+        """Return calls that wrap the first strip round to the last, which may be shorter."""
         end = self._height - (_STRIPS - 1) * self._rows
         above, first = self._band(0), self._band(_MARGIN_CELLS)
         last, beyond = self._band(end), self._band(end + _MARGIN_CELLS)

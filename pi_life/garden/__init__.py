@@ -1,1 +1,1 @@
-"""Keeps the board lively by the rules alone, and picks futures in which rare things arise."""
+"""This package keeps the board lively with small stamps, chosen so that rare objects arise."""

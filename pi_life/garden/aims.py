@@ -1,4 +1,4 @@
-"""What makes one future better than another: to stay lively and show something, or to thin out.
+"""This module scores possible futures, by how lively and interesting or how empty they become.
 
 Each aim scores futures twice: roughly, while thousands are tried at once, and then exactly.
 """
@@ -21,22 +21,22 @@ LEAD_TICKS = 30  # from a stamp to the lull that it is to prevent
 
 # A lively future is scored in ticks.
 _FIRST_OF_ITS_KIND_TICKS = 30_000
-_WORTH_OF_A_TICK_WAITED = 0.22  # since the last sighting, which spreads them over the day
+_WORTH_OF_A_TICK_WAITED = 0.22  # since the last sighting; this spreads sightings over the day
 _SHARE_IF_HARD_TO_SEE = 0.3  # at night, or cut in two by an edge
 _STAMP_COST_TICKS = 400
 
 # A thinning future is scored in cells.
 _CELLS_LOST_A_QUIET_TICK = 0.02
-_STILL_BELOW_CELLS = 7  # that change: a lone glider is no reason to go on
+_STILL_BELOW_CELLS = 7  # with fewer changing cells, such as a lone glider, a board is still
 
 
 class Brief(NamedTuple):
-    """What a search is told, besides the board."""
+    """The limits and the history that a search for the next stamp needs, besides the board."""
 
     may_plant: bool
     has_blooms: bool
     notice_ticks: int  # the least time to think, and so the shortest leg
-    ticks_ahead: int  # of the wall
+    ticks_ahead: int  # how far the plan is ahead of the wall
     cost_a_tick: float
     times_seen: Mapping[str, int]  # by apgcode
     ticks_since_a_sighting: int  # at the end of the plan
@@ -53,7 +53,7 @@ Judging: TypeAlias = Generator[int, None, Judgement]  # yields the cost of each 
 
 
 class StayLively:
-    """Prefers a long and lively future, and above all one with rare sightings in it."""
+    """An aim that prefers a long and lively future, above all one with rare sightings."""
 
     least_liveliness = 1.0
 
@@ -77,21 +77,21 @@ class StayLively:
         return float(_WORTH_OF_A_TICK_WAITED * waited * (1 + 1 / times_seen**0.5))
 
     def judge(self, future: Future, outcome: Outcome | None) -> Judging:
-        """Follow a future to its lull, and score it. With no `outcome`, nothing was planted."""
+        """Run a future until it lulls, and score it. `outcome` is None if nothing was planted."""
         start, scout = self._start.generation, Scout(future)
         runner = scout if future.world.is_life else future
         yield from runner.run(start + self.longest_ticks, stop=lambda one: one.has_lulled)
         end = future.generation
-        if future.repeats_from is not None:  # a few rounds of that are enough to see
+        if future.repeats_from is not None:  # a repeating board is worth only a few rounds
             end = min(end, future.repeats_from + 3 * ROUND_TICKS)
         until = end - LEAD_TICKS if future.has_lulled else end
         quiet_ticks = future.quiet_ticks - self._start.quiet_ticks
         score = end - start - quiet_ticks + future.changing_cells / future.lively_cells
         if future.has_lulled and not clearings(future.cells(), future.world.wraps).any():
             return Judgement(0, until)  # no later stamp could revive it
-        if outcome is None and until < start + LEAD_TICKS:  # nothing is worth a lull
+        if outcome is None and until < start + LEAD_TICKS:  # no sighting is worth a lull
             return Judgement(score, until)
-        if outcome is None:  # a stamp is saved
+        if outcome is None:  # reward a future that needs no stamp
             score += min(until - start, _STAMP_COST_TICKS)
 
         # A rare thing is often the last to form. The next stamp must then leave it room.
@@ -111,22 +111,22 @@ class StayLively:
 
 
 class Open(StayLively):
-    """Takes any bud that lives, and cuts its leg short, so that a second stamp soon joins it.
+    """An aim that opens a bloom with any stamp that survives, and soon asks for a second.
 
-    The best of all buds would be much the same each time, and one alone has too few forms.
+    The best opening stamp would be much the same each time, and one alone has too few forms.
     """
 
     def __init__(self, start: Future, cycle: Cycle, brief: Brief) -> None:
         super().__init__(start, cycle, brief)
         self.seeks_rare_things = False
-        self.longest_ticks = ROUND_TICKS + cycle.blooms_until % ROUND_TICKS  # as good as by lot
+        self.longest_ticks = ROUND_TICKS + cycle.blooms_until % ROUND_TICKS  # in effect, random
 
     def rough_scores(self, lanes: Lanes) -> Scores:
         return np.minimum(lanes.liveliness, 1)
 
 
 class ThinOut:
-    """Prefers the future that leaves the fewest cells, and is seldom quiet on the way."""
+    """An aim that prefers the future that leaves the fewest cells and is seldom quiet."""
 
     longest_ticks = LONGEST_LEG_TICKS // 2
     seeks_rare_things = False
@@ -141,7 +141,7 @@ class ThinOut:
         return 0
 
     def judge(self, future: Future, outcome: Outcome | None) -> Judging:
-        """Follow a future until it is still. The next stamp comes sooner, unless it is empty."""
+        """Score a future once it is still. If cells remain, plan the next stamp before then."""
         ticks = outcome.ticks if outcome else 2 * ROUND_TICKS
         yield from future.run(future.generation + ticks, stop=lambda one: not one.changing_cells)
         until = future.generation
@@ -153,7 +153,7 @@ class ThinOut:
 
 
 def forecast_alone(future: Future, ticks: int, stops_if_quiet: bool) -> Judging:
-    """Follow a future that is not to be stamped on, only to tell what arises in it."""
+    """Run a future without stamping on it, only to forecast its rare sightings."""
     scout, start = Scout(future), future.generation
     runner = scout if future.world.is_life else future
     yield from runner.run(start + ticks, stop=lambda one: stops_if_quiet and one.is_quiet)
@@ -170,7 +170,7 @@ def _thinning_score(cells_left: Numbers | int, quiet_ticks: Numbers | int) -> Sc
 
 
 def _forecasts(sightings: list[Followed], until: int) -> tuple[Forecast, ...]:
-    """Return the sightings that are sure, since they count before the next stamp can come."""
+    """Return forecasts of the sightings that will count before the next stamp can spoil them."""
     return tuple(
         Forecast(one.apgcode, one.first, one.track.box_at(one.first))
         for one in sightings

@@ -1,4 +1,4 @@
-"""The shape of a day: the wall is wild, it thins out, it blooms, and a glider breaks the mirror."""
+"""This module times the wall's phases: it runs wild, thins out, blooms, and runs wild again."""
 
 import numpy as np
 from msgspec.structs import replace
@@ -7,7 +7,7 @@ from pi_life.life.plan import Cycle
 from pi_life.life.symmetry import Symmetry, symmetries, symmetry_of
 from pi_life.life.world import World
 
-# The shortest and the longest, on a board of up to _USUAL_CELLS. They grow with a larger board.
+# Each phase's shortest and longest duration. Both grow on a board of more than _USUAL_CELLS.
 WILD_TICKS = (2600, 2900)
 BLOOM_TICKS = (3500, 3900)
 _USUAL_CELLS = 64 * 64
@@ -21,7 +21,7 @@ def can_bloom(world: World) -> bool:
 
 
 def first_cycle(world: World, is_loaded: bool, rng: np.random.Generator) -> Cycle:
-    """Return the cycle for a board with no plan. One that was seeded in symmetry is in bloom."""
+    """Return the starting phase for a board with no plan: a bloom if it was seeded symmetric."""
     generation, symmetry = world.board.generation, symmetry_of(world.board.cells, world.wraps)
     if symmetry and not is_loaded:
         return Cycle("bloom", 0, generation + _ticks(BLOOM_TICKS, world, rng), symmetry)
@@ -29,7 +29,7 @@ def first_cycle(world: World, is_loaded: bool, rng: np.random.Generator) -> Cycl
 
 
 def after_a_stamp(cycle: Cycle, world: World) -> Cycle:
-    """Return the cycle once a person has stamped. A bloom goes on if it is still mirrored."""
+    """Return the phase after a person's stamp. A bloom goes on if the board is still symmetric."""
     if cycle.mirror and cycle.mirror.holds_for(world.board.cells):
         return cycle
     calm_until = world.board.generation + CALM_TICKS
@@ -40,7 +40,7 @@ def after_a_stamp(cycle: Cycle, world: World) -> Cycle:
 def next_cycle(
     cycle: Cycle, world: World, generation: int, is_empty: bool, rng: np.random.Generator
 ) -> Cycle:
-    """Return the cycle for a stamp at this generation. `world` gives the shape and the edges."""
+    """Return the phase that the wall should be in at this generation."""
     if cycle.phase == "thinning" and is_empty:
         until = generation + _ticks(BLOOM_TICKS, world, rng)
         symmetry = _next_symmetry(cycle.symmetry, world, rng)
@@ -68,5 +68,5 @@ def _ticks(between: tuple[int, int], world: World, rng: np.random.Generator) -> 
 
 
 def _scaled(ticks: int, world: World) -> int:
-    """Make a time longer for a large board, which takes longer to thin."""
+    """Return a duration scaled up for a large board, which takes longer to thin out."""
     return max(ticks, ticks * world.board.cells.size // _USUAL_CELLS)

@@ -1,4 +1,4 @@
-"""One future, followed exactly: whether it stays lively, and the rare things that arise in it."""
+"""This module runs one possible future exactly, to see if it stays lively and what arises in it."""
 
 import copy
 from collections import deque
@@ -20,7 +20,7 @@ _WAKING_TICKS = 18
 _FINGERPRINT_TICKS, _MOST_FINGERPRINTS = 12, 1000
 
 # Work is counted in generations of one board in a stack, and never in seconds, so that a seed
-# gives the same day on any machine. An exact tick and a census take as long as so many.
+# gives the same day on any machine. These are the costs of an exact tick and a census.
 _COST_OF_A_TICK, _COST_OF_A_CENSUS = 30, 2500
 CELLS_A_SLICE = 300_000  # a slice of work must not hold the wall's loop up
 
@@ -35,7 +35,7 @@ class Future:
         self._past = deque([self._stepper.pack(world.board.cells)] * PAST_TICKS, PAST_TICKS)
         self._stamped_at: tuple[int, ...] = ()
         self.lively_at = self.generation
-        self.repeats_from: int | None = None  # it goes round in circles, as a flock of gliders does
+        self.repeats_from: int | None = None  # the generation from which the board repeats
         self._fingerprints: dict[int, int] = {}  # of some past boards, with their generations
 
     @property
@@ -78,7 +78,7 @@ class Future:
         self._go_on_to(self._stepper.pack(cells))
 
     def run(self, until: int, stop: Callable[["Future"], bool] | None = None) -> Iterator[int]:
-        """Go on to a generation, or until `stop` is true. Yield the cost of each slice."""
+        """Run to a generation, or until `stop` is true. Yield the cost of each slice of work."""
         slice_ticks = max(CELLS_A_SLICE // self.world.board.cells.size, 1)
         while self.generation < until:
             for ticks in range(1, min(slice_ticks, until - self.generation) + 1):
@@ -108,7 +108,7 @@ class Future:
 
 
 class Scout:
-    """Runs a future, and follows what is rare in it."""
+    """A runner that advances a future and tracks the rare objects that appear in it."""
 
     def __init__(self, future: Future) -> None:
         self.future = future
@@ -141,7 +141,7 @@ class Scout:
 def rare_objects_on(
     cells: Cells, world: World, among: Cells | None = None
 ) -> Generator[int, None, list[Found]]:
-    """Return the rare objects, and yield the cost of each slice. `world` gives the laws."""
+    """Return the rare objects in `cells` under the world's rule, yielding the work's cost."""
     rare = []
     for count, found in enumerate(search(cells, world.rule, world.edges, among), 1):
         if found and is_rare(found.apgcode):

@@ -1,4 +1,4 @@
-"""Follows the timeline, keeps a plan some hours ahead of the wall, and says when to act on it."""
+"""This module keeps a plan of stamps some hours ahead of the wall, and says when to plant each."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -25,7 +25,7 @@ from pi_life.settings.model import Settings
 _LEAST_NOTICE_TICKS, _MOST_NOTICE_TICKS = 2, 10
 _NOTICE_TICKS_TIMES_CELLS = 100_000
 _MOST_TICKS_AHEAD = 8000
-_HOPELESS_TICKS = 35  # of quiet, before the wall may be seeded anew
+_HOPELESS_TICKS = 35  # how long a lull lasts before the wall may be seeded again
 
 # Work is counted in generations, not seconds, so that a recording is the same on any machine.
 _CELLS_A_TICK = 7_000_000
@@ -33,7 +33,7 @@ _URGENT_GENERATIONS_A_TICK = 12_000  # on a board of any size, since it must not
 
 
 class Gardener:
-    """The plan itself is the world's, so it is saved, set aside and undone with the board."""
+    """The planner of stamps. Its plan is kept in the world, so it is saved and undone with it."""
 
     def __init__(
         self,
@@ -44,7 +44,7 @@ class Gardener:
         is_loaded: bool,
         rng: np.random.Generator,
     ) -> None:
-        """While it is turned off it only forecasts. With `guide=None`, it makes no forecasts."""
+        """Start planning, or only forecasting if gardening is off. `guide=None` stops forecasts."""
         self._timeline, self._settings, self._is_lit_at = timeline, settings, is_lit_at
         self._rng, self._forecasts = rng, guide is not None
         # It counts on from the guide, so that the timing of a census cannot alter a seeded run.
@@ -66,7 +66,7 @@ class Gardener:
         self._allowance = self._allowance_a_tick()
 
     def _search_on(self, future: Future) -> None:
-        """Start the search for the next leg, from a `future` that is on the plan's way."""
+        """Start the search for the plan's next leg, from a `future` that follows the plan."""
         legs, ticks_ahead, now = self._plan.legs, self._ticks_ahead, self._present.generation
         planned = [one for leg in legs for one in leg.sightings if one.first + SIGHTING_TICKS > now]
         sighted_at = max((one.first for one in planned), default=self._sighted_at)
@@ -91,7 +91,7 @@ class Gardener:
         return has_a_use and self._allowance > 0 and not is_ahead and not is_stuck
 
     def think(self) -> None:
-        """One short slice of work on the plan."""
+        """Do one short slice of work on the plan."""
         try:
             self._allowance -= next(self._work)
         except StopIteration:
@@ -114,7 +114,7 @@ class Gardener:
             case Cause.PLANTING:
                 self._present.add(board.cells)
                 self._stamped_at = board.generation
-                if not self._leg.stamp or self._leg.start != board.generation:  # an untried one
+                if not self._leg.stamp or self._leg.start != board.generation:  # an untried stamp
                     self._plan_anew(self._leg.cycle)
             case Cause.STAMP:
                 self._present.add(board.cells)
@@ -125,7 +125,7 @@ class Gardener:
                 self._start_on_a_board(is_loaded=cause in (Cause.LOAD, Cause.SHOW))
 
     def care(self) -> Cells | Literal["reseed"] | None:
-        """What should be done to the board at this tick. A stamp is a whole board's worth."""
+        """Return what the board needs at this tick: a mask of cells to add, "reseed" or None."""
         if not self._plan.is_tended:
             return None
         if self._is_hopeless():
@@ -169,7 +169,7 @@ class Gardener:
         self._search_on(self._present)
 
     def _settle(self, soonest: int) -> None:
-        """Takes the best leg that was found, unless the wall has gone past its stamp."""
+        """Add the best leg found to the plan, or plan again if it is too late for that leg."""
         leg, generation = self._search.best, self._present.generation
         assert leg
         if leg.until <= generation or (leg.stamp and leg.start < soonest):
@@ -180,7 +180,7 @@ class Gardener:
         self._search_on(self._search.start)
 
     def _any_spark(self) -> Cells | None:
-        """There was no time to try any, and liveliness comes first."""
+        """Return an untried stamp to wake the board, for when there was no time to search."""
         world, mirror = self._timeline.world, self._leg.cycle.mirror
         plantings = Plantings(world.board.cells, world.wraps, "spark", mirror, self._rng)
         if not plantings.ways:

@@ -1,4 +1,4 @@
-"""Finds the next leg of a plan: go on to where the last one ends, and try stamps there.
+"""This module finds the next stamp of a plan, by running to the plan's end and trying stamps.
 
 The work is a generator, so that it can be done a millisecond at a time, and dropped when the world
 changes under it. At any moment, `best` is the leg to take if the time is up.
@@ -21,12 +21,10 @@ from pi_life.grid import Place
 from pi_life.life.plan import Cycle, Leg, Phase
 
 _LEAST_TICKS_TO_SHARE = 1000
-_CLOSE_LOOKS = 4  # at the most promising stamps, each time that the work has grown so many times
+_CLOSE_LOOKS = 4  # stamps that are run exactly, each time the work has grown by this factor
 
 
 class Task(NamedTuple):
-    """What the gardener does for one leg."""
-
     plants: StampKind
     must_plant: bool  # even if the board would do better by itself
     budget: float  # the share of the time until the stamp that the search may use
@@ -36,7 +34,7 @@ class Task(NamedTuple):
 WILD = Task("any", must_plant=False, budget=0.03, aim=StayLively)
 THINNING = Task("near the debris", must_plant=True, budget=0.04, aim=ThinOut)
 OPENING = Task("bud", must_plant=True, budget=0.002, aim=Open)
-BLOOM = Task("any", must_plant=False, budget=0.4, aim=StayLively)  # it is rich in rare things
+BLOOM = Task("any", must_plant=False, budget=0.4, aim=StayLively)  # rich in rare objects
 BREAKING = Task("glider", must_plant=True, budget=0.04, aim=StayLively)
 
 _TASKS: dict[tuple[Phase, Phase], Task] = {  # by the phase before the stamp, and after it
@@ -52,7 +50,7 @@ _TASKS: dict[tuple[Phase, Phase], Task] = {  # by the phase before the stamp, an
 
 class Search:
     def __init__(self, start: Future, brief: Brief, rng: np.random.Generator) -> None:
-        self.start = start  # which the work takes to the end of the plan
+        self.start = start  # `work` advances this to the end of the plan
         self.best: Leg | None = None
         self.has_tried_stamps = False
         self._brief, self._rng = brief, rng
@@ -67,7 +65,7 @@ class Search:
             return
 
         cycle = before = replace(before, is_left_alone=False)
-        has_time = brief.ticks_ahead > 0  # or else the wall is there already
+        has_time = brief.ticks_ahead > 0  # otherwise the wall has reached the plan's end
         if has_time and (brief.has_blooms or before.mirror):
             cycle = next_cycle(
                 before, start.world, start.generation, not start.population, self._rng
@@ -94,7 +92,7 @@ class Search:
         yield from self.start.run(legs[-1].until)
 
     def _only_forecast(self, cycle: Cycle) -> Iterator[int]:
-        """Take a leg with no stamp. A short one comes first, so that the near future is known."""
+        """Plan a stretch with no stamp. Keep the first short, so that a forecast comes soon."""
         ticks = min(max(self._brief.ticks_ahead, ROUND_TICKS) * 2, aims.LONGEST_LEG_TICKS)
         judgement = yield from aims.forecast_alone(self.start.fork(), ticks, cycle.is_left_alone)
         self.best = self._leg(judgement, cycle, stamp=())
@@ -127,7 +125,7 @@ class Search:
     def _look_closely(
         self, outcome: Outcome, aim: StayLively | ThinOut, cycle: Cycle, to_beat: float | None
     ) -> Generator[int, None, float]:
-        """Follow one stamp exactly, and keep it if it is better. Return the score to beat next."""
+        """Run one stamp's future exactly, keep it if it is best, and return the score to beat."""
         future = self.start.fork()
         width = future.world.shape[1]
         stamp = tuple(divmod(index, width) for index in sorted(set(outcome.planting)))

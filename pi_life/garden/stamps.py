@@ -1,6 +1,6 @@
-"""What the gardener may plant, and where.
+"""This module says which small patterns the gardener may plant, and where.
 
-A planting is a row of flat indices into the board. It repeats some, so that all are as long.
+A planting is a row of flat indices into the board, padded with repeats to a fixed length.
 """
 
 from typing import Literal
@@ -34,9 +34,9 @@ _ANY = np.concatenate([_SPARKS, _GLIDERS])
 
 
 class Plantings:
-    """Stamps of one kind in the clearings of a board, in a scattered order.
+    """A supply of stamps of one kind, placed in a board's empty spaces in a scattered order.
 
-    A bud opens a bloom, in the middle half of the wall. Its cells are drawn by lot.
+    A bud is a stamp of random cells that opens a bloom, in the middle half of the wall.
     """
 
     def __init__(
@@ -57,7 +57,7 @@ class Plantings:
             margin = np.floor_divide(self._shape, 4) + 2
             is_inside = (self._centres >= margin) & (self._centres < self._shape - margin)
             self._centres = self._centres[is_inside.all(axis=1)]
-        if mirror:  # or each planting would come again from the place of each mirror image
+        if mirror:  # keep one centre of each mirrored set, or plantings would be tried twice
             indices = self._indices(self._centres[:, np.newaxis])
             self._centres = self._centres[indices.argmin(axis=1) == 0]
         self.ways = len(self._centres) * len(self._stamps)

@@ -1,4 +1,4 @@
-"""A quick look, at a whole stack of boards, for what may be rare.
+"""This module scans many boards at once for cells that may belong to a rare object.
 
 It goes by behaviour, and knows no shapes. An oscillator has a cell that was dead two ticks ago, in
 a patch that is just as it was some periods ago. A spaceship has a line of live cells that, with
@@ -24,14 +24,16 @@ PATCH_REACH_CELLS = 3
 
 
 def suspects(by_ticks_ago: Mapping[int, Bytes]) -> list[Bytes]:
-    """Stacks with a bit set at each such cell. Pulsars are so common that they would hide the rest,
-    so there are three: for periods that divide 30, for other periods, and for ships."""
+    """Return three stacks that mark suspect cells: periods dividing 30, other periods, ships.
+
+    They are kept apart because pulsars are so common that they would hide the rest.
+    """
     now = by_ticks_ago[0]
     _, width, east = now.shape
     south, size = width * east, now.size
 
     def unchanged(differs: Bytes, start: int, *sides: tuple[int, int]) -> Bytes:
-        """In the window that starts so far back, and has these (cells, step) for its sides."""
+        """Mark cells whose window is unchanged. It begins `start` back; a side is (cells, step)."""
         length = size + sum((cells - 1) * step for cells, step in sides)
         differs = _wrapped(differs, -start, length)
         for cells, step in sides:
@@ -59,7 +61,7 @@ def suspects(by_ticks_ago: Mapping[int, Bytes]) -> list[Bytes]:
 
 
 def _wrapped(stack: Bytes, start: int, length: int) -> Bytes:
-    """So many bytes of the flat stack from `start`, going round its end as often as it takes."""
+    """Return `length` bytes of the flattened stack from `start`, wrapping round as needed."""
     flat = stack.ravel()
     first = flat[start % flat.size :][:length]
     whole_times, rest = divmod(length - first.size, flat.size)
@@ -67,7 +69,7 @@ def _wrapped(stack: Bytes, start: int, length: int) -> Bytes:
 
 
 def _combined(operation: np.ufunc, plane: Bytes, cells: int, step: int) -> Bytes:
-    """Each cell with the next ones, so many in all. Each pass doubles how many it has."""
+    """Combine each run of `cells` cells, `step` apart, doubling the run's length each pass."""
     covered = 1
     while covered < cells:
         more = min(covered, cells - covered)

@@ -1,4 +1,4 @@
-"""Tries thousands of plantings on a stack of boards, to find the few that are worth a close look.
+"""This module tries thousands of stamps at once, to find the few that are worth running exactly.
 
 Each board of the stack is a *lane*. Most futures fizzle soon, so after each round the lanes that
 have gone quiet start again, with new plantings. All that is judged here is judged roughly.
@@ -21,7 +21,7 @@ from pi_life.garden.suspects import LOOKS_BACK_TICKS, PATCH_REACH_CELLS, ROUND_T
 from pi_life.grid import Bytes, Cells, Numbers, block_sums
 from pi_life.objects.sightings import Track
 
-_COST_OF_A_LANE = 0.17  # the share of its work that does not shrink with it
+_COST_OF_A_LANE = 0.17  # the share of a lane's cost that stays when the lane is made smaller
 _BANDS = 8
 _MOST_PROMISING = 12
 
@@ -29,17 +29,17 @@ Scores = NDArray[np.float64]
 
 
 class Lanes(NamedTuple):
-    """What is known of each."""
+    """The rough measurements of each board that is being tried."""
 
     ticks: Numbers
     quiet_ticks: Numbers
-    liveliness: Scores  # now: 1 is just lively
+    liveliness: Scores  # changing cells now, where 1 is just enough to be lively
     populations: Callable[[], Numbers]
 
 
 class Aim(Protocol):
-    longest_ticks: int  # that a lane may run
-    least_liveliness: float  # below which it ends
+    longest_ticks: int  # how long a lane may run
+    least_liveliness: float  # a lane ends below this
     seeks_rare_things: bool
 
     def rough_scores(self, lanes: Lanes) -> Scores: ...
@@ -153,12 +153,12 @@ class Trials:
             self._apgcode_of_patch[patch] = found.apgcode
 
     def _end_lanes(self, by_ticks_ago: dict[int, Bytes]) -> None:
-        """End the lanes that have gone quiet or come round again, and keep the best of them."""
+        """End the trials that have gone quiet, repeated or run out of time, and keep the best."""
         aim, now = self._aim, by_ticks_ago[0]
         changing = (now ^ by_ticks_ago[2]) & (now ^ by_ticks_ago[ROUND_TICKS])
         liveliness = _counts(_overlaid(changing)) / self._lively_cells
         is_spent = liveliness < aim.least_liveliness
-        if aim.seeks_rare_things:  # one is often the last to form, and takes a round to show
+        if aim.seeks_rare_things:  # these often form last, so wait one more round for them
             is_spent &= (self._ages == ROUND_TICKS) | (self._quiet_ticks > 0)
         for ago in by_ticks_ago.keys() - {0}:
             is_spent |= ~_lanes_with_any(now ^ by_ticks_ago[ago])
@@ -189,7 +189,7 @@ def _lanes_with_any(stack: Bytes) -> Cells:
 
 
 def _overlaid(stack: Bytes) -> Bytes:
-    """Lay bands of the board over each other, which is quicker to count.
+    """Return the boards with their horizontal bands merged into one, which is quicker to count.
 
     That loses few cells where there are few, and only then does the count matter.
     """
@@ -202,7 +202,7 @@ def _overlaid(stack: Bytes) -> Bytes:
 
 
 def _counts(stack: Bytes) -> Numbers:
-    """Of each lane's live cells."""
+    """Return the number of live cells on each board of a stack."""
     bits = np.unpackbits(stack, bitorder="little").reshape(len(stack), -1)
     by_column = bits.sum(axis=0, dtype=np.uint16).reshape(-1, 8 * stack.shape[2])
     counts: Numbers = by_column.sum(axis=0, dtype=np.intp)

@@ -1,1 +1,1 @@
-"""The world, and the timeline through which it changes. Nothing here knows a clock or a file."""
+"""This package holds the board and the timeline that changes it. It uses no clock and no files."""

@@ -1,4 +1,4 @@
-"""How hues are handed down. A hue is a place on a wheel of 256, and a family is a slice of it."""
+"""This module passes hues from parents to new cells. The 256 hues form a wheel of 16 families."""
 
 import math
 
@@ -11,19 +11,19 @@ _HUES, _FAMILIES = 256, 16
 _HUES_A_FAMILY = _HUES // _FAMILIES
 _FAMILY_OF_HUE = np.arange(_HUES) // _HUES_A_FAMILY
 _RADIANS_A_HUE = 2 * np.pi / _HUES
-_ARROW_OF_HUE = np.exp(1j * _RADIANS_A_HUE * np.arange(_HUES))  # added, they never blend to grey
+_ARROW_OF_HUE = np.exp(1j * _RADIANS_A_HUE * np.arange(_HUES))  # unit vectors never mix to grey
 
 # How much one family crowds another: 1 for itself, 0.6 next door, and next to nothing opposite.
 _FAMILIES_APART = np.subtract.outer(np.arange(_FAMILIES), np.arange(_FAMILIES))
 _NEARNESS = np.exp(6 * np.cos(2 * np.pi / _FAMILIES * _FAMILIES_APART) - 6)
 
-_PATCH_CELLS = 16  # a side, of each family in a new board
-_RARITY_POWER = 3  # a parent half as common has 2**3 times the say
+_PATCH_CELLS = 16  # the side of each patch of one hue on a new board
+_RARITY_POWER = 3  # a parent half as common has 2**3 times the weight
 _MOST_STRAYING_HUES = 30
 
 
 def founding_hues(shape: Shape, rng: np.random.Generator) -> Bytes:
-    """Families in patches with wavy borders, their hues spread evenly round the wheel."""
+    """Return a new board's hues: wavy patches, spread evenly round the colour wheel."""
     height, width = shape
     down, across = math.ceil(height / _PATCH_CELLS), math.ceil(width / _PATCH_CELLS)
     patch_numbers = rng.permutation(down * across).reshape(down, across)
@@ -35,7 +35,7 @@ def founding_hues(shape: Shape, rng: np.random.Generator) -> Bytes:
 
 
 def fresh_hue(cells: Cells, hues: Bytes, rng: np.random.Generator) -> int:
-    """A hue from the part of the wheel that the board has least of."""
+    """Return a hue from the part of the colour wheel that the board has least of."""
     tie_breakers = rng.random(_FAMILIES) / 2
     family = int(np.argmin(_crowding(hues[cells]) + tie_breakers))
     return family * _HUES_A_FAMILY + _HUES_A_FAMILY // 2
@@ -44,10 +44,10 @@ def fresh_hue(cells: Cells, hues: Bytes, rng: np.random.Generator) -> int:
 def inherited_hues(
     cells: Cells, hues: Bytes, births: NDArray[np.intp], wraps: bool, lots: NDArray[np.float64]
 ) -> Bytes:
-    """The hues of the cells born at the flat indices `births`, each with a lot from 0 to 1.
+    """Return the hues of the cells born at flat indices `births`, given random `lots` in 0-1.
 
     A plain average would end in one colour within hours. So a parent of a rare hue counts for
-    more, and children stray from the blend: by a hair, or further as one hue nears a monopoly.
+    more, and children stray from the blend: slightly, or further as one hue takes over.
     """
     living = hues[cells]
     crowding = 1 + _crowding(living)
@@ -66,7 +66,7 @@ def inherited_hues(
 
 
 def _places_around(places: NDArray[np.intp], width: int) -> NDArray[np.intp]:
-    """For flat indices into a board, those of their eight neighbours in the bordered board."""
+    """Return the flat indices of each place's eight neighbours, in the board with a border."""
     row = width + 2
     north_west = places + 2 * (places // width)  # each row above has gained two border cells
     offsets = np.array([0, 1, 2, row, row + 2, 2 * row, 2 * row + 1, 2 * row + 2])
@@ -79,7 +79,7 @@ def _wave(lines: NDArray[np.intp]) -> NDArray[np.intp]:
 
 
 def _crowding(hues: Bytes) -> NDArray[np.float64]:
-    """For each family, how many of `hues` are in it or near it."""
+    """Return, for each family of hues, how many of `hues` are in it or near it."""
     counts = np.bincount(hues // _HUES_A_FAMILY, minlength=_FAMILIES)
     crowding: NDArray[np.float64] = _NEARNESS @ counts
     return crowding

@@ -1,4 +1,4 @@
-"""What the gardener means to do to a board. It is kept with the board, so that it comes true."""
+"""This module defines the gardener's plan, which is saved with the board so that forecasts hold."""
 
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -11,7 +11,7 @@ Phase: TypeAlias = Literal["wild", "thinning", "bloom"]
 
 
 class Box(NamedTuple):
-    """It starts on the board, and may run on across the wrap."""
+    """A rectangle that starts on the board, and may continue across a wrapped edge."""
 
     top: int
     left: int
@@ -26,10 +26,10 @@ class Forecast(Struct, frozen=True):
 
 
 class Cycle(Struct, frozen=True):
-    """Where the wall is in its round of wild, thinning and bloom. Times are generations."""
+    """The wall's phase (wild, thinning or bloom), and the generation at which it ends."""
 
     phase: Phase
-    thins_at: int  # while it is thinning already: when that is given up
+    thins_at: int  # when thinning starts or, once it has started, when it is given up
     blooms_until: int = 0
     symmetry: Symmetry | None = None  # of this bloom, or of the last one
     is_left_alone: bool = False  # a person's own board, for as long as it is lively
@@ -45,7 +45,7 @@ class Cycle(Struct, frozen=True):
 
 
 class Leg(Struct, frozen=True):
-    """A stamp, and what follows from it until the next may come."""
+    """One step of the gardener's plan: a stamp, and what follows until the next may come."""
 
     start: int
     until: int

@@ -1,4 +1,4 @@
-"""A random first board, and how each named rule is best seeded and tended."""
+"""This module makes random first boards, and says how each named rule is best seeded and tended."""
 
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -39,7 +39,7 @@ def care_for(rule: str) -> RuleCare:
 def seeded(
     shape: Shape, rule: str, seeding: Seeding, density: float | None, rng: np.random.Generator
 ) -> Cells:
-    """A random board. `density` is the share of live cells over the whole of it."""
+    """Return a random board. `density` is the share of live cells, in the patch for a bloom."""
     seeding, mean = spelt_out(rule, seeding, density)
     if seeding == "bloom":
         return bud(shape, rule, mean, rng)
@@ -48,7 +48,7 @@ def seeded(
 
 
 def bud(shape: Shape, rule: str, density: float | None, rng: np.random.Generator) -> Cells:
-    """Return a small patch of soup in the middle half of the board, with its mirror images.
+    """Return a board with a small random patch in its middle half, and the patch's mirror images.
 
     Most such patches die at once, so the one that changes most later on is picked from several.
     """

@@ -1,4 +1,4 @@
-"""The ways in which a board can be its own mirror image, about the centre of the wall."""
+"""This module lists the ways in which a board can be its own mirror image about its centre."""
 
 import itertools
 from typing import Literal, NamedTuple
@@ -14,7 +14,7 @@ SymmetryKind = Literal["eightfold", "both axes", "left and right", "half turn"]
 
 class Symmetry(NamedTuple):
     kind: SymmetryKind
-    # With 1, that axis lies half a cell further on. Only a torus can lose its first line so.
+    # A shift of 1 moves that axis on by half a cell, which only works on a torus.
     row_shift: int = 0
     column_shift: int = 0
 
@@ -34,7 +34,7 @@ class Symmetry(NamedTuple):
         return images
 
     def folds(self, shape: Shape) -> tuple[Fold, Fold]:
-        """Return how the rows and the columns fold onto the part that decides all the rest."""
+        """Return maps from all rows and columns to the part of the board that the rest mirrors."""
         rows, columns = map(np.arange, shape)
         if self.kind != "half turn":
             other_rows, other_columns = self.images(rows, columns, shape)[:4][-1]

@@ -1,4 +1,4 @@
-"""The one place where the world changes. Each change is reported, with its cause."""
+"""This module makes every change to the board, and reports each change with its cause."""
 
 import dataclasses
 from collections.abc import Callable
@@ -12,24 +12,24 @@ from pi_life.life.world import World
 
 
 class Cause(StrEnum):
-    """Saved with each earlier board, and shown by the API, so the words must stay."""
+    """The reason for a change to the board. The values are saved and in the API, so keep them."""
 
     STEP = "step"
     PLANTING = "planting"  # the gardener's stamp
-    GARDENER = "gardener"  # its new seeding, where no stamp can help
+    GARDENER = "gardener"  # the gardener's new seeding, where no stamp can help
     STAMP = "stamp"
     RESEED = "reseed"
-    RULE = "rule"  # or edges
+    RULE = "rule"  # a change of rule or of edges
     RESIZE = "resize"
     LOAD = "load"
     RESTORE = "restore"
     UNDO = "undo"
     SHOW = "show"
     RETURN = "return"
-    OTHER_RUN = "other run"  # which asked for another board
+    OTHER_RUN = "other run"  # a later run asked for another board
 
 
-ENDINGS = {  # of an earlier board, in words that follow "ended by"
+ENDINGS = {  # why an earlier board ended, in words that follow "ended by"
     Cause.GARDENER: "the gardener's new seeding",
     Cause.RESEED: "a new seeding",
     Cause.RULE: "a change of rule or edges",
@@ -52,13 +52,13 @@ class Event(NamedTuple):
     after: World
     when: Moment
     is_on_show: bool  # `after` is a pattern that is watched alone
-    stamp: Cells | None = None  # as a whole board's worth
+    stamp: Cells | None = None  # a mask the size of the board
 
 
 class Timeline:
     def __init__(self, world: World, colouring: np.random.Generator) -> None:
         self.followers: list[Callable[[Event], None]] = []
-        self.world = self.own_world = world  # the wall's own waits while a pattern is on show
+        self.world = self.own_world = world  # `own_world` waits while a pattern is on show
         self.showing: str | None = None  # that pattern's name
         self._colouring = colouring
 
@@ -76,7 +76,7 @@ class Timeline:
         )
 
     def note(self, **notes: Any) -> None:
-        """Keep a `plan` or `keyframes` with the world. No cell changes, so it is no event."""
+        """Store a `plan` or `keyframes` in the world. No cell changes, so send no event."""
         self._set(dataclasses.replace(self.world, **notes))
 
     def show(self, name: str, world: World, when: Moment) -> None:

@@ -1,4 +1,4 @@
-"""A board, and the laws that it lives under. Neither is ever changed, only replaced."""
+"""This module defines a board with its rule and edges. These are replaced, and never changed."""
 
 import zlib
 from dataclasses import dataclass, replace
@@ -26,7 +26,7 @@ Origin = Literal["rules", "seeding", "person", "gardener"]  # of a generation's 
 class Board:
     cells: Cells
     ages: Bytes  # ticks since each cell was born or died, up to OLDEST_TICKS
-    shades: Bytes  # drawn by lot at birth
+    shades: Bytes  # picked at random at birth
     hues: Bytes  # handed down by the parents
     generation: int = 0
     fresh: Cells | None = None  # stamped by a person since the last tick
@@ -51,7 +51,7 @@ class Board:
         return int(np.count_nonzero(self.cells))
 
     def followed_by(self, cells: Cells, wraps: bool, rng: np.random.Generator) -> "Board":
-        """The next generation, given its cells."""
+        """Return the next generation's board, with ages and colours worked out for `cells`."""
         ages = np.minimum(self.ages, OLDEST_TICKS - 1) + np.uint8(1)
         np.putmask(ages, cells != self.cells, 0)
         births = np.flatnonzero(cells & ~self.cells)
@@ -76,7 +76,7 @@ class Board:
         return touched
 
     def stamped(self, stamp: Cells, rng: np.random.Generator) -> Self:
-        """With the cells of `stamp`, a whole board's worth, born as one new family."""
+        """Return the board with the cells of a board-sized mask added, all in one new hue."""
         born = stamp & ~self.cells
         ages, shades, hues = self.ages.copy(), self.shades.copy(), self.hues.copy()
         ages[born] = 0
@@ -91,7 +91,7 @@ class Board:
         return replace(self, fresh=fresh, touched=touched)
 
     def laid_over(self, under: "Board", shape: Shape) -> "Board":
-        """This board on top of another, top left corners together, cut or padded to `shape`."""
+        """Return this board over another, top left corners together, cut or padded to `shape`."""
         height, width = shape
         result = Board(
             cells=np.zeros(shape, bool),
@@ -115,7 +115,7 @@ class Laws(NamedTuple):
 
 
 class Prelude(Struct, frozen=True):
-    """The cells of an earlier generation, in few bytes."""
+    """A compressed copy of the cells of an earlier generation."""
 
     shape: Shape
     edges: Edges
@@ -136,7 +136,7 @@ class Prelude(Struct, frozen=True):
 
 
 class Keyframe(Struct, frozen=True):
-    """A recent board, from which the rules alone lead to the next keyframe."""
+    """A saved recent board, from which the ticks until the next saved one can be replayed."""
 
     board: Prelude
     origin: Origin
@@ -164,7 +164,7 @@ class World:
 
     @property
     def is_life(self) -> bool:
-        """Under another rule, the same cells may be another object."""
+        """True if the rule is Conway's Life, the only rule under which objects have names."""
         return parse_rule(self.rule) == parse_rule("life")
 
     @property
@@ -182,13 +182,13 @@ class World:
         return replace(self, board=board, plan=None, keyframes=())
 
     def resized(self, shape: Shape) -> Self:
-        """With the cells that fit, from the top left corner."""
+        """Return the world at another size, keeping the cells that fit from the top left."""
         if shape == self.shape:
             return self
         return self.with_board(self.board.laid_over(self.board, shape))
 
     def placed(self, pattern: Cells, centre: Place) -> Cells:
-        """Where `pattern` would land, as a whole board's worth of cells."""
+        """Return a board-sized mask of the cells that `pattern` would cover at `centre`."""
         return placed(pattern, centre, self.shape, self.wraps)
 
     def touched_at(self, pattern: Cells, centre: Place) -> Cells:
@@ -198,7 +198,7 @@ class World:
 
 
 class BareWorld(NamedTuple):
-    """A world as a file gives it: with no colours yet."""
+    """A board with its rule and edges but no colours yet, as it is read from a file."""
 
     cells: Cells
     rule: str

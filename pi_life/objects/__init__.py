@@ -1,1 +1,1 @@
-"""What is on a board: the census, names, what is rare, and the field guide."""
+"""This package finds and names the objects on a board, and records the rare ones."""

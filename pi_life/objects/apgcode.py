@@ -1,4 +1,4 @@
-"""Catagolue's codes for objects, such as xs4_33 for the block and xq4_153 for the glider.
+"""This module reads and writes apgcodes, Catagolue's codes for objects, such as xs4_33 (block).
 
 The prefix is xs and a still life's population, xp and an oscillator's period, or xq and a
 spaceship's. The rest is a picture, cut into strips of five rows with a z between them. Each column
@@ -26,12 +26,12 @@ _SHORT_GAP, _LONG_GAP = re.compile("[wx]|y."), re.compile("0{2,39}")
 
 
 def is_apgcode(text: str) -> bool:
-    """Whether it has the form of one, in either case. It may still hold no sound picture."""
+    """Return whether the text looks like an apgcode, in either case. It may still be invalid."""
     return _CODE.fullmatch(text) is not None
 
 
 def cells_of_apgcode(code: str) -> Cells:
-    """The phase that the code draws, cropped to its live cells."""
+    """Return the pattern that an apgcode describes, cropped to its live cells."""
     match = _CODE.fullmatch(code)
     if not match:
         raise _refusal(code, "one looks like xs4_33, xp2_7 or xq4_153")
@@ -61,7 +61,7 @@ def cells_of_apgcode(code: str) -> Cells:
 
 
 def picture_of(cells: Cells) -> str:
-    """The part of a code after its prefix, for cropped cells as they lie."""
+    """Encode cropped cells, without turning them, as the part of an apgcode after the prefix."""
     height, width = cells.shape
     padded = np.zeros((height + -height % _STRIP_ROWS, width), int)
     padded[:height] = cells
@@ -71,7 +71,7 @@ def picture_of(cells: Cells) -> str:
 
 
 def canonical(pictures: Iterable[str]) -> str:
-    """Catagolue's pick among all phases and headings: the shortest, then the first in order."""
+    """Return the encoding that Catagolue would pick: the shortest, then the first in order."""
     return min(pictures, key=lambda picture: (len(picture), picture))
 
 

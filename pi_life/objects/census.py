@@ -1,4 +1,4 @@
-"""Finds the still lifes, oscillators and spaceships that stand free on a board.
+"""This module finds the still lifes, oscillators and spaceships that stand free on a board.
 
 Each island is run alone, to see whether it repeats. Those that do not are run again together with
 their neighbours, at growing distances. An object counts if the board holds that very phase of it
@@ -33,7 +33,7 @@ _CELLS_A_SLICE = 64
 
 @dataclass(frozen=True)
 class Found:
-    """An object, and where it is."""
+    """A still life, oscillator or spaceship that was found, with its place on the board."""
 
     apgcode: str
     name: str | None
@@ -48,7 +48,7 @@ class Found:
 
 
 def census(cells: ArrayLike, *, rule: str = "B3/S23", edges: Edges = "wrap") -> list[Found]:
-    """The objects that no other live cell touches, from top to bottom.
+    """Return the objects that no other live cell touches, from top to bottom.
 
     `cells` is any 2-D array, where non-zero is alive. `rule` and `edges` are as for `evolve`.
     """
@@ -59,7 +59,7 @@ def census(cells: ArrayLike, *, rule: str = "B3/S23", edges: Edges = "wrap") -> 
 def search(
     cells: ArrayLike, rule: str, edges: Edges, among: Cells | None = None
 ) -> Iterator[Found | None]:
-    """The census in slices: None comes whenever it may be put down, and the objects come last.
+    """Take a census in steps: yield None wherever it may pause, and the objects at the end.
 
     With `among`, a mask of the board, it looks only for objects that include one of those cells.
     """
@@ -152,7 +152,7 @@ class _Survey:
             yield None
 
     def _try_alone(self, island: Island) -> Work[None]:
-        """And in any likely group that it leads."""
+        """Test whether an island is an object, alone or as the largest part of a known layout."""
         if island.patch and island.number not in self._tried_alone:
             self._tried_alone.add(island.number)
             for layout in self._likely.get(island.patch.plane, ()):
@@ -180,9 +180,9 @@ class _Survey:
             yield None
 
     def _group(self, first: Island, distance: int, members: set[int]) -> Work[Patch | None]:
-        """The unexplained islands that steps of `distance` link to `first`, and objects that near.
+        """Join `first`, the unexplained islands linked to it within `distance`, and near objects.
 
-        Their numbers are added to `members`. None if they are too large to be an object together.
+        Add the unexplained islands' numbers to `members`. Return None if the whole is too large.
         """
         members.add(first.number)
         group = newest = first.patch
@@ -206,7 +206,7 @@ class _Survey:
         return group
 
     def _try_neighbours(self, islands: Sequence[Island]) -> Work[None]:
-        """Objects that each work alone may act on each other within a period, and so be one."""
+        """Test whether neighbouring objects affect each other, and so form one larger object."""
         done: set[int] = set()
         for island in islands:
             claim = self._claims.get(island.number)
@@ -214,7 +214,7 @@ class _Survey:
                 continue
             done.add(claim.islands[0].number)
             cluster, pairs = [(claim, claim.patch)], []
-            for member, patch in cluster:  # which grows meanwhile
+            for member, patch in cluster:  # the cluster grows during this loop
                 for other, other_patch in (yield from self._claims_in_reach(member, patch)):
                     both = joined([patch, other_patch])
                     ticks = max(member.found.period, other.found.period)
@@ -226,14 +226,14 @@ class _Survey:
                             done.add(other.islands[0].number)
                             cluster.append((other, other_patch))
                     yield None
-            # In pairs too, since one passer-by keeps the whole cluster from repeating.
+            # Try pairs too, since one passer-by keeps the whole cluster from repeating.
             for group in [joined([patch for _, patch in cluster]), *pairs] if pairs else ():
                 if group and group not in self._tried_groups:
                     self._tried_groups.add(group)
                     yield from self._try(group)
 
     def _claims_in_reach(self, claim: _Claim, patch: Patch) -> Work[list[tuple[_Claim, Patch]]]:
-        """Other objects that its sweep may meet, each on the same side of the wrap as `patch`."""
+        """Return the other objects that this one may meet, placed on its side of the wrap."""
         sweep = claim.sweep.moved(patch.top, patch.left)
         if max(sweep.height, sweep.width) > MOST_SIDE:
             return []
@@ -246,7 +246,7 @@ class _Survey:
         return found
 
     def _try(self, figure: Patch, island: Island | None = None) -> Work[None]:
-        """Claims the objects that `figure` turns out to be. Give `island` if it is just that."""
+        """Record the objects that `figure` turns out to be. Pass `island` if it is one island."""
         for part, specimen in (yield from objects_in(figure, self._rule_function)):
             patch = part.moved(figure.top, figure.left)
             if self._islands.hold(patch) and self._has_room(patch, specimen):
@@ -260,7 +260,7 @@ class _Survey:
             yield None
 
     def _has_room(self, patch: Patch, specimen: Specimen) -> bool:
-        """Whether it can go through a period without harm from a dead edge, or from itself."""
+        """Return whether an object can run a period without hitting a dead edge or itself."""
         track = specimen.track
         if self._edges == "dead":
             top, left = self._islands.on_board(patch.top + track.top, patch.left + track.left)
@@ -305,7 +305,7 @@ class _Survey:
 
 
 def _placed_with(claim: _Claim, island: Island) -> Patch:
-    """The claimed object, on the same side of the wrap as this sight of one of its islands."""
+    """Return an object's cells, moved to the same side of the wrapped edge as `island`."""
     claimed = next(part.patch for part in claim.islands if part.number == island.number)
     assert claimed and island.patch
     return claim.patch.moved(island.patch.top - claimed.top, island.patch.left - claimed.left)

@@ -1,4 +1,4 @@
-"""The diary: each rare sighting, with the board that it arose from. It is only ever replaced."""
+"""This module defines the diary, an immutable list of rare sightings and their earlier boards."""
 
 from collections.abc import Iterable
 from typing import TypeAlias
@@ -19,8 +19,8 @@ class DiaryEntry(Struct, frozen=True):
     date: float  # Unix time
     generation: int
     box: Box
-    ticks: int  # that it lasted
-    is_first: bool  # of its kind
+    ticks: int  # how long it lasted
+    is_first: bool  # the first of its kind
     prelude: Prelude  # a board that leads to the sighting by Life's rule alone
 
     def world_before(self, ticks: int) -> BareWorld:
@@ -35,7 +35,7 @@ Diary: TypeAlias = tuple[DiaryEntry, ...]  # the latest first
 
 
 def with_entry(diary: Diary, entry: DiaryEntry) -> Diary:
-    """Past the limit the oldest one goes, unless it is the first of its kind here."""
+    """Add an entry. Past the limit, drop the oldest that is not the earliest of its kind."""
     entries = [entry, *diary]
     kinds = set()
     for index in range(len(entries) - 1, LATEST_KEPT - 1, -1):

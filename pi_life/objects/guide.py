@@ -1,4 +1,4 @@
-"""The guide itself: an entry for each kind of object. It is never changed, only replaced."""
+"""This module defines the field guide, an immutable tally of each kind of object seen."""
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
@@ -12,7 +12,7 @@ from pi_life.objects.apgcode import cells_of_apgcode
 from pi_life.objects.names import NAMES, WELL_KNOWN
 
 MOST_KINDS = 500
-_LONGEST_PERIOD = 64  # that the census finds
+_LONGEST_PERIOD = 64  # the longest that the census finds
 _CLOCK_IS_SET_FROM = 1_600_000_000  # 2020. A Pi with no network may think that it is 1970.
 
 
@@ -20,11 +20,11 @@ class Entry(msgspec.Struct, frozen=True):
     count: int  # of different objects that arose by the rules
     first: float  # Unix time
     last: float
-    stamped: int  # how many people have stamped or loaded
+    stamped: int  # how many were stamped or loaded by a person
 
 
 class Seen(NamedTuple):
-    """With neither, it is one that was there before."""
+    """An object that a census saw. If it neither arose nor was stamped, it is not counted."""
 
     apgcode: str
     arose: bool = False
@@ -46,7 +46,7 @@ def noted(guide: Guide, objects: Iterable[Seen], date: float) -> Guide:
                 stamped=old.stamped + 1 if stamped else old.stamped,
             )
     if len(entries) > max(MOST_KINDS, len(guide)):  # 0.3.0 may have saved a longer one
-        # Those with no name go, the longest unseen first.
+        # Drop unnamed kinds first, starting with the one unseen for longest.
         by_claim = sorted(entries, key=lambda code: (code in NAMES, entries[code].last))
         entries = {code: entries[code] for code in by_claim[-max(MOST_KINDS, len(guide)) :]}
     return entries
@@ -57,18 +57,18 @@ def _earliest(*dates: float) -> float:
 
 
 def rarest_first(guide: Guide) -> list[tuple[str, Entry]]:
-    """And last those that have only been stamped."""
+    """Return the guide's entries, rarest first, with kinds that were only stamped at the end."""
     return sorted(guide.items(), key=lambda item: (not item[1].count, item[1].count, -item[1].last))
 
 
 def still_to_find(guide: Guide) -> list[str]:
-    """The well-known kinds that have not arisen."""
+    """Return the apgcodes of the well-known objects that have not yet arisen on this wall."""
     return [code for code in WELL_KNOWN if code not in guide or not guide[code].count]
 
 
 @lru_cache(maxsize=MOST_KINDS)
 def what_it_does(apgcode: str) -> str:
-    """In everyday words that follow "It"."""
+    """Describe how an object behaves, in everyday words that can follow "It"."""
     kind, period = apgcode[1], int(apgcode[2 : apgcode.index("_")])
     if kind == "s":
         return "stays just as it is"

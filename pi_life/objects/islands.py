@@ -1,4 +1,4 @@
-"""A board as islands: sets of live cells that touch, across the wrap too.
+"""This module splits a board into islands: sets of live cells that touch, across the wrap too.
 
 An island is traced when it is first asked for, so a look at one spot costs little. Places are not
 taken modulo the board, so that an island or a group which lies across the wrap stays in one piece.
@@ -37,17 +37,17 @@ class Islands:
         self._patches: list[Patch | None] = []
 
     def on_board(self, row: int, column: int) -> Place:
-        """The place, wrapped. One just outside any dead edge comes out beyond the far edge."""
+        """Wrap a place onto the board. One just outside a dead edge lands beyond the far edge."""
         return row % self._height, column % self._width
 
     def untraced(self) -> Iterator[Place]:
-        """A cell of each island that has still not been asked for when its turn comes."""
+        """Yield one cell of each island that has not been traced by the time it is reached."""
         index = -1
         while (index := self._untraced.find(1, index + 1)) >= 0:
             yield divmod(index, self._width)
 
     def at(self, row: int, column: int) -> Work[Island]:
-        """The island of a live cell, placed so that it covers this very row and column."""
+        """Return the island of a live cell, placed so that it covers this row and column."""
         index = row % self._height * self._width + column % self._width
         if self._untraced[index]:
             yield from self._trace(row, column)
@@ -60,7 +60,7 @@ class Islands:
         return Island(number, patch)
 
     def near(self, patch: Patch, distance: int) -> Work[list[Island]]:
-        """The other islands that come within `distance` of a patch."""
+        """Return the other islands that come within `distance` cells of a patch."""
         own = patch.framed(distance)
         others = self._window(patch, distance) & spread(own, distance) & ~own
         islands: dict[int, Island] = {}
@@ -76,8 +76,8 @@ class Islands:
         return list(islands.values())
 
     def hold(self, patch: Patch) -> bool:
-        """Whether the board has these cells, and no other that touches them."""
-        for bit in (first_bit(patch.plane), patch.plane.bit_length() - 1):  # a quick no
+        """Return whether the board has the patch's cells, with no other live cell touching them."""
+        for bit in (first_bit(patch.plane), patch.plane.bit_length() - 1):  # a quick check
             row, column = patch.top + bit // ROW_BITS, patch.left + bit % ROW_BITS
             if not self._cells[row % self._height, column % self._width]:
                 return False

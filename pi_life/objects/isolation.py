@@ -1,4 +1,4 @@
-"""What some cells do when they are alone on an empty plane: the census's test of an object."""
+"""This module tests whether some cells are an object, by running them alone on an empty plane."""
 
 from collections.abc import Generator, Iterable
 from functools import lru_cache, reduce
@@ -20,7 +20,7 @@ from pi_life.objects.patch import (
 )
 
 T = TypeVar("T")
-Work: TypeAlias = Generator[None, None, T]  # yields wherever it may be put down for a while
+Work: TypeAlias = Generator[None, None, T]  # yields wherever the work may pause
 Kind: TypeAlias = Literal["still life", "oscillator", "spaceship"]
 
 MARGIN = 10  # cells; whatever gets this far from its box within a period is given up
@@ -31,7 +31,7 @@ _MOST_CELLS_TO_RECUR = 12  # a larger figure that is no object is hardly ever se
 
 
 class Specimen(NamedTuple):
-    """One phase of an object, as it lies."""
+    """One phase of an object in one orientation, with its apgcode, period and movement."""
 
     apgcode: str
     kind: Kind
@@ -53,7 +53,7 @@ _remembered: dict[tuple[RuleFunction, int], Objects] = {}
 
 
 def objects_in(figure: Patch, rule_function: RuleFunction) -> Work[Objects]:
-    """The objects that `figure` seems to be, placed from its corner.
+    """Return the objects that `figure` seems to be, placed relative to its top left corner.
 
     They may have cells that it lacks, such as a spaceship's sparks, so check them on the board.
     """
@@ -70,7 +70,7 @@ def objects_in(figure: Patch, rule_function: RuleFunction) -> Work[Objects]:
 def act_on_each_other(
     patches: list[Patch], whole: Patch, ticks: int, rule_function: RuleFunction
 ) -> bool:
-    """Whether the `whole` that they make does anything within so many ticks that they would not."""
+    """Return whether the patches evolve differently together than apart, within `ticks`."""
     together = whole.framed(MARGIN)
     alone = [
         patch.framed(MARGIN) << (patch.top - whole.top) * ROW_BITS + patch.left - whole.left
@@ -85,7 +85,7 @@ def act_on_each_other(
 
 
 def recurrence_of(figure: Patch, rule_function: RuleFunction) -> Work[Recurrence | None]:
-    """The recurrence that `figure` falls into, as it would be now had it always been running."""
+    """Return the cycle that `figure` settles into, wound back to the present, or None."""
     fence = _fence(figure.height, figure.width)
     plane = figure.framed(MARGIN)
     history: list[int] = []
@@ -120,7 +120,7 @@ def _rewound(history: list[int], entered: int, fence: int) -> Recurrence | None:
 
 @lru_cache(maxsize=256)
 def _fence(height: int, width: int) -> int:
-    """The outermost cells of the margin round a box."""
+    """Return a plane with only the outermost ring of the margin round a box set."""
     far_side = 1 << width + 2 * MARGIN - 1
     across, sides = 2 * far_side - 1, far_side | 1
     rows = [across, *[sides] * (height + 2 * MARGIN - 2), across]
@@ -144,9 +144,9 @@ def _examine(figure: Patch, rule_function: RuleFunction) -> Work[Objects]:
 
 
 def _parts(recurrence: Recurrence, rule_function: RuleFunction) -> Work[list[list[int]]]:
-    """The phases of each smallest set of islands that would do alone what it does here.
+    """Split a repeating figure into its smallest independent parts, and return their phases.
 
-    Each island starts as a part. One that strays from the whole is joined to whichever kept it.
+    Each island starts as a part. One that behaves differently alone joins those that affect it.
     """
     parts = [[island] for island in islands_in(recurrence.phases[0])]
     if len(parts) == 1:
@@ -173,7 +173,7 @@ def _parts(recurrence: Recurrence, rule_function: RuleFunction) -> Work[list[lis
 
 
 def _culprits(strays: list[int], reaches: list[int]) -> list[set[int]]:
-    """The sets of parts that meet at a stray cell: the smallest only, which may mend the rest."""
+    """Return the smallest sets of parts that meet at a cell that evolves differently apart."""
     meetings = []
     cells = _union(strays)
     while cells:
@@ -193,7 +193,7 @@ def _merged(parts: list[list[int]], links: list[set[int]]) -> list[list[int]]:
 
 
 def _specimen(phases: list[int]) -> Work[Specimen]:
-    """Its own period may be shorter than `phases`, if it had neighbours with other periods."""
+    """Identify an object from its phases, which may span several of its own periods."""
     now = cropped(phases[0])
     pictures = []
     for phase in phases[1:]:

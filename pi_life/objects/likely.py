@@ -1,4 +1,4 @@
-"""Groups of islands that are worth trying first, because a named object has that layout.
+"""This module lists how named objects split into islands, so the census can try those first.
 
 Distance cannot tell a pulsar's twelve islands from the debris beside them, and there are too many
 subsets to try. This only proposes a group. What it is, if anything, is decided by running it.
@@ -21,7 +21,7 @@ _groups: Groups = {}
 
 
 def likely_groups() -> Work[Groups]:
-    """Worked out on first use."""
+    """Return the island layouts of the named objects, working them out on first use."""
     if not _groups:
         groups: Groups = {}
         for plane in (yield from _named_phases_of_several_islands()):

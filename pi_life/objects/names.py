@@ -1,4 +1,4 @@
-"""What the Life community calls its commonest objects, and a few famous ones."""
+"""This module lists the Life community's names for its commonest objects and a few famous ones."""
 
 from pi_life.engine.rule import parse_rule
 from pi_life.errors import plain_spelling
@@ -160,7 +160,7 @@ def name_or_apgcode(apgcode: str) -> str:
     return NAMES.get(apgcode, apgcode)
 
 
-# Those that a wall can hope to find, the commonest first.
+# The objects that a wall can hope to find, the commonest first.
 _WELL_KNOWN = """
     block, blinker, beehive, glider, loaf, boat, ship, tub, pond, long boat, toad, beacon, barge,
     mango, eater 1, snake, clock, pulsar, lwss, mwss, hwss, pentadecathlon, tumbler, figure eight,

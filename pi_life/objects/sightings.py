@@ -1,4 +1,4 @@
-"""What is rare, and following an object from tick to tick."""
+"""This module decides which objects are rare, and follows objects from tick to tick."""
 
 import itertools
 from collections import deque
@@ -17,16 +17,16 @@ from pi_life.life.world import World
 from pi_life.objects.census import Found
 
 _GLIDER = "xq4_153"
-ARISES_AFTER_TICKS = 12  # from a stamp. Anything sooner was as good as planted.
-SIGHTING_TICKS = 25  # that a rare object must keep going, untouched, to count as a sighting
-_SAME_OBJECT_TICKS = 100  # one that is touched, and goes on within so many, is not new
-PAST_TICKS = 64  # that a follower is able to look back
+ARISES_AFTER_TICKS = 12  # an object that appears sooner after a stamp counts as planted
+SIGHTING_TICKS = 25  # how long a rare object must last, untouched, to count as a sighting
+_SAME_OBJECT_TICKS = 100  # an object that recovers from a touch within this time is not new
+PAST_TICKS = 64  # how far a follower can look back
 
 Places = NDArray[np.intp]  # a row of rows, and a row of columns
 
 
 def is_rare(apgcode: str) -> bool:
-    """Any spaceship but the glider, and any oscillator of period 3 or more."""
+    """Return whether an object is rare: any ship but the glider, or any period of 3 or more."""
     prefix = apgcode.partition("_")[0]
     if prefix.startswith("xq"):
         return apgcode != _GLIDER
@@ -40,7 +40,6 @@ class _Phase(NamedTuple):
 
 class Track:
     def __init__(self, found: Found, generation: int, world: World) -> None:
-        """`world` gives the board's shape and laws."""
         self.found, self._generation = found, generation
         self._shape, self._wraps = world.shape, world.wraps
         self._phases = _phases(found.cells.tobytes(), found.cells.shape, found.period, world.rule)
@@ -52,7 +51,7 @@ class Track:
         return row % self._shape[0], column % self._shape[1]
 
     def cells_at(self, generation: int) -> NDArray[np.intp]:
-        """As flat indices into the board."""
+        """Return the object's live cells at a generation, as flat indices into the board."""
         phase, corner = self._at(generation)
         return self._on_the_board(phase.live + corner)
 
@@ -62,7 +61,7 @@ class Track:
         return Box(*self.corner_at(generation), height, width)
 
     def is_cut_by_an_edge(self, generation: int) -> bool:
-        """A ship flies on, and is whole again."""
+        """Return whether the object lies across an edge and, unlike a ship, will stay there."""
         top, left, height, width = self.box_at(generation)
         is_cut = top + height > self._shape[0] or left + width > self._shape[1]
         return is_cut and not any(self.found.travel)
@@ -83,7 +82,7 @@ class Track:
         return images.shape[1] == len(wanted) and bool((np.sort(images) == wanted).all(1).any())
 
     def holds(self, cells: Cells, generation: int) -> bool:
-        """Whether it is there, whole, with no live cell touching it."""
+        """Return whether the whole object is on the board, with no other live cell touching it."""
         phase, corner = self._at(generation)
         alive = np.count_nonzero(cells.take(self._on_the_board(phase.live + corner)))
         if alive < phase.live.shape[1]:
@@ -129,18 +128,18 @@ class Followed(NamedTuple):
 
 
 class Follower:
-    """Follows objects from the tick at which they arose until something touches them."""
+    """A tracker that follows objects from the tick when they arose until something hits them."""
 
     def __init__(
         self, cells_at: Callable[[int], Cells | None], was_stamped_at: Callable[[int], bool]
     ) -> None:
-        """`cells_at` returns the board of a generation, or None if that is too long ago."""
+        """Start with no objects. `cells_at` returns a past board, or None if it is too old."""
         self.going: list[Followed] = []
         self._ended: deque[Followed] = deque(maxlen=PAST_TICKS)
         self._cells_at, self._was_stamped_at = cells_at, was_stamped_at
 
     def is_a_sighting(self, one: Followed) -> bool:
-        """Return whether it counts as a rare sighting. This is the only rule for that.
+        """Return whether an object counts as a rare sighting. No other code decides this.
 
         A sighting is a rare object that arose by the rules, and lasted. It is neither the mirror
         twin of another, nor an object that is going on after a brief touch.
@@ -158,7 +157,7 @@ class Follower:
         return sorted((*self._ended, *self.going), key=lambda one: one.first)
 
     def take_up(self, track: Track, generation: int, is_new: bool = False) -> Followed:
-        """Begin to follow an object. `is_new` decides if it is older than the known boards."""
+        """Start to follow an object. If it predates the known boards, `is_new` says if it arose."""
         first = generation
         while (cells := self._cells_at(first - 1)) is not None and track.holds(cells, first - 1):
             first -= 1

@@ -1,4 +1,4 @@
-"""Takes a census now and then, follows what it finds, and keeps the guide and the diary."""
+"""This module takes a census now and then, follows what it finds, and keeps the guide and diary."""
 
 import os
 from collections import deque
@@ -28,7 +28,7 @@ _LOOK_TICKS = 12  # between censuses
 _CELLS_A_TICK = 4096  # a large board is looked at less often
 _SETTLED_TICKS = 8  # a shape in a churning soup is not an object until it has lasted so long
 _PRELUDE_TICKS, _PRELUDE_SECONDS = 25, 60
-_KNOWN_TICKS = 100  # for which a rare object that has been touched is still looked for
+_KNOWN_TICKS = 100  # how long a rare object is still looked for after it was touched
 _MOST_WAITING_LOOKS = 64
 _MOST_NEWS = 32
 _STAMPERS: tuple[Origin, ...] = ("person", "gardener")
@@ -45,7 +45,7 @@ class _Look(NamedTuple):
     new_ones: Literal["arose", "stamped", "do not count"]
     stamp: Cells | None = None  # to be looked at alone, in place of the board
     settled_cells: Cells | None = None  # the board as it was _SETTLED_TICKS before
-    is_for_the_rare: bool = False  # and for nothing else
+    is_for_the_rare: bool = False  # ignore all objects but rare ones
 
 
 class _Past(NamedTuple):
@@ -55,7 +55,7 @@ class _Past(NamedTuple):
 
 
 class Watcher:
-    """It leaves keyframes with the world, from which it recalls the last ticks after any break."""
+    """The keeper of the guide and the diary. It saves recent boards to replay after a restart."""
 
     def __init__(
         self, timeline: Timeline, guide: Guide, diary: Diary, is_a_pattern: bool, date: float
@@ -89,7 +89,7 @@ class Watcher:
         return [one.track for one in self._follower.going]
 
     def think(self) -> None:
-        """One short slice of a census."""
+        """Do one short slice of work on a census."""
         self._work = self._work or self._take(self._looks.popleft())
         try:
             next(self._work)
@@ -131,7 +131,7 @@ class Watcher:
             self._timeline.note(keyframes=(*frames, new))
 
     def _recall(self, world: World, date: float) -> None:
-        """Play the last ticks again. Their dates are not kept, so all get the present one."""
+        """Replay the last ticks from saved boards. Their dates are lost, so use the present one."""
         frames, now = {one.board.generation: one for one in world.keyframes}, world.board.generation
         cells = world.board.cells
         for generation in range(min(frames), now + 1):
@@ -203,7 +203,7 @@ class Watcher:
                 self._note_the_length(entry_id, one.last)
 
     def _id_in_the_diary(self, one: Followed) -> str | None:
-        """Find the entry that this object, or its twin, was given before a break or an undo."""
+        """Return the diary ID that this object or its twin got before a restart or an undo."""
         for entry in self.diary:
             known_until = entry.generation + entry.ticks + _KNOWN_TICKS
             if entry.apgcode == one.apgcode and entry.generation <= one.last <= known_until:
@@ -230,7 +230,7 @@ class Watcher:
         return entry.id
 
     def _prelude_to(self, first: int) -> Prelude:
-        """From no further back than the last stamp, so that the rules alone lead to it."""
+        """Return a board from shortly before a sighting, but not from before the last stamp."""
         start, earliest_date = first, self._past[first].date - _PRELUDE_SECONDS
         while first - start < _PRELUDE_TICKS and self._past[start].origin == "rules":
             before = self._past.get(start - 1)

@@ -1,1 +1,1 @@
-"""Patterns: the file formats of the Life community, and the library that a touch draws on."""
+"""This package reads the Life community's pattern files, and holds the library of patterns."""

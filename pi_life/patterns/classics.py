@@ -1,4 +1,4 @@
-"""The built-in patterns, by kind. In each picture, a space ends a row."""
+"""This module draws the built-in patterns, grouped by kind. In each picture, a space ends a row."""
 
 from pi_life.grid import drawn
 from pi_life.patterns.pattern import Pattern

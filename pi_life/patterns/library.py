@@ -1,4 +1,4 @@
-"""The patterns that can be asked for by name: the classics, and the files in the owner's folder."""
+"""This module finds patterns by name, among the built-in ones and the owner's files."""
 
 import itertools
 import logging
@@ -31,7 +31,7 @@ log = logging.getLogger(__name__)
 
 
 class Card(NamedTuple):
-    """What is known of a pattern without its cells, which are read only when they are wanted."""
+    """A summary of a pattern without its cells, which are read only when they are wanted."""
 
     kind: str
     shape: Shape
@@ -41,7 +41,7 @@ class Card(NamedTuple):
 
     @property
     def plain_rule(self) -> str:
-        """Without any grid."""
+        """The pattern's rule without any grid suffix, such as ":T64,32"."""
         return self.rule.partition(":")[0]
 
     @classmethod
@@ -60,7 +60,7 @@ class Library:
                 self._add(path, _usable_pattern(path))
             except PatternError as error:
                 log.warning("Skipped %s. %s", printable(path.name), error)
-            except Exception as error:  # a fault of ours, which must not cost the wall
+            except Exception as error:  # a bug in a reader must not stop the wall
                 log.warning("Skipped %s: %s", printable(path.name), printable(repr(error)))
 
     @property
@@ -68,7 +68,7 @@ class Library:
         return [card.path for card in self.cards.values() if card.path]
 
     def find(self, wanted: str) -> Pattern:
-        """By name or apgcode, or from a file, which then joins the library."""
+        """Return the pattern for a name, an apgcode or a file. A file then joins the library."""
         is_named = apgcode_named(wanted) and not os.path.isfile(wanted)
         if self._listed(wanted) or is_named or _is_a_code(wanted):
             return self.named(wanted)[1]
@@ -84,7 +84,7 @@ class Library:
         return pattern
 
     def named(self, wanted: str) -> tuple[str, Pattern]:
-        """By name or apgcode, with its proper spelling. For a remote, which may not name a file."""
+        """Return the proper name and the pattern for a name or apgcode, but never for a path."""
         if name := self._listed(wanted):
             return name, self._in_use.get(name) or self._read_again(self.cards[name].path)
         if link := _CATAGOLUE_LINK.fullmatch(wanted.strip()):
@@ -96,7 +96,7 @@ class Library:
         raise PatternError(f"There is no pattern called '{printable(wanted)}'.{near}")
 
     def file_of(self, wanted: str) -> Path | None:
-        """Of a pattern that has been found. None for a built-in one or an apgcode."""
+        """Return the file that a pattern came from, or None for a built-in one or an apgcode."""
         if name := self._listed(wanted):
             return self.cards[name].path
         path = Path(os.path.expanduser(wanted))
@@ -105,7 +105,7 @@ class Library:
         )
 
     def add_spare(self, wanted: str, content: bytes) -> Pattern:
-        """From a copy of a file that may be gone."""
+        """Add and return a pattern from a saved copy of its file, since the file may be gone."""
         pattern = parse_pattern(content, wanted, name_of_file(wanted))
         if not self._listed(wanted):
             self._in_use[self._add(Path(wanted), pattern)] = pattern

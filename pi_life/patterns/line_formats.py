@@ -1,4 +1,4 @@
-"""Reads the formats with a line for each row or each cell: plaintext, Life 1.05 and Life 1.06."""
+"""This module reads the line-by-line pattern formats: plaintext, Life 1.05 and Life 1.06."""
 
 import re
 
@@ -76,7 +76,7 @@ def _check_plaintext(file: PatternFile) -> None:
 
 
 def _refuse_unclear_spaces(file: PatternFile, body: str) -> None:
-    """Spaces are clear only at the end of a row, or as an indent that every row has."""
+    """Raise an error for any space that is neither at a row's end nor an indent of every row."""
     unclear_row = re.compile(
         rf"""
         \n
@@ -106,7 +106,7 @@ def read_life_105(file: PatternFile) -> Pattern:
 
 
 def _origins_in(lines: str) -> bytes:
-    """A line of "column row" for each block."""
+    """Return the origin of each Life 1.05 block, as lines of "column row"."""
     given = _BLOCK_LINE.findall(lines)
     return "".join([f"{origin or _DEFAULT_ORIGIN}\n" for origin in given]).encode()
 

@@ -1,4 +1,4 @@
-"""A pattern, and what it takes to put one on a board."""
+"""This module defines a pattern, and how one is placed on a board."""
 
 import re
 from dataclasses import dataclass
@@ -28,12 +28,12 @@ class Pattern:
     cells: Cells  # cropped to the live cells
     rule: str = "B3/S23"  # as Golly spells it, with any grid after a colon
     name: str = ""
-    from_centre: Place | None = None  # of the top left cell, where the file says
+    from_centre: Place | None = None  # the top left cell's offset, if the file gives one
     generation: int = 0  # of a board that a wall has saved
-    edges: Edges | None = None  # that suit it, where it has no grid to say
+    edges: Edges | None = None  # the edges that suit it, if its rule names no grid
 
     def laws(self) -> tuple[Rule, Grid | None]:
-        """The pattern's own rule and grid, provided that the wall can run them."""
+        """Return the pattern's rule and grid. Raise PatternError if the wall cannot run them."""
         spelling, colon, suffix = self.rule.partition(":")
         try:
             rule = parse_rule(spelling)
@@ -51,7 +51,7 @@ class Pattern:
         return rule, Grid((int(height or width), int(width)), "wrap" if kind == "T" else "dead")
 
     def as_stamp(self, shape: Shape) -> Cells:
-        """The cells, turned a quarter if only then they fit a board of this shape."""
+        """Return the cells, with a quarter turn if they need it to fit a board of this shape."""
         self.laws()
         cells = turned_to_fit(self.cells, shape)
         if cells is None:
@@ -62,7 +62,7 @@ class Pattern:
         return cells
 
     def on_board(self, shape: Shape) -> Cells:
-        """A whole board with the pattern centred or, on a grid of its own, where the file says."""
+        """Return a board with the pattern centred, or where its file puts it on its own grid."""
         _, grid = self.laws()
         if grid and grid.shape != shape:
             raise self._error(
@@ -83,7 +83,7 @@ class Pattern:
         return grid.edges if grid else self.edges
 
     def bare_world(self, shape: Shape, usual_edges: Edges) -> BareWorld:
-        """Alone on a board, under its own rule."""
+        """Return a board that holds only this pattern, under the pattern's own rule."""
         rule, _ = self.laws()
         edges = self.own_edges() or usual_edges
         return BareWorld(self.on_board(shape), str(rule), edges, self.generation)

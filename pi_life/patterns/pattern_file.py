@@ -1,4 +1,4 @@
-"""A pattern file's text: its comments and rule, where its data starts, and errors by line.
+"""This module finds a pattern file's comments, rule and data, and reports errors by line.
 
 The text has a character for each byte, since one emoji would make real text four times as large.
 It is searched a piece at a time, since no other thread runs during a regular expression.
@@ -59,11 +59,11 @@ class PatternFile:
         self.first_indent = sample.removesuffix(self.first_data).removeprefix("\n")
 
     def find_comment(self, comment: re.Pattern[str]) -> re.Match[str] | None:
-        """The first match above the data."""
+        """Return the first match of `comment` above the pattern's data, or None."""
         return _search(comment, self.text, self.data_start)
 
     def name(self, name_comment: re.Pattern[str] | None = None) -> str:
-        """The name in such a comment, or else the default one, made safe to print."""
+        """Return the pattern's name from a comment, or else the default, made safe to print."""
         found = self.find_comment(name_comment) if name_comment else None
         own_name = _readable(found["name"]).strip() if found else ""
         return printable(own_name or self._default_name, LONGEST_NAME_CHARACTERS)
@@ -78,14 +78,14 @@ class PatternFile:
         raise self.error(f"{cause}. The trouble is '{quote}'", line)
 
     def error(self, cause: str, line: int | None = None) -> PatternError:
-        """With no `line`, the error points at the first line of data."""
+        """Return an error that points at `line`, or by default at the first line of data."""
         if line is None:
             line = self.text.count("\n", 0, self.data_start + 1)
         return PatternError(f"{self._source} cannot be read at line {line}. {cause}.")
 
 
 def pieces(text: str, start: int = 0) -> Iterator[str]:
-    """Of whole lines, each line with the newline before it."""
+    """Yield the text in chunks of whole lines, each line with the newline before it."""
     return (text[first:end] for first, end in _spans(text, start, len(text)))
 
 
@@ -106,24 +106,24 @@ def replaced(unwanted: re.Pattern[str], replacement: str, text: str, start: int 
 
 
 def blank_hash_comments(text: str, start: int = 0) -> str:
-    """Each line that starts with # is left empty, so that the others keep their numbers."""
+    """Return the text with each # line emptied, so that the other lines keep their numbers."""
     return replaced(_HASH_COMMENT, "\n", text, start)
 
 
 def _decode(content: bytes) -> str:
-    """The text, with every kind of line ending made a newline."""
+    """Return the file's text, with every kind of line ending turned into a newline."""
     content = content.removeprefix(codecs.BOM_UTF8).rstrip(_DOS_END_OF_FILE + b"\0")
     content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n").replace(_NO_BREAK_SPACE, b" ")
     return content.decode("latin-1")
 
 
 def _readable(text: str) -> str:
-    """Only comments can hold more than ASCII, so a letter that is not UTF-8 costs no cell."""
+    """Decode the start of a comment as UTF-8 for display, replacing any invalid bytes."""
     return text[:_MOST_READABLE_BYTES].encode("latin-1").decode(errors="replace")
 
 
 def rule_in_comments(file: PatternFile) -> str:
-    """The rule that a comment gives, or else Life."""
+    """Return the rule that a comment in the file gives, or else Life's rule."""
     comment = file.find_comment(_RULE_COMMENT)
     if not comment:
         return _DEFAULT_RULE
@@ -131,13 +131,13 @@ def rule_in_comments(file: PatternFile) -> str:
 
 
 def rule_at_start_of(text: str) -> str:
-    """A rule may hold commas, so it ends only where the next key begins."""
+    """Return the rule that starts the text. It may hold commas, so it ends at the next key."""
     rule = _NEXT_KEY.split(_readable(text))[0]
     without_spaces = "".join(rule.split())
     return without_spaces.rstrip(",")
 
 
 def standard_spelling(rule: str) -> str:
-    """`23/36:T8,4` becomes `B36/S23:T8,4`. A rule that is not Life-like stays as it is."""
+    """Return a rule in B/S form, such as `B36/S23:T8,4`, or unchanged if it is not Life-like."""
     spelling, colon, grid = rule.partition(":")
     return f"{life_like(spelling) or spelling}{colon}{grid}"

@@ -1,4 +1,4 @@
-"""Reads RLE, plaintext, Life 1.05 and Life 1.06, also under gzip, told apart by their content."""
+"""This module reads RLE, plaintext, Life 1.05 and 1.06 files, gzipped or not, by their content."""
 
 import os
 import re
@@ -10,8 +10,6 @@ from pi_life.patterns import line_formats, rle
 from pi_life.patterns.pattern import Pattern, PatternError
 from pi_life.patterns.pattern_file import LINE_START, LONGEST_NAME_CHARACTERS, PatternFile
 from pi_life.patterns.runs import BoxError
-
-__all__ = ["MOST_BYTES", "Pattern", "PatternError", "name_of_file", "parse_pattern", "read_file"]
 
 _MCELL_COMMENT = re.compile(rf"{LINE_START}#MCell", re.IGNORECASE)
 
@@ -39,7 +37,7 @@ _KINDS_BY_START = {
 
 
 def read_file(path: str | os.PathLike[str]) -> Pattern:
-    """The pattern in a file, or a `PatternError` that names the file, the line and the cause."""
+    """Return the pattern in a file. Raise PatternError with the file, the line and the cause."""
     source = printable(str(path), LONGEST_NAME_CHARACTERS)
     try:
         with Path(path).open("rb") as file:
@@ -52,13 +50,13 @@ def read_file(path: str | os.PathLike[str]) -> Pattern:
 
 
 def name_of_file(path: str | os.PathLike[str]) -> str:
-    """Of "gun.rle" or "gun.rle.gz", "gun"."""
+    """Return a file's name without its suffixes: "gun" for "gun.rle" or "gun.rle.gz"."""
     file = Path(path)
     return Path(file.stem).stem if file.suffix.lower() == ".gz" else file.stem
 
 
 def parse_pattern(content: bytes, source: str, name: str) -> Pattern:
-    """`source` is for messages, and `name` for a pattern that gives none."""
+    """Parse a file's bytes. Errors name `source`, and `name` is used if the file gives none."""
     file = PatternFile(unpacked(content, source), source, name)
     if not file.first_data:
         file = PatternFile(rle.with_lost_line_breaks(file.text).encode("latin-1"), source, name)
@@ -105,7 +103,7 @@ def unpacked(content: bytes, source: str) -> bytes:
 
 
 def _gunzipped(content: bytes, source: str) -> bytes:
-    """No more than it takes to see that it is too large."""
+    """Decompress gzip data, stopping as soon as it is known to be over the size limit."""
     unzipper = zlib.decompressobj(_GZIP_WINDOW_BITS)
     try:
         text = unzipper.decompress(content, MOST_BYTES + 1)

@@ -1,4 +1,4 @@
-"""Reads and writes RLE: a header such as `x = 3, y = 3`, then runs such as `bo$2bo$3o!`."""
+"""This module reads and writes RLE: a header like `x = 3, y = 3`, then runs like `bo$2bo$3o!`."""
 
 import re
 
@@ -110,7 +110,7 @@ def has_header(file: PatternFile) -> bool:
 
 
 def starts_with_runs(file: PatternFile) -> bool:
-    """With no header, only the plainest RLE is believed: it has a $, a ! or a count."""
+    """Return whether a file with no header is clearly RLE: it has a $, a ! or a count."""
     if _PLAINTEXT_ROWS_THEN_A_COMMENT.match(file.first_data):
         return False
     return _PLAIN_RUNS.match(file.first_data) is not None
@@ -133,7 +133,7 @@ def read(file: PatternFile) -> Pattern:
 
 
 def _code_in(file: PatternFile, body_start: int, rule: str) -> tuple[bytes, bool]:
-    """The runs in two states, and whether a ! ends them."""
+    """Return the file's runs reduced to dead and live cells, and whether a ! ends them."""
     body, end_mark = blank_hash_comments(file.text, body_start).partition("!")[:2]
     if marking := _MARKING_SUFFIX.search(rule):
         body = body.replace("pA", "A")
@@ -149,13 +149,13 @@ def _code_in(file: PatternFile, body_start: int, rule: str) -> tuple[bytes, bool
 
 
 def with_lost_line_breaks(text: str) -> str:
-    """A file that was pasted as one line looks like one long comment."""
+    """Restore the line breaks of an RLE file that was pasted as one long comment line."""
     comments, *rest = _HEADER_IN_A_COMMENT.split(text.removeprefix("\n"), maxsplit=1)
     return "\n".join([comments.replace(" #", "\n#"), *rest]) if rest else comments
 
 
 def _is_cut_off(code: bytes, header: str) -> bool:
-    """For runs with no end mark."""
+    """Return whether runs that lack the final ! seem to have been cut short."""
     size = _HEADER_SIZE.match(header)
     if code[-1:].isdigit():
         return True
@@ -170,7 +170,7 @@ def _is_cut_off(code: bytes, header: str) -> bool:
 
 
 def _header_and_body_start(file: PatternFile) -> tuple[str, int]:
-    """The header line, empty if there is none, and the index in the text where the runs start."""
+    """Return the header line ("" if there is none), and the index at which the runs start."""
     if not has_header(file):
         return "", file.data_start
     header_start = file.data_start + len("\n")
@@ -183,7 +183,7 @@ def _header_and_body_start(file: PatternFile) -> tuple[str, int]:
 
 
 def _rule(file: PatternFile, header: str) -> str:
-    """The header's rule, or else the comments'. One that has more than two states is refused."""
+    """Return the rule from the header or the comments. Refuse one with more than two states."""
     found = _HEADER_RULE.search(header)
     header_rule = rule_at_start_of(found["rule"]) if found else ""
     rule = header_rule or rule_in_comments(file)
@@ -195,14 +195,14 @@ def _rule(file: PatternFile, header: str) -> str:
 
 
 def _sign_of_a_third_state(body: str) -> re.Pattern[str]:
-    """With no . or A in sight, B, O and X are just b, o and x in capitals."""
+    """Return a regex for letters that mean a third state. B, O and X do only beside a . or A."""
     if "." in body or "A" in body:
         return _STATE_PAST_A
     return _CAPITAL_THAT_IS_NO_CELL
 
 
 def _from_centre(file: PatternFile, header: str, corner: Place) -> Place | None:
-    """Golly puts the first run where #CXRLE says, or else it centres the header's box."""
+    """Return the live cells' offset from the centre, by #CXRLE or the header, as Golly does."""
     position = file.find_comment(_POSITION_COMMENT)
     size = _HEADER_SIZE.match(header)
     if position:
@@ -230,7 +230,7 @@ def rle_of(cells: Cells, rule: str, edges: Edges, generation: int) -> str:
 
 
 def _code_of(cells: Cells) -> str:
-    """Such as `bo$2bo$3o!`. Dead cells at the end of a row, and empty last rows, are left out."""
+    """Encode cells as runs like `bo$2bo$3o!`, leaving out trailing dead cells and empty rows."""
     letters = np.where(cells, ord("o"), ord("b")).astype(np.uint8)
     rows = [row.tobytes().decode().rstrip("b") for row in letters]
     signs = "$".join(rows).rstrip("$")

@@ -1,4 +1,4 @@
-"""From runs of live cells to an array, a piece at a time so that a huge file stays cheap."""
+"""This module turns runs of live cells into an array, in pieces so that a huge file stays cheap."""
 
 import io
 import itertools
@@ -37,11 +37,11 @@ class Runs(NamedTuple):
 
 
 class BoxError(Exception):
-    """The live cells make no box, or too large a one."""
+    """An error for a pattern that has no live cells, or that spans too large a box."""
 
 
 def cells_of(read_pieces: Callable[[], Iterator[Runs]]) -> tuple[Cells, Place]:
-    """The live cells' box and its top left corner.
+    """Return the live cells cropped to their bounding box, and that box's top left corner.
 
     The pieces are read twice, so that a box that is too large is refused before it is made.
     """
@@ -64,7 +64,7 @@ def cells_of(read_pieces: Callable[[], Iterator[Runs]]) -> tuple[Cells, Place]:
 
 
 def _fill(pieces: Iterator[Runs], top: int, left: int, height: int, width: int) -> Cells:
-    """A cell of every run at a time, and the few long runs one by one."""
+    """Return an array with the runs drawn in: short runs all together, long ones one by one."""
     alive = np.zeros(height * width, bool)
     for rows, columns, lengths in pieces:
         starts = (rows - top) * width + (columns - left)
@@ -80,13 +80,13 @@ def _fill(pieces: Iterator[Runs], top: int, left: int, height: int, width: int) 
 
 
 def translation_to_code(dead: bytes, alive: bytes, next_row: bytes = b"") -> bytes:
-    """A table for `bytes.translate` that turns a format's own letters into the signs above."""
+    """Return a `bytes.translate` table that turns a format's own letters into RLE's signs."""
     signs = DEAD * len(dead) + ALIVE * len(alive) + NEXT_ROW * len(next_row)
     return bytes.maketrans(dead + alive + next_row, signs)
 
 
 def coded_runs(code: bytes, origins: bytes = b"") -> Iterator[Runs]:
-    """The runs in code such as `bo$2bo$3o`. `origins` has "column row" for each block."""
+    """Yield the runs in code like `bo$2bo$3o`. `origins` has "column row" for each block."""
     row = column = 0  # where the last piece ended
     origin_lines, origin = io.BytesIO(origins), b"0 0\n"
     for piece in _cut_after_signs(code):
@@ -118,7 +118,7 @@ def coded_runs(code: bytes, origins: bytes = b"") -> Iterator[Runs]:
 
 
 def listed_runs(lines: str) -> Runs:
-    """The cells in lines of "column row", each as a run of one."""
+    """Return the cells that are listed in lines of "column row", each as a run of one."""
     columns, rows = _pairs(lines.strip()).T
     return Runs(rows, columns, np.ones_like(rows))
 
@@ -137,7 +137,7 @@ def _cut_after_signs(text: bytes) -> Iterator[bytes]:
 
 
 def _signs_and_counts(piece: bytes) -> tuple[NDArray[np.uint8], Int64Array]:
-    """`12bo` has the signs b and o, with the counts 12 and 1."""
+    """Split RLE into its signs and their counts: `12bo` gives b and o, with 12 and 1."""
     letters = np.frombuffer(piece, np.uint8)
     sign_indexes = np.flatnonzero((letters < ord("0")) | (letters > ord("9")))
     digits_before = np.diff(sign_indexes, prepend=-1) - 1
@@ -151,7 +151,7 @@ def _signs_and_counts(piece: bytes) -> tuple[NDArray[np.uint8], Int64Array]:
 
 
 def _running_total(steps: Int64Array, start: int, resets: NDArray[np.bool_]) -> Int64Array:
-    """The total after each step, counted from `start`, and from zero again at each reset."""
+    """Return the total after each step, counted from `start`, and from zero after each reset."""
     totals = start + np.cumsum(steps)
     # Totals never fall, so the largest total at a reset so far is the latest one.
     total_at_last_reset = np.maximum.accumulate(np.where(resets, totals, 0))
