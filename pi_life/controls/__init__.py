@@ -1,1 +1,1 @@
-"""The knob and the pad: what their turns and presses mean, and how they are wired."""
+"""This package reads the knob and the touch pad, and decides what their input means."""

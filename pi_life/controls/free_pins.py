@@ -1,4 +1,4 @@
-"""The pins of the knob and the pad, among those that the panel leaves. All are GPIO numbers."""
+"""Choose GPIO pins for the knob and the pad from those that the panel leaves free."""
 
 from typing import NamedTuple
 
@@ -32,7 +32,7 @@ USUAL = Wiring(16, 26, 21, 19)
 
 
 def control_pins(controls: ControlSettings, panel: PanelSettings) -> Wiring | None:
-    """The owner's pins, else the mapping's usual ones. None where the panel leaves no room."""
+    """Return the configured pins, else the usual ones, or None if too few pins are free."""
     taken = panel_pins(panel)
     free = [pin for pin in _USABLE_PINS if pin not in taken]
     asked = Wiring._make(getattr(controls, key) for key in Wiring._fields)
@@ -40,7 +40,7 @@ def control_pins(controls: ControlSettings, panel: PanelSettings) -> Wiring | No
     if len(free) < len(USUAL) and not given:
         return None
     wiring = _usual(panel)._replace(**given)
-    for key, pin in (given | wiring._asdict()).items():  # the owner's own are named first
+    for key, pin in (given | wiring._asdict()).items():  # check the configured pins first
         others = {p: other for other, p in wiring._asdict().items() if other != key}
         if pin in taken:
             fault = f"is the panel's ({taken[pin]}, mapping {panel.led_gpio_mapping})"
@@ -68,7 +68,7 @@ def _usual(panel: PanelSettings) -> Wiring:
 def signals(
     controls: ControlSettings, panel: PanelSettings, with_panel: bool = True
 ) -> dict[int, str]:
-    """By GPIO number."""
+    """Return the name of the signal on each pin in use, by GPIO number."""
     pins = {pin: f"panel {name}" for pin, name in panel_pins(panel).items()} if with_panel else {}
     wiring = control_pins(controls, panel) if controls.controls else None
     if wiring:

@@ -1,4 +1,4 @@
-"""From edges on the pins to gestures. The callbacks only enqueue: an exception would end them."""
+"""Turn GPIO edges into gestures. Callbacks only queue them, as an exception would stop input."""
 
 import contextlib
 import os
@@ -16,7 +16,7 @@ from pi_life.settings.model import ControlSettings
 from pi_life.system.files import MEMORY_FOLDER
 from pi_life.system.machine import Machine
 
-_BOUNCE_SECONDS = 0.01  # lgpio reports an edge only after this long, so it is all lag
+_BOUNCE_SECONDS = 0.01  # keep it short: lgpio delays each edge by this long
 
 SendGesture = Callable[[Gesture], None]
 
@@ -24,7 +24,7 @@ _PHASES_CLOCKWISE = [(False, False), (True, False), (True, True), (False, True)]
 
 
 class Controls:
-    """Holds the pins' devices, which fall silent if nothing refers to them."""
+    """The open pins of the knob and the pad. Keep a reference to this, or their events stop."""
 
     def __init__(
         self, factory: Any, wiring: Wiring, settings: ControlSettings, send: SendGesture
@@ -59,7 +59,7 @@ class Controls:
 
 
 def _on_each_edge(device: Any, changed: Callable[[bool], None]) -> None:
-    """Each edge brings its own level. Reading the pin instead would be too late in a spin."""
+    """Call `changed` with each edge's level. Reading the pin would be too late in a fast spin."""
     device.when_activated = lambda: changed(True)
     device.when_deactivated = lambda: changed(False)
 
@@ -83,7 +83,7 @@ def _cause_and_cure(complaint: str, wiring: Wiring, machine: Machine) -> str:
         )
     if not machine.gpio_chips:
         return "There is no /dev/gpiochip device, which the controls need."
-    # Of any chip: the header's number varies on a Pi 5, and Pi OS gives all the same rights.
+    # Any chip will do: the header's varies on a Pi 5, and Pi OS gives all the same permissions.
     if not any(map(machine.may_write, machine.gpio_chips)):
         return (
             "This user may not open the pins. Use sudo, or run 'sudo adduser $USER gpio' and log "
@@ -93,11 +93,11 @@ def _cause_and_cure(complaint: str, wiring: Wiring, machine: Machine) -> str:
 
 
 def _pin_factory() -> Any:
-    """The one that the environment names, else lgpio: gpiozero's own search hides faults."""
+    """Return the pin factory that the environment names, else lgpio's."""
     if os.environ.get("GPIOZERO_PIN_FACTORY"):
         Device.ensure_pin_factory()
         return Device.pin_factory
-    return _lgpio_factory()
+    return _lgpio_factory()  # gpiozero's own search would hide why a factory failed
 
 
 @cache  # so that a second try needs no root: the chip is open already
@@ -106,7 +106,7 @@ def _lgpio_factory() -> Any:
         import lgpio  # which makes a pipe in the working directory
     from gpiozero.pins.lgpio import LGPIOFactory
 
-    for chip in range(32):  # a Pi 5's header has moved from one number to another
+    for chip in range(32):  # the chip number of a Pi 5's header varies
         with contextlib.suppress(lgpio.error):
             handle = lgpio.gpiochip_open(chip)
             _status, _lines, _name, label = lgpio.gpio_get_chip_info(handle)
@@ -123,7 +123,7 @@ class Quadrature:
         self._edges_clockwise = 0  # since it last came to rest
 
     def detents(self, contact: str, closed: bool) -> int:
-        """+1 or -1 on coming to rest in a new detent, else 0. Chatter cancels itself out."""
+        """Return +1 or -1 when the knob reaches a new detent, else 0. Bounces cancel out."""
         before = self._phase()
         self._closed[contact] = closed
         phase = self._phase()

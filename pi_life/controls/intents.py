@@ -1,4 +1,4 @@
-"""What a person meant, from what the contacts did. Time is passed in, so there are no timers."""
+"""Interpret raw turns, presses and touches. The time is passed in, so there are no timers."""
 
 import math
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import TypeAlias
 
 _LONG_PRESS_SECONDS, _VERY_LONG_PRESS_SECONDS = 1.0, 5.0
-_SLIP_SECONDS = 0.15  # a lone detent so near a press is the finger slipping
+_SLIP_SECONDS = 0.15  # a lone detent this close to a press is an accident
 _SAME_TURN_SECONDS = 1.0  # detents so close together are one turn
 _PHANTOM_TOUCH_SECONDS = 0.06  # a pad's stray pulses are shorter, and a finger stays longer
 _REPEAT_SECONDS = 0.5  # between the stamps of a held pad
@@ -20,14 +20,14 @@ class Turn:
 
 @dataclass(frozen=True)
 class Push:
-    """The knob's switch."""
+    """The knob's switch was pressed or released."""
 
     down: bool
 
 
 @dataclass(frozen=True)
 class Touch:
-    """The pad or button."""
+    """The touch pad, or a button in its place, was pressed or released."""
 
     down: bool
 
@@ -38,9 +38,9 @@ Gesture: TypeAlias = Turn | Push | Touch
 class Act(Enum):
     CLICK = auto()
     LONG_PRESS = auto()
-    VERY_LONG_PRESS = auto()  # which was a long one first
+    VERY_LONG_PRESS = auto()  # always follows a LONG_PRESS
     TOUCH = auto()
-    SLIP = auto()  # the last turn was not meant
+    SLIP = auto()  # the last turn was an accident of pressing the knob
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class IntentReader:
         return min(self._long_press_at, self.very_long_press_at, self._touch_at)
 
     def read(self, gesture: Gesture, now: float, wary: bool) -> Intent | None:
-        """While it is `wary`, a lone detent or a very short touch means nothing."""
+        """Return what the gesture means. If `wary`, ignore a lone detent or a very brief touch."""
         match gesture:
             case Turn(detents):
                 return self._turn(detents, now, wary)
@@ -79,7 +79,7 @@ class IntentReader:
                 return touch
 
     def held(self, now: float) -> Intent | None:
-        """What comes of holding on until now."""
+        """Return the long press or touch that is now due because a control is being held."""
         if now >= self._long_press_at:
             self._long_press_at = math.inf
             self.very_long_press_at = self._switch_moved_at + _VERY_LONG_PRESS_SECONDS
@@ -90,7 +90,7 @@ class IntentReader:
         return self._held_pad(now)
 
     def ignore_the_rest(self) -> None:
-        """Of the turn or the touch that is under way."""
+        """Ignore the rest of the turn or touch that is under way."""
         self._touch_at, self._ignoring_turn = math.inf, True
 
     def _held_pad(self, now: float) -> Act | None:

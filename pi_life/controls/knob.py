@@ -1,4 +1,4 @@
-"""What turns, clicks and touches do, in each of the knob's modes."""
+"""Decide what turns, clicks and touches do in each of the knob's modes."""
 
 import math
 from collections.abc import Sequence
@@ -16,19 +16,19 @@ Option = TypeVar("Option")
 
 _IDLE_SECONDS = 10.0  # until the knob is back in its first mode
 _BRIGHTNESS_STEP_PERCENT = 5
-DIMMEST_PERCENT = 25  # still easy to see, so that no guest can hide the way back
+DIMMEST_PERCENT = 25  # bright enough that a guest can see to turn it up again
 
 
 Effect: TypeAlias = Speed | Values | Act | None  # `Values` are settings to change
 
 
 class Knob:
-    """The knob, and the pad beside it. While the wall is off, only a press does anything."""
+    """The knob's current mode and its effects. While the wall is off, only a press has any."""
 
     def __init__(self, modes: Sequence[KnobMode], cursor: Cursor, stamps: Stamps) -> None:
         self._modes, self._cursor, self._stamps = list(dict.fromkeys(modes)), cursor, stamps
         self._mode: KnobMode | None = None
-        self._last_turn: tuple[int, Settings] | None = None  # and how things stood before it
+        self._last_turn: tuple[int, Settings] | None = None  # detents, and the settings before
         self.idle_from = -math.inf
 
     def effect_of(self, intent: Intent, settings: Settings, now: float) -> Effect:
@@ -111,7 +111,7 @@ class Knob:
         return None
 
     def _take_back(self, detents: int, before: Settings, now: float) -> Effect:
-        """A turn back moves the cursor home. A setting gets the very value that it had."""
+        """Undo an accidental turn: move the cursor back, or restore the setting's exact value."""
         effect = self._turn(-detents, before, now)
         if self._mode == "speed":
             return Speed.of(before)
@@ -123,5 +123,5 @@ def _stepped(options: Sequence[Option], current: Option, steps: int) -> Option:
 
 
 def _position(options: Sequence[Option], current: Option) -> int:
-    """A stamp that was chosen on the page may not be on the dial, and counts as its start."""
+    """Return the option's index, or 0 if it is not listed, as a stamp chosen by phone may be."""
     return options.index(current) if current in options else 0

@@ -1,4 +1,4 @@
-"""The ladder of speeds that the knob climbs, and the way back to calm. Rung 0 is the pause."""
+"""The knob picks a speed from a ladder of fixed steps, called rungs. Rung 0 is the pause."""
 
 import math
 from typing import NamedTuple, Self
@@ -7,13 +7,13 @@ import numpy as np
 
 from pi_life.settings.model import Settings, Values
 
-# About 1.25 times a rung, in two stretches so that the default of 2.4 s is one of them.
+# Each rung is about 1.25 times as fast as the last. The two ranges meet at the default, 2.4 s.
 _SLOW, _FAST = np.geomspace(60, 2.4, 15), np.geomspace(2.4, 1 / 60, 23)
 TICKS: list[float] = [*(float(f"{tick:.3g}") for tick in [*_SLOW, *_FAST[1:-1]]), 1 / 60]
 TOP_RUNG = len(TICKS)
 
 CALM_TICK_SECONDS = (0.5, 10.0)
-_RESTED_SECONDS = 2.0  # the speeds that a turn only passes through are not home
+_RESTED_SECONDS = 2.0  # a speed must be kept this long to become the usual one
 _EASE_SECONDS = 4.0
 _EASE_STEP_SECONDS = 0.25
 
@@ -39,20 +39,22 @@ def at_rung(rung: int) -> Values:
 
 
 def turned(speed: Speed, detents: int) -> Speed | None:
-    """None at either end. From between two rungs, the first detent goes to the next one."""
+    """Return the speed after a turn of the knob, or None if it can go no further that way."""
     tick, paused = speed
-    if paused:  # by the knob or a remote: either way, one detent resumes at the speed it had
+    if paused:  # whatever paused it, a turn up resumes at the speed it had
         return Speed(tick, paused=False) if detents > 0 else None
     if detents > 0 and tick <= TICKS[-1]:
         return None
-    if detents > 0:
+    if detents > 0:  # from between two rungs, the first detent goes to the next one
         return speed._replace(**at_rung(sum(rung >= tick for rung in TICKS) + detents))
     return speed._replace(**at_rung(sum(rung > tick for rung in TICKS) + 1 + detents))
 
 
 class Homing:
+    """A timer that eases the wall back to its usual speed after the knob is left at an extreme."""
+
     def __init__(self, after_seconds: float, tick: float) -> None:
-        """`after_seconds` of 0 is never. `tick` is the speed that the owner has set."""
+        """Start at the owner's speed, `tick`. If `after_seconds` is 0, never ease back."""
         self._after_seconds = after_seconds
         self._home_tick = self._knob_tick = tick
         self._turned_at = self._input_at = -math.inf
@@ -60,14 +62,14 @@ class Homing:
         self._easing: tuple[float, float] | None = None  # since when, and from what tick
 
     def owner_sets(self, tick: float | None) -> None:
-        """A speed, which stays. With None it is a pause or its end, which stays too."""
+        """Keep the speed that the owner has set, or with None, their choice to pause or resume."""
         if tick is not None:
             self._home_tick = self._knob_tick = tick
             self._away, self._easing = False, None
         self._paused_by_knob = False
 
     def knob_sets(self, speed: Speed, now: float) -> Speed:
-        """Gives the speed to remember, which is what a restart comes back to."""
+        """Note a speed set with the knob, and return the speed to save for the next start."""
         if not self._after_seconds:
             return speed
         tick, paused = speed
@@ -88,7 +90,7 @@ class Homing:
         return self._input_at + self._after_seconds if self._away else math.inf
 
     def speed_now(self, tick: float, now: float) -> Values:
-        """The next step of the way home, or nothing."""
+        """Return the settings for the next step back to the usual speed, or {} if none is due."""
         if self._easing is None:
             if not self._away or now < self._input_at + self._after_seconds:
                 return {}

@@ -1,4 +1,4 @@
-"""What a touch stamps, and where it lands."""
+"""Choose which pattern a touch adds to the board, and where it lands."""
 
 import logging
 import math
@@ -27,7 +27,7 @@ from pi_life.objects.names import apgcode_named
 from pi_life.patterns.library import Library
 from pi_life.patterns.pattern import Pattern, PatternError
 
-# Small enough to find room on a busy board.
+# The knob offers only patterns that are small enough to find room on a busy board.
 _ON_THE_DIAL = (
     "random",
     "glider",
@@ -38,11 +38,11 @@ _ON_THE_DIAL = (
     "pi-heptomino",
     "acorn",
 )
-_REST_SECONDS = 60.0  # that the cursor stays where a person has put it
-# Shares of the board, from the plastic number. However many hops are made, they fall evenly.
+_REST_SECONDS = 60.0  # how long the cursor stays where a person has put it
+# These fractions of the board (the R2 sequence) spread any number of hops evenly.
 _HOP_SHARES = (0.5698, 0.7549)
 
-_WHOLE_TICKS, _ROOMY_TICKS = 14, 36  # that a stamp must go untouched, and that it had better
+_WHOLE_TICKS, _ROOMY_TICKS = 14, 36  # how long a stamp must, and ideally should, go untouched
 _GAP_CELLS = 2  # any nearer, and two things act on each other
 _CELLS_FURTHER_FOR_MORE_ROOM = 30
 
@@ -55,10 +55,10 @@ def stamp_names(library: Library, shape: Shape) -> tuple[str, ...]:
 
 
 class Stamps:
-    """The next stamp is drawn ahead of the touch, so that its ghost can be shown."""
+    """The patterns that a touch can add. The next is picked early, so that it can be previewed."""
 
     def __init__(self, pool: Sequence[Pattern], library: Library, shape: Shape) -> None:
-        """Reads every pattern that fits, so that no touch waits for a file."""
+        """Read every pattern that fits now, so that no touch has to wait for a file."""
         self.names = stamp_names(library, shape)
         self.on_the_dial = tuple(name for name in _ON_THE_DIAL if name in self.names)
         self._pool, self._cards = pool, library.cards
@@ -92,7 +92,7 @@ class Stamps:
 
 
 class Cursor:
-    """It rests in a clearing that suits the next stamp, unless someone has placed it."""
+    """The place where the next stamp lands: a clear area, unless someone has moved it by hand."""
 
     def __init__(self, shape: Shape) -> None:
         self._place, self._placed_until = centre_of(shape), -math.inf
@@ -105,13 +105,13 @@ class Cursor:
         self._placed_until = now + _REST_SECONDS
 
     def rest_for(self, stamp: Cells, world: World, now: float) -> Place:
-        """Where that stamp would land now."""
+        """Return the place where this stamp would land now."""
         if now >= self._placed_until:
             self._place = roomiest_place(stamp, world, near=self.at(world.shape)).centre
         return self.at(world.shape)
 
     def hop(self, shape: Shape, now: float) -> None:
-        """After a stamp, so that they spread over the wall."""
+        """Jump to another part of the board, so that successive stamps spread over the wall."""
         if now >= self._placed_until:
             down, across = np.rint(np.multiply(_HOP_SHARES, shape)).astype(int).tolist()
             self._place = self._place[0] + down, self._place[1] + across
@@ -123,7 +123,7 @@ class Room(NamedTuple):
 
 
 def roomiest_place(stamp: Cells, world: World, near: Place) -> Room:
-    """Life is deterministic, so it goes by where the stamp and the board will both have been."""
+    """Return the place with most room for the stamp, by running it and the board ahead."""
     if stamp.shape[0] > world.shape[0] or stamp.shape[1] > world.shape[1]:
         return Room(near, is_clear=False)
     soon = _meetings(stamp, world, _WHOLE_TICKS, may_cross_an_edge=world.wraps)
@@ -138,8 +138,8 @@ def roomiest_place(stamp: Cells, world: World, near: Place) -> Room:
 
 
 def _meetings(stamp: Cells, world: World, ticks: int, may_cross_an_edge: bool) -> Numbers:
-    """For each place of the stamp's top left corner: how many cells both would come near."""
-    margin = ticks // 2 + 1  # that it can spread
+    """Count the cells where stamp and board would soon meet, for each top left position."""
+    margin = ticks // 2 + 1  # how far the stamp can spread
     sweep = _swept(np.pad(stamp, margin), Laws(world.rule, "dead"), ticks)
     taken = _swept(world.board.cells, world.laws, ticks)
     for _ in range(_GAP_CELLS):
@@ -159,7 +159,7 @@ def _meetings(stamp: Cells, world: World, ticks: int, may_cross_an_edge: bool) -
 
 
 def _swept(cells: Cells, laws: Laws, ticks: int) -> Cells:
-    """Every cell that is alive within so many ticks."""
+    """Return a mask of the cells that are alive at any time in the next `ticks` ticks."""
     swept = cells.copy()
     for _ in range(ticks):
         cells = evolve(cells, rule=laws.rule, edges=laws.edges)

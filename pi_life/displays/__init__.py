@@ -1,4 +1,4 @@
-"""Where frames go: what every display is, and the handover to one that may be slow."""
+"""This package holds the displays, their common interface, and a way to feed a slow one."""
 
 import threading
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ class Display(Protocol):
     curve: Curve
 
     def show(self, frame: Frame, background: Colour) -> None:
-        """`background` is for what lies between the cells, where the display draws that."""
+        """Show the frame. A display that draws gaps between cells fills them with `background`."""
 
     def close(self) -> None: ...
 
@@ -42,7 +42,7 @@ class Handover:
             self._news.notify()
 
     def latest(self, again_after_seconds: float | None = None) -> Iterator[Frame]:
-        """Each frame that there is time for, up to the last one before the close."""
+        """Yield the newest frame until closed, skipping any that the reader was too slow for."""
         while True:
             with self._news:
                 self._news.wait_for(lambda: self._is_new or self._closed, again_after_seconds)

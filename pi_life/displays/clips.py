@@ -1,4 +1,4 @@
-"""Writes GIF and WebP clips. Pillow's own writers would hold every picture in memory at once."""
+"""Write GIF and WebP clips. Pillow's own writers would hold every picture in memory at once."""
 
 from collections.abc import Callable, Iterable
 from typing import BinaryIO, NamedTuple, TypeAlias
@@ -13,8 +13,6 @@ _UNCHANGED = 255  # the transparent colour
 _LEAVE_IN_PLACE = 1
 _GLIMPSE_MS = 200
 _UNSEEN_IN_A_GLIMPSE, _UNSEEN = 10, 2  # levels of difference that are not worth storing
-
-
 _WEBP_QUALITY = 50
 
 
@@ -24,7 +22,7 @@ class ClipFrame(NamedTuple):
     milliseconds: int
 
 
-Camera: TypeAlias = Callable[[Frame, Colour], Frame]  # gives the picture's own pixels
+Camera: TypeAlias = Callable[[Frame, Colour], Frame]  # renders cells as pixels
 ClipWriter: TypeAlias = Callable[[BinaryIO, Iterable[ClipFrame], Camera], None]
 
 
@@ -50,7 +48,7 @@ def write_webp(file: BinaryIO, frames: Iterable[ClipFrame], camera: Camera) -> N
 
 
 def write_gif(file: BinaryIO, frames: Iterable[ClipFrame], camera: Camera) -> None:
-    """Only the pixels that change are stored."""
+    """Write an animated GIF, storing only the pixels that change in each frame."""
     shown = None
     for cells, background, milliseconds in frames:
         pixels = camera(cells, background)
@@ -72,7 +70,7 @@ def write_gif(file: BinaryIO, frames: Iterable[ClipFrame], camera: Camera) -> No
 
 
 def _update(shown: Frame, pixels: Frame, unseen: int) -> Image.Image:
-    """The GIF frame that brings `shown` up to `pixels`. `shown` follows."""
+    """Return a GIF frame of the pixels that differ from `shown`, and update `shown` to match."""
     differs = np.maximum(shown, pixels) - np.minimum(shown, pixels) > unseen
     differs[0, 0] = True  # a frame cannot be empty
     changed = np.flatnonzero(differs[..., 0] | differs[..., 1] | differs[..., 2])

@@ -1,10 +1,10 @@
-"""How a display turns a frame's values into light, and the curve of rpi-rgb-led-matrix."""
+"""Model how much light a display gives for each pixel value."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-_HEADROOM_LEVELS = 3  # above the first lit one, so that a colour is more than its strongest channel
+_HEADROOM_LEVELS = 3  # above the first lit level, so that a colour's weaker channels light too
 
 _PWM_BITS = 11
 _FULL_DUTY = 2047
@@ -13,7 +13,7 @@ _FULL_DUTY = 2047
 @dataclass(frozen=True)
 class Curve:
     steps: tuple[int, ...]  # the least value, of 255, for each amount of light that it can give
-    is_a_screen: bool = False  # which is seen in a lit room, where a dim picture looks switched off
+    is_a_screen: bool = False  # on a screen in a lit room, a dim picture looks switched off
 
     @classmethod
     def of(cls, light_of_value: Sequence[int]) -> Self:
@@ -22,12 +22,12 @@ class Curve:
 
     @property
     def first_lit(self) -> int:
-        """256 if nothing lights."""
+        """The lowest pixel value that gives any light, or 256 if none does."""
         return self.steps[1] if len(self.steps) > 1 else 256
 
     @property
     def faintest(self) -> int:
-        """What a live cell's strongest channel is never dimmed below."""
+        """The lowest value to which a live cell's strongest colour channel may be dimmed."""
         return min(self.first_lit + _HEADROOM_LEVELS, 255)
 
 
@@ -35,14 +35,14 @@ SCREEN = Curve(tuple(range(256)), is_a_screen=True)
 
 
 def share_of_full_light(lightness_percent: float) -> float:
-    """CIE 1931, with the driver's own constant for the straight part."""
+    """Convert lightness to a fraction of full light by CIE 1931, as the panel driver does."""
     if lightness_percent <= 8:
         return lightness_percent / 902.3
     return ((lightness_percent + 16) / 116) ** 3
 
 
 def duty(value: int, brightness_percent: int, pwm_bits: int) -> int:
-    """Out of 2047. Fewer PWM bits drop the low ones."""
+    """Return an LED's PWM duty out of 2047, less the low bits that `pwm_bits` leaves out."""
     exact = round(_FULL_DUTY * share_of_full_light(value * brightness_percent / 255))
     smallest_step = 1 << (_PWM_BITS - pwm_bits)
     return exact - exact % smallest_step

@@ -1,4 +1,4 @@
-"""Draws a frame as a panel looks, for the window and for recordings."""
+"""Draw a frame so that it looks like an LED panel, for the window and for recordings."""
 
 import os
 
@@ -19,7 +19,7 @@ _UNLIT_LEVELS = 13  # on black, an LED that is off catches some light
 _ROUND_FROM = 4  # pixels; a smaller LED cannot look round
 _BLOOM = 0.2
 _BLOOM_FROM = 6  # pixels
-_BLOOM_DETAIL = 5  # it is worked out at so many points a cell, at most
+_BLOOM_DETAIL = 5  # the most samples across a cell at which the glow is computed
 
 
 class Leds:
@@ -53,7 +53,7 @@ class Leds:
         return pixels.reshape(self.size[1], self.size[0], 3)
 
     def _gaps_in(self, colour: Colour) -> pygame.Surface:
-        """Just what the mask takes away from a cell of this colour."""
+        """Return an image that has this colour in the gaps between the LEDs, and black on them."""
         if colour != self._gaps_colour:
             self._gaps_colour = colour
             self._bloom.fill(colour)
@@ -81,7 +81,7 @@ def _surface(pixels: Frame) -> pygame.Surface:
 
 
 def _led(cell: int) -> Bytes:
-    """A disc with a soft rim."""
+    """Return the image of one LED: a white disc with a soft rim."""
     offsets = (np.arange(cell) + 0.5) / cell - 0.5
     distance = np.hypot(*np.meshgrid(offsets, offsets))
     light = np.clip((0.38 - distance) / max(1 / cell, 0.12) + 0.5, 0, 1)

@@ -1,4 +1,4 @@
-"""The wall in a terminal: each character is two cells, an upper half block on a background."""
+"""Show the wall in a terminal, with two cells to each half-block character."""
 
 import contextlib
 import math
@@ -27,7 +27,7 @@ _LOCAL_MODES, _CONTROL_CHARACTERS = 3, 6  # in the list of a terminal's attribut
 
 
 class Terminal:
-    """Writes from a thread, so that output that is blocked holds up neither the wall nor a stop."""
+    """A display that writes from a thread, so that blocked output delays neither wall nor exit."""
 
     has_knob = False
     curve = SCREEN
@@ -42,7 +42,7 @@ class Terminal:
         self._restore = contextlib.ExitStack()
 
     def show(self, frame: Frame, background: Colour) -> None:
-        if self._size_shown is None:  # not before, so that a fault at the start can be read
+        if self._size_shown is None:  # start late, so that errors at start-up stay readable
             self._restore.enter_context(_silent_keyboard())
             self._writer.start()
         self._size_shown = self._size()
@@ -85,7 +85,7 @@ class _Characters:
         self._shown = np.zeros((0, 0, 6), np.int16)
 
     def codes_for(self, frame: Frame, size: tuple[int, int]) -> str:
-        """Those that bring the screen up to `frame`."""
+        """Return the escape codes that update the terminal to show this frame."""
         columns, lines = size
         visible = frame[: 2 * lines, :columns]
         visible = np.pad(visible, [(0, len(visible) % 2), (0, 0), (0, 0)])
@@ -109,7 +109,7 @@ def _write(text: str) -> None:
 
 @contextlib.contextmanager
 def _silent_keyboard() -> Iterator[None]:
-    """Typing would land on the picture, and Ctrl-Z would leave the shell on our screen."""
+    """Turn off echo, which would spoil the picture, and Ctrl-Z, which would strand the shell."""
     if not sys.stdout.isatty():
         yield
         return

@@ -1,4 +1,4 @@
-"""A picture that shows up wrong colours, a wrong way up and panels in the wrong order."""
+"""Draw a test card that reveals wrong colours, a wrong way up and panels in the wrong order."""
 
 import numpy as np
 from numpy.typing import ArrayLike

@@ -1,6 +1,6 @@
-"""A WLED matrix on the network, or any other receiver of the Distributed Display Protocol.
+"""Send frames to a WLED matrix, or any other receiver of the Distributed Display Protocol.
 
-One thread sends frames, and another keeps in touch over HTTP. The loop waits for neither.
+One thread sends frames, and another polls the device over HTTP. The loop waits for neither.
 """
 
 import logging
@@ -26,7 +26,7 @@ _RGB_8_BITS, _DEFAULT_DISPLAY = 0x0B, 1
 _RESEND_SECONDS = 0.5  # WLED goes back to its own effect after 2.5 s of silence
 _BETWEEN_FRAMES_SECONDS = 0.02  # it draws no more often than this
 _FIRST_ANSWER_SECONDS, _GOODBYE_SECONDS = 0.5, 2.0  # the longest that a start or a stop waits
-# Each question can make the LEDs flash. An absent device is not disturbed by one.
+# Each HTTP request can make the LEDs flash, so ask seldom unless the device is absent.
 _ASK_AGAIN_SECONDS, _ASK_AGAIN_IF_ABSENT_SECONDS, _FIRST_RETRY_SECONDS = 180.0, 15.0, 1.0
 
 log = logging.getLogger(__name__)
@@ -47,7 +47,7 @@ class Wled:
     def __init__(
         self, host: str, given: Shape | None, likely: Shape, resize: Callable[[Shape], None]
     ) -> None:
-        """With no `given` shape it asks the device, and has the `likely` one until it answers."""
+        """Use the `given` shape. With None, ask the device, and use `likely` until it answers."""
         self._device, self._resize = WledClient(host), resize
         self._asks_its_shape, self._its_shape = given is None, given
         self._address: tuple[socket.AddressFamily, Any] | None = None
@@ -86,7 +86,7 @@ class Wled:
             self._closed.wait(wait_seconds)
 
     def _ask(self) -> None:
-        """It may come back with another address, size or config."""
+        """Refresh the device's address, size and config, any of which a restart may change."""
         before, self._info = self._info, None
         address = self._device.ddp_address()
         try:

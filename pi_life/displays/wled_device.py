@@ -1,4 +1,4 @@
-"""What a WLED tells of itself over HTTP, and what light it therefore makes of a value."""
+"""Read a WLED's settings over HTTP, and work out how much light it gives for each value."""
 
 import contextlib
 import http.client
@@ -23,7 +23,7 @@ _TRIES_WHILE_BUSY, _BUSY_SECONDS = 3, 0.1
 _HUB75_OUTPUT_TYPES = range(64, 72)
 _VERSIONS_WITH_A_HUB75_CURVE = ("16.0.0", "0.16.0")  # the second is its previews' number
 _CHIPS_SHORT_OF_MEMORY = ("esp32", "esp32-s2")
-_LEAST_LIT = 2  # since its own brightness, a half when it is new, then scales that down
+_LEAST_LIT = 2  # WLED scales values by its own brightness, which is a half by default
 
 _VALUES = np.arange(256)
 # The light that a HUB75 panel's driver gives for each value, out of 255.
@@ -113,7 +113,7 @@ class Config(Struct, frozen=True):
         return next((one for one in self.hw.led.ins if one.type in _HUB75_OUTPUT_TYPES), None)
 
     def cures(self) -> list[str]:
-        """For each setting that sends pixels to the wrong places."""
+        """Return an instruction to fix each WLED setting that would misplace pixels."""
         live = self.interfaces.live
         needed = {
             'turn "Respect LED maps" on': not live.respects_maps,
@@ -125,7 +125,7 @@ class Config(Struct, frozen=True):
 
 
 class WledClient:
-    """Every call may take seconds, so none belongs on the loop's thread."""
+    """An HTTP client for one WLED. Calls can take seconds, so keep them off the main loop."""
 
     def __init__(self, address: str) -> None:
         self._host, self._port = forms.host_and_port(address)
@@ -146,7 +146,7 @@ class WledClient:
         return self._ask("/json/cfg", Config)
 
     def hand_back(self) -> None:
-        """To its own effects, which it would otherwise go back to after a few seconds."""
+        """Tell the WLED to resume its own effects now, without waiting for its timeout."""
         with contextlib.suppress(DeviceError):
             self._call("POST", "/json/state", b'{"live":false}')
 
@@ -181,10 +181,10 @@ class WledClient:
 
 
 def levels(info: Info | None, config: Config) -> tuple[Bytes, Curve]:
-    """What to send for each value in a frame, so that it gives the light of a HUB75 panel."""
+    """Return a lookup table that makes this WLED as bright as a HUB75 panel, and its curve."""
     light = _light_of_sent(info, config)
     nearest = light[np.abs(np.subtract.outer(_PANEL_LIGHT, light)).argmin(axis=1)]
-    # The middle one of those that give that light, in case the device rounds another way.
+    # Of the values that give that light, send the middle one, in case the device rounds otherwise.
     middle = (light.searchsorted(nearest, "left") + light.searchsorted(nearest, "right") - 1) // 2
     sent = np.where(nearest == 0, 0, middle).astype(np.uint8)
     return sent, Curve.of((nearest // _LEAST_LIT).tolist())

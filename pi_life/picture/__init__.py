@@ -1,1 +1,1 @@
-"""From a board to a frame. Dimming happens here, so that every display agrees."""
+"""This package turns a board into a frame. It does the dimming, so that all displays agree."""

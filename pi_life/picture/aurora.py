@@ -1,7 +1,6 @@
-"""The style `aurora`: action is bright, ash recedes, and a glow lingers where life has been.
+"""The aurora style draws active cells bright, settled ones dim, and a glow where life has been.
 
-Its colours are those of the hours, from midnight round the clock. At any moment it takes three
-related tones from them: a bright one, a deep one for what is at rest, and a faint one for the glow.
+The palette's colours are spread over the day from midnight, and the hour's colour sets the tones.
 """
 
 import time
@@ -36,9 +35,9 @@ _TOUCH_RANGE_DEGREES = (220, 335)  # blue to pink, which stay apart from gold fo
 _SHADES = 14  # of a live cell, from at rest to in action. Two more follow them:
 _SHIP_SHADE, _RARE_SHADE = _SHADES, _SHADES + 1
 _GLOWS = 24
-_GRAINS = 8  # thresholds, by which neighbours share out a level that lies between two steps
+_GRAINS = 8  # dither thresholds, for a glow that lies between two of the display's levels
 _RARE_HALO = 1.6
-_GLOW_NEEDS_STEPS = 4  # of the display's light, below a resting cell's
+_GLOW_NEEDS_STEPS = 4  # display levels needed below that of a resting cell
 _MOST_VIVID_CHROMA = 0.12
 
 Field = NDArray[np.float32]  # 0 to 1 for each cell
@@ -51,7 +50,7 @@ _FULL_STIR_SHARE = 0.22  # of the cells around, changing
 
 
 class _Tones(NamedTuple):
-    """Lightness and chroma, for the most vivid of palettes."""
+    """The lightness and chroma of each kind of cell, in the most vivid palette."""
 
     glow: tuple[float, float]
     at_rest: tuple[float, float]
@@ -109,7 +108,7 @@ class Aurora(Style):
         _, deep, vividness = self._hues
         full_glow = rgb_of(self._tone(self._tones.glow, deep, vividness))
         strengths = np.linspace(0, 1 - self._darkness, _GLOWS)  # it is gone at night
-        strengths *= light.level**0.5  # dim light is nearly linear, which would bring it too near
+        strengths *= light.level**0.5  # or, in dim light, the glow would rival the live cells
         if not self._has_room_for_a_glow(light, curve):
             strengths[:] = 0
         glows = self.background + np.multiply.outer(strengths, full_glow - self.background)
@@ -119,13 +118,13 @@ class Aurora(Style):
         return grains.reshape(-1, 3)
 
     def touch_colour(self) -> Colours:
-        """Return a pale relative of the hour's hue. It differs in lightness, which all eyes see."""
+        """Return a stamp's colour. It differs in lightness, so colour-blind people see it too."""
         bright, _, vividness = self._hues
         hue = np.clip([_round_from_yellow(bright.mean())], *_TOUCH_RANGE_DEGREES)
         return rgb_of(self._tone(self._tones.touch, hue, vividness))
 
     def _has_room_for_a_glow(self, light: Light, curve: Curve) -> bool:
-        """Without it, a glowing dead cell could be taken for a live one."""
+        """Return whether the display has enough dim levels to tell a glow from a live cell."""
         dimmest_live = light.dimmed(self.live_colours(), curve).max(axis=1).min()
         return bool(np.searchsorted(curve.steps, dimmest_live) > _GLOW_NEEDS_STEPS)
 
@@ -136,7 +135,7 @@ class Aurora(Style):
     def _tone(
         self, tone: tuple[float, float], hues: NDArray[np.float64], vividness: float
     ) -> Colours:
-        """On a background that is not quite black or white, the tones share what room is left."""
+        """Return the tone in each hue, as Oklab, with its lightness fitted to the background."""
         lightness, chroma = tone
         background = lab_of(self.background)[0]
         if self.on_paper:
@@ -147,7 +146,7 @@ class Aurora(Style):
 
     @cached_property
     def _hues(self) -> tuple[NDArray[np.float64], NDArray[np.float64], float]:
-        """The bright and the deep hue of each curtain, and how vivid they are, from 0 to 1."""
+        """The bright and the deep hue of each vertical band, and their vividness from 0 to 1."""
         _, a, b = lab_of(np.vstack([self._colours, self._colours[0]])).T
         hues, stops = np.degrees(np.arctan2(b, a)), np.linspace(0, 24, len(a))
         hour = _hour_of_the_wheel(self._date)
@@ -162,12 +161,12 @@ class Aurora(Style):
 
 
 def _round_from_yellow(hues: ArrayLike) -> NDArray[np.float64]:
-    """The same hues, numbered so that no way from one to another passes through yellow."""
+    """Renumber hue angles so that a blend between any two never passes through yellow."""
     return np.asarray(_YELLOW_DEGREES + np.subtract(hues, _YELLOW_DEGREES) % 360)
 
 
 def _hour_of_the_wheel(date: float) -> float:
-    local = time.gmtime(date)  # which is on the wall's own clock already
+    local = time.gmtime(date)  # `date` is already in the wall's time zone
     hour = local.tm_hour + local.tm_min / 60
     season = -np.cos(2 * np.pi * (local.tm_yday + hour / 24 + 10) / 365)  # -1 in late December
     return float(hour + _SEASON_HOURS * season) % 24
@@ -175,7 +174,7 @@ def _hour_of_the_wheel(date: float) -> float:
 
 @lru_cache(maxsize=2)
 def _curtains(shape: Shape, date: float) -> NDArray[np.uint16]:
-    """Wavy upright bands, which meet themselves at the board's edges and sway over the hours."""
+    """Return each cell's tint, in wavy vertical bands that wrap round and sway over the hours."""
     down, across = (2 * np.pi * np.arange(side) / side for side in shape)
     sway = 2 * np.pi * date / _CURTAIN_SWAY_SECONDS
     waves = np.sin(across + sway + 0.9 * np.sin(down - 0.6 * sway)[:, np.newaxis])
@@ -184,13 +183,13 @@ def _curtains(shape: Shape, date: float) -> NDArray[np.uint16]:
 
 @lru_cache(maxsize=2)
 def _grain(shape: Shape) -> NDArray[np.uint16]:
-    """Thresholds that are spread evenly, with no lines or clumps: the R2 sequence."""
+    """Return a dither threshold for each cell, spread evenly by the R2 sequence."""
     rows, columns = np.ogrid[: shape[0], : shape[1]]
     return np.asarray((0.56984 * rows + 0.75488 * columns) % 1 * _GRAINS, np.uint16)
 
 
 def _on_a_step(values: Colours, threshold: float, curve: Curve) -> Colours:
-    """The display's step below each value, or the one above if it is past `threshold` of the way.
+    """Round each value down to a level that the display has, after adding `threshold` of a level.
 
     Rounding all alike would draw bands, and would turn a faint violet into plain blue.
     """
@@ -208,14 +207,14 @@ def stir_of(world: World) -> Stir:
     board, next_cells = world.board, world.next_cells()
     changing = board.cells ^ evolve(next_cells, rule=world.rule, edges=world.edges)
     blinking = (board.cells ^ next_cells) & ~changing
-    ages = np.where(blinking, OLDEST_TICKS, board.ages)  # for ever young, but nothing is happening
+    ages = np.where(blinking, OLDEST_TICKS, board.ages)  # blinkers count as settled
     around = blurred(changing.astype(np.float32), world.wraps, passes=1) / _FULL_STIR_SHARE
     now = np.maximum(np.minimum(around, 1), 0.7 * _YOUTH_OF_AGE.take(ages))
     return Stir(now, blurred(_WARMTH_OF_AGE.take(ages).astype(np.float32), world.wraps, passes=3))
 
 
 def blurred(field: Field, wraps: bool, passes: int) -> Field:
-    """Each pass is the mean of a 3x3 block."""
+    """Blur the field by taking the mean of each 3x3 block, `passes` times over."""
     for _ in range(passes):
         field = block_sums(field, wraps)
     return field * np.float32(1 / 9**passes)

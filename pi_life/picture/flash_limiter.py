@@ -1,4 +1,4 @@
-"""Keeps quick generations from flashing the whole wall.
+"""Keep quick generations from flashing the whole wall.
 
 Some rules fill and empty the board on every other tick. Over three flashes a second can bring on a
 seizure, so the wall's mean colour may only move slowly: a frame that would jump is blended with

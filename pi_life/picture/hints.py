@@ -1,4 +1,4 @@
-"""What is drawn over the art, without words: what the knob is set to, and where a touch landed."""
+"""Draw overlays on the picture: the knob's icons and gauges, a QR code and a touch's ripple."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -75,7 +75,7 @@ def with_hint(art: Frame, hint: Hint, light: Light, curve: Curve) -> Frame:
 
 
 def _draw_icon(frame: Frame, hint: Hint, light: Light, curve: Curve) -> None:
-    """In the top left corner, on a black plate, so that no cell is taken for part of it."""
+    """Draw the hint's icon at the top left, on black so that no cell looks like part of it."""
     icon = _ICONS[hint.kind]
     plate = np.zeros((*icon.shape, 3))
     plate[:] = _INKS[-1]
@@ -91,7 +91,7 @@ def _draw_icon(frame: Frame, hint: Hint, light: Light, curve: Curve) -> None:
 
 
 def code_frame(dark: Cells, shape: Shape) -> Frame:
-    """A QR code on a light plate. It ignores the brightness, since a camera must read it."""
+    """Return a frame that shows a QR code, at a fixed brightness so that a camera can read it."""
     scale = max(1, min(shape) // (len(dark) + 2 * _CODE_MARGIN_CELLS))
     plate = (
         np.pad(~dark, _CODE_MARGIN_CELLS, constant_values=True).repeat(scale, 0).repeat(scale, 1)

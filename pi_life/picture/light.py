@@ -1,4 +1,4 @@
-"""Brightness and the warm tint of night, as one display will show them."""
+"""Apply the brightness and the warm tint of night to colours, to suit the display."""
 
 from dataclasses import dataclass
 
@@ -14,7 +14,7 @@ _WOKEN_PERCENT = 40  # kind to eyes that are used to the dark
 
 # On a screen, the lowest levels are squeezed into a range that can still be seen.
 _SCREEN_DIMMEST_LEVEL, _SCREEN_TRUE_FROM_LEVEL = 0.18, 0.3
-_SCREEN_CONTRAST_LEVELS = 28  # of 255: 20, and room for what the look of LEDs takes away
+_SCREEN_CONTRAST_LEVELS = 28  # of 255: 20 to be seen, plus what drawing cells as LEDs loses
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Light:
     def of(
         cls, picture: PictureSettings, night: NightSettings, darkness: float, woken: bool
     ) -> "Light":
-        """`darkness` runs from 0 by day to 1 at night."""
+        """Return the light for these settings, at a darkness from 0 by day to 1 at night."""
         by_day = picture.brightness if picture.on else 0
         by_night = min(by_day, night.night_brightness)
         percent = by_day + (by_night - by_day) * darkness
@@ -36,7 +36,7 @@ class Light:
         return cls(percent / 100, darkness, woken)
 
     def dimmed(self, colours: Colours, curve: Curve) -> Colours:
-        """A display applies its own luminance curve: add no gamma."""
+        """Return the colours dimmed and tinted. No gamma is added, as the display has its own."""
         level = self.level
         if curve.is_a_screen and 0 < level < _SCREEN_TRUE_FROM_LEVEL:
             squeeze = 1 - _SCREEN_DIMMEST_LEVEL / _SCREEN_TRUE_FROM_LEVEL
@@ -45,14 +45,14 @@ class Light:
         return dimmed
 
     def keeping_lit(self, colours: Colours, curve: Curve) -> Colours:
-        """Dimmed, but none so far that this display would show nothing."""
+        """Dim the colours, but unless the wall is off, keep each bright enough to be seen."""
         lit = self.dimmed(colours, curve)
         if self.level == 0:
             return lit
         return lit * np.maximum(1, curve.faintest / _strongest(lit))
 
     def keeping_apart(self, live: Colours, dead: Colours, on_paper: bool, curve: Curve) -> Colours:
-        """`live` dimmed, but kept distinct from `dead`, which is dimmed already."""
+        """Dim the live cells' colours, but keep them distinct from the already dimmed dead ones."""
         lit = self.keeping_lit(live, curve)
         if not curve.is_a_screen or self.level in (0, 1):
             return lit

@@ -1,4 +1,4 @@
-"""How far into the night it is. Only the present moment counts, so the clock is free to jump."""
+"""Work out how dark it is from the present time alone, so that the clock is free to jump."""
 
 from datetime import UTC, datetime
 
@@ -21,7 +21,7 @@ def utc_offset_seconds(unix_time: float, settings: NightSettings) -> float:
 
 
 def darkness_at(unix_time: float, settings: NightSettings) -> float:
-    """0 by day, 1 at night, and hundredths in between."""
+    """Return the darkness, from 0 by day to 1 at night, in steps of 0.01."""
     match settings.night:
         case "off":
             depth = 0.0
@@ -35,7 +35,7 @@ def darkness_at(unix_time: float, settings: NightSettings) -> float:
 
 
 def next_turn(unix_time: float, settings: NightSettings) -> tuple[float, bool] | None:
-    """When it next starts to dim (True) or to brighten (False), if it does within a day."""
+    """Return when dimming (True) or brightening (False) next starts, or None if not in a day."""
     start = unix_time - unix_time % 60
     before = darkness_at(start, settings)
     for date in (start + 60 * minute for minute in range(_DAY_MINUTES + 1)):
@@ -58,6 +58,6 @@ def _by_the_clock(unix_time: float, settings: NightSettings) -> float:
 def _by_the_sun(unix_time: float, settings: NightSettings) -> float:
     from astral import Observer, sun
 
-    # The sun's height, since there are days with no sunrise to count from.
+    # Go by the sun's height, since near the poles some days have no sunrise.
     observer = Observer(settings.latitude or 0, settings.longitude or 0)
     return -sun.elevation(observer, datetime.fromtimestamp(unix_time, UTC), False) / _DUSK_DEGREES

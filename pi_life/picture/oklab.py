@@ -1,11 +1,11 @@
-"""Björn Ottosson's Oklab, in which equal steps look equal. A colour is an array's last axis."""
+"""Convert colours to and from Björn Ottosson's Oklab, in which equal steps look equal."""
 
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Colours: TypeAlias = NDArray[np.float64]
+Colours: TypeAlias = NDArray[np.float64]  # the last axis holds a colour's three channels
 
 _CONES_OF_LINEAR_RGB = np.array([
     [0.4122214708, 0.5363325363, 0.0514459929],
@@ -32,7 +32,7 @@ _LIGHT_FROM_LIGHTNESS = 0.65
 
 
 def lab_of(rgb: ArrayLike) -> Colours:
-    """From sRGB, 0 to 255."""
+    """Convert sRGB colours, from 0 to 255, to Oklab."""
     share = np.asarray(rgb) / 255
     linear = np.where(share <= 0.04045, share / 12.92, ((share + 0.055) / 1.055) ** 2.4)
     lab: Colours = np.cbrt(linear @ _CONES_OF_LINEAR_RGB.T) @ _LAB_OF_CONES.T
@@ -40,7 +40,7 @@ def lab_of(rgb: ArrayLike) -> Colours:
 
 
 def rgb_of(lab: Colours) -> Colours:
-    """A colour too vivid for sRGB is paled until it fits, which keeps its hue and lightness."""
+    """Convert Oklab to sRGB. Make a colour paler if need be, keeping its hue and lightness."""
     for _ in range(12):
         linear = (lab @ _CONES_OF_LAB.T) ** 3 @ _LINEAR_RGB_OF_CONES.T
         too_vivid = ((linear < -0.001) | (linear > 1.001)).any(axis=-1, keepdims=True)
@@ -59,5 +59,5 @@ def lab_from(lightness: ArrayLike, chroma: ArrayLike, hue_degrees: ArrayLike) ->
 
 
 def is_light(rgb: ArrayLike) -> bool:
-    """Whether cells on this background must be darker than it, rather than brighter."""
+    """Return whether this background is so light that cells must be drawn darker than it."""
     return bool(lab_of(rgb)[0] > _LIGHT_FROM_LIGHTNESS)

@@ -1,4 +1,4 @@
-"""Paints one scene, at rest, in one palette and one light."""
+"""Paint a still frame of the board, in one palette and at one brightness."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,19 +21,19 @@ STYLES: dict[str, type[Style]] = {
     "lineage": Lineage,
     "aurora": Aurora,
 }
-_MELTING_TICKS = 35  # in which a touch loses its own colour
+_MELTING_TICKS = 35  # how long a person's stamp takes to lose its own colour
 _FRESH_STRENGTH = 0.6  # of the way to white or, on paper, to black
-_HALO_SHARE = 1 / 16  # of a fresh cell's light, that it lends to each around it
+_HALO_SHARE = 1 / 16  # how much of a newly stamped cell's light spills onto each neighbour
 
 
 class Painting(NamedTuple):
     frame: Frame
-    stamp_area: Cells | None  # which shows at once, through any fade
+    stamp_area: Cells | None  # these cells show at once, even during a fade
 
 
 @dataclass(frozen=True)
 class Painter:
-    """Its fields are all that it goes by, so two that are equal paint alike."""
+    """All that decides how a board is painted. Two equal painters paint the same frame."""
 
     palette: Palette
     background: str

@@ -1,4 +1,4 @@
-"""The picture in motion: generations fade into each other, and every other change dissolves."""
+"""Animate the picture: fade each generation into the next, and dissolve on other changes."""
 
 import math
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ from pi_life.settings.forms import Colour
 _FADE_SHARE_OF_TICK = 0.4
 _LONGEST_FADE_SECONDS = 2.0
 _SHORTEST_FADE_SECONDS = 0.06  # any quicker would only smear
-_QUICK_DISSOLVE_SECONDS = 0.6  # what a person has asked for
+_QUICK_DISSOLVE_SECONDS = 0.6  # for a change that a person has asked for
 _SLOW_DISSOLVE_SECONDS = 3.0  # a new board, nightfall or waking
 _FADE_IN_SECONDS = 2.0
 _HINT_FADE_SECONDS = 0.8
@@ -39,7 +39,7 @@ class _Span:
 
 @dataclass(frozen=True)
 class _Still:
-    """A scene that is painted only if someone looks."""
+    """A scene that is not painted until its frame is first needed."""
 
     scene: Scene
     painter: Painter
@@ -51,7 +51,7 @@ class _Still:
 
 class Picture:
     def __init__(self, scene: Scene, painter: Painter, now: float) -> None:
-        """It fades in from the bare background."""
+        """Start by fading in from the bare background."""
         self.painter = painter
         self._before = self._after = _Still(scene, painter)
         self._old_background = painter.lit_background
@@ -101,7 +101,7 @@ class Picture:
         self._after = _Still(self._after.scene, painter)
 
     def hint(self, hint: Hint | None, until: float) -> None:
-        """With None, any hint that is showing fades from `until` on."""
+        """Show the hint until this time. With None, fade any current hint by then instead."""
         if hint or until < self._hint_fade.start:
             self._hint, self._hint_fade = hint or self._hint, _Span(until, _HINT_FADE_SECONDS)
             self._changed = True
@@ -122,12 +122,12 @@ class Picture:
         self._ripple_centre, self._ripple = centre, _Span(now, RIPPLE_SECONDS)
 
     def settle(self) -> None:
-        """Ends all motion at once."""
+        """End the fades and the ripple at once."""
         self._dissolve = self._hint_fade = self._fade = self._ripple = _Span()
         self._flash_limiter, self._changed = None, True
 
     def next_change(self, frame_seconds: float) -> float:
-        """When the picture will next differ from the frame that was last drawn."""
+        """Return the time at which the picture will next differ from the last frame drawn."""
         if self._changed:
             return -math.inf
         next_frame = self._drawn_at + frame_seconds
@@ -158,7 +158,7 @@ class Picture:
         return frame
 
     def background(self, now: float) -> Colour:
-        """As it is lit, for what lies between the cells on a screen."""
+        """Return the dimmed background colour, which a screen draws between the cells."""
         red, green, blue = (round(channel) for channel in self._background(now).tolist())
         return red, green, blue
 
@@ -173,7 +173,7 @@ class Picture:
         self._dissolve, self._flash_limiter = _Span(now, seconds), None
 
     def _dissolved(self, now: float) -> float:
-        """Quick at first: each detent of a turning knob starts a dissolve afresh."""
+        """Return the dissolve's progress. It starts fast, as each detent of a turn restarts it."""
         return 1 - (1 - self._dissolve.progress(now)) ** 2
 
     def _art(self, now: float) -> Frame:
@@ -185,7 +185,7 @@ class Picture:
         return self._with_stamp(frame)
 
     def _generations(self, now: float) -> Frame:
-        """The last one, fading into this one."""
+        """Return the previous generation's frame, part way faded into the current one."""
         frame = self._after.painting.frame
         if now >= self._fade.end:
             return frame

@@ -1,4 +1,4 @@
-"""The styles of palette. Each gives a number for every cell, and a colour for every number."""
+"""A palette's style gives each cell an index, and each index a colour."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -23,7 +23,7 @@ ColourIndices = NDArray[np.unsignedinteger[Any]]
 _NUMBERS = 128
 _EVERY_NUMBER = np.arange(_NUMBERS)
 _TRAIL_TICKS = 9
-_TRAIL_STRENGTH_ON_PAPER = 0.16  # a trail is written for black, where a dark colour is a faint one
+_TRAIL_STRENGTH_ON_PAPER = 0.16  # trail colours are dark, and would look strong on a light ground
 _DARKER_THAN_PAPER = 0.24  # in lightness, at the least
 
 
@@ -43,18 +43,18 @@ class Style(ABC):
 
     @abstractmethod
     def numbers(self, scene: Scene) -> ColourIndices:
-        """For a live cell, its row in `live_colours`, and for a dead one in `dead_colours`."""
+        """Return each cell's index into the table of live colours or, if dead, of dead ones."""
 
     @abstractmethod
     def live_colours(self) -> Colours:
-        """In full light."""
+        """Return the table of colours for live cells, at full brightness."""
 
     @abstractmethod
     def dead_colours(self, light: Light, curve: Curve) -> Colours:
-        """In this light."""
+        """Return the table of colours for dead cells, dimmed to this light."""
 
     def touch_colour(self) -> Colours | None:
-        """For what a person's stamp becomes, in full light."""
+        """Return the undimmed colour of cells that grow from a person's stamp, if there is one."""
         return None
 
 
@@ -66,7 +66,7 @@ class _PlainStyle(Style):
         return np.tile(self.background, (_NUMBERS, 1))
 
     def _gradient(self, colours: Colours, places: NDArray[np.float64]) -> Colours:
-        """The colours at `places`, from 0 for the first to 1 for the last."""
+        """Sample a gradient of the colours at `places`, from 0 for the first to 1 for the last."""
         if self.on_paper:
             lab = lab_of(colours)
             lab[:, 0] = np.minimum(lab[:, 0], lab_of(self.background)[0] - _DARKER_THAN_PAPER)

@@ -1,1 +1,1 @@
-"""Control from a phone and from Home Assistant. Each runs in a thread, and sends commands."""
+"""This package lets a phone or Home Assistant control the wall, each from its own thread."""

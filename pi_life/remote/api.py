@@ -1,4 +1,4 @@
-"""The JSON API's calls, and its stream of frames."""
+"""Handle the calls of the JSON API, and stream frames to the page."""
 
 import asyncio
 import base64
@@ -38,7 +38,7 @@ from pi_life.wall.commands import Acknowledge
 from pi_life.wall.history import KeptBoard, find_board
 from pi_life.wall.wall import Snapshot
 
-_COMMANDS_A_FILE = 40  # what one counts as, against the limit on their rate
+_COMMANDS_A_FILE = 40  # a slow call counts as this many commands against the rate limit
 _COMMANDS_A_THUMBNAIL, _THUMBNAIL_PIXELS = 2, 128
 _ADDRESS = re.compile(r"https?://[!-\"$-~]{1,200}")  # ASCII, with no space and no #
 _REPLAY_LEAD_TICKS = 6
@@ -187,7 +187,7 @@ class Api:
         return Response(body=file, content_type="application/octet-stream", headers=headers)
 
     async def _link_for_another_phone(self, request: Request) -> Response:
-        """The page knows its own address best, as it may be behind a proxy."""
+        """Return a link and its QR code. Prefer the page's address, as it may be a proxy's."""
         self._link.spend(_COMMANDS_A_FILE)
         address = request.query.get("address") or page_url(
             self._link.wall.settings.remotes.web or ""
@@ -206,7 +206,7 @@ class Api:
         return await self._slow_view(partial(views.objects_of, near=place), request)
 
     async def _pattern_in(self, request: Request) -> tuple[str, Pattern]:
-        """The one that it names, or else the one in its body. With its name."""
+        """Return the name and the pattern that the request names, or else holds in its body."""
         self._link.spend(_COMMANDS_A_FILE)
         if "name" in request.query:
             return await self._read(self._link.library.named, request.query["name"])
@@ -217,7 +217,7 @@ class Api:
         return pattern.name, pattern
 
     async def _read(self, reader: Callable[..., Result], *arguments: object) -> Result:
-        """One file at a time, for memory's sake, and while the streams go on."""
+        """Run a file job in a thread, so that streams go on, and one at a time, to save memory."""
         return await asyncio.get_running_loop().run_in_executor(self._reader, reader, *arguments)
 
     async def _done(
@@ -227,7 +227,7 @@ class Api:
         objection: Callable[[Snapshot], str | None] = lambda _wall: None,
         **more: object,
     ) -> Response:
-        """Answer with the state as the action has left it, or with why it was not carried out."""
+        """Run the action, then answer with the new state, or with the reason it was refused."""
         self._link.spend()
         deadline, causes = request.headers.get("X-Deadline", ""), []
 
@@ -244,7 +244,7 @@ class Api:
 
 
 class Stream:
-    """Server-sent events: the state and the picture, each when it has changed."""
+    """A stream of server-sent events that sends the state and the picture when they change."""
 
     def __init__(self, link: Link, token: Token) -> None:
         self._link, self._token = link, token
@@ -286,7 +286,7 @@ class Stream:
             await asyncio.sleep(self._fresh_until - time.monotonic())
 
     def _latest(self) -> tuple[bytes, bytes]:
-        """Encoded once for all viewers."""
+        """Return the latest state and frame events, which are encoded once for all viewers."""
         shot, now = self._link.shot, time.monotonic()
         if now >= self._fresh_until:
             self._fresh_until = now + self._link.frame_seconds
@@ -366,7 +366,7 @@ def refusal(status: HTTPStatus, message: str, field: str | None = None) -> Respo
 
 
 async def _caught_up(link: Link) -> None:
-    """Until the loop has applied all that was sent, and has brought `link` up to date."""
+    """Wait until the main loop has applied every command sent so far, and updated `link`."""
     done = asyncio.Event()
     link.send(Acknowledge(partial(asyncio.get_running_loop().call_soon_threadsafe, done.set)))
     await done.wait()

@@ -1,4 +1,4 @@
-"""The connection to an MQTT broker, what stands in its way, and the wall's ID there."""
+"""Connect to an MQTT broker, explain any failure, and choose the wall's ID there."""
 
 import contextlib
 import hashlib
@@ -33,7 +33,7 @@ _ALERT_SECONDS = 1.0
 _CERTIFICATE_ALERTS = ("CERTIFICATE_REQUIRED", "BAD_CERTIFICATE", "HANDSHAKE_FAILURE")
 
 _ID_FILE = "mqtt-id"
-# The serial number first, since copies of one SD card have one machine ID.
+# Try the serial number first, since copies of one SD card have one machine ID.
 _MACHINE_FILES = (Path("/proc/device-tree/serial-number"), Path("/etc/machine-id"))
 _MOST_HOST_LETTERS = 33  # so that the whole is short enough to be given as mqtt_id
 
@@ -59,12 +59,12 @@ class Topics(NamedTuple):
 
     @property
     def births(self) -> list[str]:
-        """Home Assistant's stays where it is whatever the prefix, unless its owner moves it too."""
+        """The topics on which Home Assistant may say it has started, whatever the prefix."""
         return sorted({"homeassistant/status", f"{self.discovery_prefix}/status"})
 
 
 class BrokerConnection:
-    """`on_connect` and `on_message` are called in a thread of its own."""
+    """A connection to the broker that retries by itself, and calls back from its own thread."""
 
     def __init__(
         self,
@@ -100,7 +100,7 @@ class BrokerConnection:
         client.reconnect_delay_set(_SOONEST_RETRY_SECONDS, _LATEST_RETRY_SECONDS)
 
     def start(self) -> None:
-        """There is no goodbye: however the process ends, the broker sends the last will."""
+        """Start connecting. There is no stop: the broker sends the last will when we exit."""
         self._client.loop_start()
 
     @property
@@ -159,7 +159,7 @@ class BrokerConnection:
             self._on_message(message.topic, bytes(message.payload))
 
     def _look_for_a_twin(self, last_to_connect: str) -> None:
-        """A broker drops a client when another comes with its ID, and does not say why."""
+        """Warn and retry less often if another wall has our ID. The broker drops us silently."""
         was_pushed_off = self._id_is_shared or self._last_lasted_seconds < _BRIEF_CONNECTION_SECONDS
         self._id_is_shared = was_pushed_off and last_to_connect != self._run
         if self._id_is_shared:
@@ -173,7 +173,7 @@ class BrokerConnection:
 
 
 def _cause_of_error(error: BaseException | None, host: str, port: int, uses_tls: bool) -> str:
-    """The connection could not be opened."""
+    """Return advice for a connection that could not be opened."""
     match error:
         case socket.gaierror():
             return "That name was not found. Check mqtt_host."
@@ -192,7 +192,7 @@ def _cause_of_error(error: BaseException | None, host: str, port: int, uses_tls:
 
 
 def _cause_of_refusal(reason: ReasonCode) -> str:
-    """The broker answered, and said no."""
+    """Return advice for a connection that the broker refused."""
     match str(reason):
         case "Not authorized" | "Bad user name or password":
             return f"It says: {reason}. Check mqtt_user and mqtt_password."
@@ -204,7 +204,7 @@ def _cause_of_refusal(reason: ReasonCode) -> str:
 
 
 def _cause_of_silence(host: str, port: int, uses_tls: bool) -> str:
-    """The connection opened, and ended with no answer in MQTT."""
+    """Return advice for a connection that opened, but closed with no MQTT answer."""
     match _tls_at(host, port):
         case "wants a certificate":
             return (
@@ -236,7 +236,7 @@ def _tls_at(host: str, port: int) -> Literal["spoken", "not spoken", "wants a ce
 
 
 def wall_id(folder: Path) -> str:
-    """Kept in the state folder, so that it outlasts a new host name or a new Pi."""
+    """Return the wall's MQTT ID, which is saved so that it outlasts a new host name or Pi."""
     stored = _content(folder / _ID_FILE).decode(errors="replace").strip()
     if re.fullmatch(r"[A-Za-z0-9_-]{1,255}", stored):
         return stored
@@ -249,7 +249,7 @@ def wall_id(folder: Path) -> str:
 
 
 def _new_id(folder: Path) -> str:
-    """Not by chance, so that it is the same at each start where it cannot be stored."""
+    """Derive an ID from the machine and folder, so that it is stable even if it is not saved."""
     machine = next(filter(None, map(_content, _MACHINE_FILES)), b"")
     digest = hashlib.blake2b(machine + os.fsencode(folder), digest_size=3).hexdigest()
     return f"{_host_name()[:_MOST_HOST_LETTERS]}-{digest}"

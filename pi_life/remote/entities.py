@@ -1,4 +1,4 @@
-"""The wall as Home Assistant's entities: what they are, what they show and what they obey."""
+"""Define the wall's Home Assistant entities, their states and the commands that they take."""
 
 import json
 import logging
@@ -35,7 +35,7 @@ log = logging.getLogger(__name__)
 
 
 def announcements(settings: Settings, topics: Topics) -> dict[str, Config]:
-    """Each entity's config, by its discovery topic."""
+    """Return each entity's discovery config, by the topic on which to publish it."""
     shared = {"device": _device(settings, topics.wall_id), **_availability(topics)}
     configs = {}
     for (platform, name), own in _entities(settings, topics).items():
@@ -61,8 +61,9 @@ def _device(settings: Settings, wall_id: str) -> Config:
 
 
 def _availability(topics: Topics) -> Config:
-    """Home Assistant remembers an "online" across the loss of its broker, and the wall may have
-    died meanwhile. So its own birth message marks the wall as gone, until the wall answers it.
+    """Return config that marks the wall offline when Home Assistant connects, until it answers.
+
+    Otherwise Home Assistant would keep an old "online" for a wall that has died meanwhile.
     """
     births = [
         {"topic": topic, "payload_not_available": "online", "payload_available": "never sent"}
@@ -75,7 +76,7 @@ def _availability(topics: Topics) -> Config:
 
 
 def _entities(settings: Settings, topics: Topics) -> dict[tuple[str, str], Config]:
-    """By platform and name."""
+    """Return each entity's own config, by its platform and name."""
     fastest, slowest = TICK_RANGE_SECONDS
     return {
         ("light", "light"): {
@@ -134,7 +135,7 @@ class States:
         self._due_date = -math.inf
 
     def of(self, wall: Snapshot, now: float) -> dict[str, str]:
-        """Each payload, by the last level of its topic."""
+        """Return each entity's state payload, by the last level of its topic."""
         if now >= self._counted_at + _POPULATION_SECONDS:
             self._population, self._counted_at = wall.world.board.population, now
         life, undo = wall.settings.life, wall.undo
@@ -163,7 +164,7 @@ class States:
 
 
 def _light(wall: Snapshot) -> str:
-    """A black wall is off, whatever made it black, so that there is a way to turn it on."""
+    """Return the light's state as JSON. Any dark wall is "OFF", so that it can be turned on."""
     picture = wall.settings.picture
     state = {
         "state": _on_or_off(wall.light_level > 0),

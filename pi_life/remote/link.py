@@ -1,4 +1,4 @@
-"""What both remotes have of the wall, and their start. No fault in one reaches the loop."""
+"""Start the web and MQTT remotes and link them to the wall, so that their faults cannot stop it."""
 
 import contextlib
 import gc
@@ -52,7 +52,7 @@ class Link:
         backup: Callable[[Snapshot], BinaryIO],
         saving_problem: Callable[[], str | None],
     ) -> None:
-        """`picture` is the page's own, since a screen shows dimness otherwise than a panel."""
+        """Take a separate `picture` for the page, since a screen dims differently from a panel."""
         self.send, self.wall, self.library = send, wall, library
         self.backup, self.saving_problem, self.pairing = backup, saving_problem, Pairing(send)
         self.viewers = 0
@@ -63,7 +63,7 @@ class Link:
         self._spent_until = -math.inf
 
     def update(self, wall: Snapshot, now: float) -> float:
-        """A listener for the loop."""
+        """Take the new snapshot, draw a frame for any viewers, and return when the next is due."""
         before, self.wall = self.wall, wall
         self.pairing.attend(wall)
         if _news_of(before) != _news_of(wall):
@@ -87,7 +87,7 @@ class Link:
         return Change(live_change(given, self.wall.settings, self.wall.stamps))
 
     def spend(self, commands: int = 1) -> None:
-        """Counts against the limit, of which one second's worth may come at once."""
+        """Count commands against the rate limit, or raise. A second's worth may come at once."""
         with self._lock:
             now = time.monotonic()
             spent_until = max(self._spent_until, now - 1) + commands / COMMANDS_A_SECOND
@@ -113,13 +113,13 @@ def start_remotes(link: Link, settings: RemoteSettings, state_folder: Path) -> N
             remote.serve(link, state_folder)
 
     def start_in_turn() -> None:
-        """The page first, so that it is there when Home Assistant links to it."""
+        """Start the page before MQTT, so that it is there when Home Assistant links to it."""
         for name, wanted in (("web", settings.web), ("mqtt", settings.mqtt_host)):
             if wanted:
                 with _contained(name):
                     remote = importlib.import_module(f"pi_life.remote.{name}")
                     threading.Thread(target=serve, args=(name, remote), daemon=True).start()
-        gc.freeze()  # as at the start, now that they are loaded too
+        gc.freeze()  # spare the garbage collector from scanning the new modules
 
     sys.setswitchinterval(0.001)  # how long a busy remote may keep the loop waiting
     threading.Thread(target=start_in_turn, daemon=True).start()
@@ -134,7 +134,7 @@ def _contained(name: str) -> Iterator[None]:
 
 
 def page_url(web: str) -> str:
-    """For the `web` setting. It has no token."""
+    """Return the page's URL, without the token, for this value of the `web` setting."""
     host, port = forms.address(web)
     if host in ("0.0.0.0", "::"):
         host = f"{socket.gethostname().partition('.')[0]}.local"

@@ -1,4 +1,4 @@
-"""The wall as a device of Home Assistant's: when it speaks, and what it does on hearing."""
+"""Publish the wall's state to Home Assistant over MQTT, and carry out its commands."""
 
 import json
 import logging
@@ -52,7 +52,7 @@ class HomeAssistantDevice:
                 self._report(wall, now)
                 self._say_online_if_due(now)
             self._tell_of_sightings(wall)
-            # A command cuts the rest short: Home Assistant counts its next step from the answer.
+            # Answer a command at once, since Home Assistant bases its next step on the answer.
             self._commanded.wait(_CLOSEST_REPORTS_SECONDS)
             self._commanded.clear()
 
@@ -71,9 +71,9 @@ class HomeAssistantDevice:
         self._reported = states
 
     def _say_online_if_due(self, now: float) -> None:
-        """Never retained, since a broker that loses power with the wall sends no last will.
+        """Publish "online", often at first, since Home Assistant is slow to hear a new device.
 
-        Home Assistant takes a moment to listen to a new device, so at first it is said often.
+        It is never retained, since a broker that loses power with the wall sends no last will.
         """
         if now >= self._next_heartbeat:
             self._connection.publish(self._topics.availability, "online", retain=False)
@@ -81,7 +81,7 @@ class HomeAssistantDevice:
             self._next_heartbeat = now + min(wait, _HEARTBEAT_SECONDS)
 
     def _tell_of_sightings(self, wall: Snapshot) -> None:
-        """Without a broker it is dropped: the object would be gone when the news came."""
+        """Publish new sightings. Drop them while offline, since they would arrive too late."""
         for entry in reversed(wall.news):
             if entry not in self._told:
                 name = NAMES.get(entry.apgcode, UNNAMED)
@@ -110,5 +110,4 @@ class HomeAssistantDevice:
 
 
 def serve(link: Link, state_folder: Path) -> None:
-    """For as long as the process lives."""
     HomeAssistantDevice(link, link.wall.settings.remotes.mqtt_id or wall_id(state_folder)).run()

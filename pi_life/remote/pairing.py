@@ -1,4 +1,4 @@
-"""Lets one phone in, once, by a QR code that is on the wall for a minute."""
+"""Give one phone access through a single-use QR code, which the wall shows for a minute."""
 
 import contextlib
 import hmac
@@ -20,13 +20,13 @@ _SECONDS = 60
 _LETTERS, _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789", 12
 _MOST_GUESSES = 5
 _LEAST_MARGIN_CELLS = 2  # of light round the code, without which a phone cannot read it
-_WIRED_OR_WI_FI = ("eth", "en", "wl")  # how their names start. A VPN's does not.
+_WIRED_OR_WI_FI = ("eth", "en", "wl")  # prefixes of real network interfaces, unlike a VPN's
 
 log = logging.getLogger(__name__)
 
 
 def qr_code(*parts: str) -> Cells:
-    """Return the code, with True for dark. A part that is all in capitals takes less room."""
+    """Return a QR code, with True for dark. A part that is all in capitals takes less room."""
     import segno
 
     code = segno.make_qr(parts, error="L")  # type: ignore[arg-type]
@@ -40,7 +40,7 @@ class Pairing:
         self._code, self._until = "", -math.inf
 
     def attend(self, wall: Snapshot) -> None:
-        """In the loop's thread."""
+        """Show a new QR code if one has been asked for. Call this from the main loop's thread."""
         if wall.pairing_requests == self._requests or not wall.settings.remotes.web:
             return
         self._requests = wall.pairing_requests

@@ -1,4 +1,4 @@
-"""The wall as the remotes describe it."""
+"""Describe the wall as JSON-ready data, for the page and for MQTT."""
 
 import contextlib
 import math
@@ -236,7 +236,7 @@ def boards_of(wall: Snapshot) -> View:
 
 
 def picture_of(cells: Cells) -> list[str]:
-    """Rows such as ".O."."""
+    """Return the cells as rows of text, such as ".O.", where O is a live cell."""
     return ["".join(row) for row in np.where(cells, "O", ".").tolist()]
 
 
@@ -246,7 +246,7 @@ def _picture_of_apgcode(apgcode: str) -> list[str]:
 
 
 def _on_the_clock(date: float, wall: Snapshot) -> str:
-    """The wall's own."""
+    """Format a Unix time as HH:MM in the wall's time zone."""
     return f"{local_time(date, wall.settings.night):%H:%M}"
 
 

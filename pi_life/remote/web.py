@@ -1,4 +1,4 @@
-"""The web server: the page's files, and the guards in front of the API."""
+"""Serve the page's files, and guard the API with a token and with limits on requests."""
 
 import asyncio
 import contextlib
@@ -30,7 +30,7 @@ _MOST_HEAD_BYTES = 16 * 1024
 _MOST_HEADERS = 100
 _MOST_PAIRING_BYTES = 200
 _REQUEST_SECONDS = 10
-_LINGER_SECONDS = 1  # closing on a body that is still coming would take our answer down with it
+_LINGER_SECONDS = 1  # closing while a body is still arriving would lose our answer
 _RETRY_SECONDS = 5
 
 _HOW_TO_GET_IN = "Hold the wall's knob for five seconds, or ask its owner for the link."
@@ -49,10 +49,10 @@ _CONTENT_TYPES = {
     ".svg": "image/svg+xml",
     ".png": "image/png",
 }
-# Read before root is dropped.
+# Read the files now, since they may be unreadable once root is dropped.
 _PAGE = {file.name: file.read_bytes() for file in (files("pi_life.remote") / "page").iterdir()}
 
-# The open ones, the oldest first.
+# This holds the open connections, oldest first.
 Connections = dict[asyncio.BaseTransport | None, "Connection"]
 
 log = logging.getLogger(__name__)
@@ -64,7 +64,7 @@ def serve(link: Link, state_folder: Path) -> None:
 
 
 def _quotes_no_stranger(record: logging.LogRecord) -> bool:
-    """aiohttp logs the bytes that it cannot read, and they may even hold the token."""
+    """Filter out aiohttp's log records of malformed requests, which could quote the token."""
     return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError))
 
 
@@ -138,7 +138,7 @@ async def _page_file(name: str, _request: web.Request) -> web.Response:
 
 
 async def _scanned(request: web.Request) -> web.Response:
-    """The page spends the code, so a scanner that only previews the link does not."""
+    """Redirect a scanned link to the page without using up its code, as a preview would."""
     location = f"../#pair={request.match_info['code']}"
     return _closing(web.Response(status=HTTPStatus.FOUND, headers={"Location": location}))
 
@@ -184,7 +184,7 @@ async def _for_the_owner(
 
 
 def _closing(response: web.Response) -> web.Response:
-    """Only the owner may keep a connection for another request."""
+    """Close the connection after this response. Only authorised callers may keep one open."""
     response.force_close()
     return response
 
@@ -194,12 +194,12 @@ async def _add_headers(policy: str, _request: web.Request, response: web.StreamR
 
 
 class Connection(asyncio.Protocol):
-    """Stands before aiohttp's protocol, to limit the connections and the size of their headers."""
+    """A wrapper round aiohttp's protocol that limits the connections and their headers' size."""
 
     def __init__(self, server: web.Server, connections: Connections) -> None:
-        self.serves_the_owner = False  # just now
+        self.serves_the_owner = False  # True while an authorised request is being handled
         self._http, self._connections = server(), connections
-        self._head: bytes | None = b""  # of a request, until all of it has come
+        self._head: bytes | None = b""  # a request's headers so far, or None once they are complete
         self._is_refused = False
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
@@ -239,7 +239,7 @@ class Connection(asyncio.Protocol):
         self._transport.abort()
 
     def _refuse_the_head(self) -> None:
-        """aiohttp would call it a bad request, and not in JSON."""
+        """Refuse oversized headers with a 431 in JSON, where aiohttp would send a plain 400."""
         self._is_refused = True
         body = json.dumps({"error": "The headers are too long."})
         headers = _HEADERS | {"Content-Type": "application/json", "Content-Length": len(body)}

@@ -1,1 +1,1 @@
-"""The wall's twin on the desktop: a pygame window with a mock knob and pad."""
+"""This package simulates the wall in a desktop window, with a mock knob and touch pad."""

@@ -1,4 +1,4 @@
-"""The bar under the picture, with the knob, the pad, a slider and a button, and the help sheet."""
+"""Draw the help sheet, and the bar under the picture with its knob, pad, slider and button."""
 
 import io
 import math
@@ -48,7 +48,7 @@ _HELP = [
 
 
 class Status(NamedTuple):
-    """What the bar says of the wall."""
+    """The text and the speed slider's position that the control bar shows."""
 
     title: str = ""
     line: str = ""
@@ -76,11 +76,11 @@ class Status(NamedTuple):
 
 
 class Hand(NamedTuple):
-    """What the mouse and the keys are doing to the bar."""
+    """Which of the bar's controls are hovered or pressed, and how far the knob has turned."""
 
     over: Part | None = None
     pressed: frozenset[Part] = frozenset()
-    detents: int = 0  # that the knob has been turned in all
+    detents: int = 0  # the knob's total turn so far
 
 
 class Chrome:

@@ -1,4 +1,4 @@
-"""Works the knob and the pad through mock pins, so that the wall's own control code runs."""
+"""Work the knob and the pad through mock pins, so that the wall's own control code runs."""
 
 from gpiozero.pins.mock import MockFactory
 

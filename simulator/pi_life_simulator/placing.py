@@ -1,4 +1,4 @@
-"""Where the board lies in the window."""
+"""Work out the board's size and position in the window."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -13,7 +13,7 @@ _AS_GOOD = 0.98  # of the best coverage. Without this, one pixel more could turn
 
 @lru_cache(maxsize=1)
 def fitted(size: Size, cell: int | None) -> Shape:
-    """The board that fills the window: at `cell` pixels if it can, else at the size that suits."""
+    """Return the board shape that fills the window, with cells of `cell` pixels if possible."""
     shapes = {c: (max(1, size[1] // c), max(1, size[0] // c)) for c in (*_FIT_CELLS, cell) if c}
     covered = {c: h * w * c * c for c, (h, w) in shapes.items() if h * w <= MOST_BOARD_CELLS}
     if cell not in covered:
@@ -23,7 +23,7 @@ def fitted(size: Size, cell: int | None) -> Shape:
 
 @dataclass(frozen=True)
 class BoardInWindow:
-    """A board of `shape`, as large as it goes in whole pixels, centred in `room`."""
+    """The layout of a board centred in an area, with the largest whole-pixel cells that fit."""
 
     shape: Shape
     room: Size

@@ -1,4 +1,4 @@
-"""The window's surface, and everything drawn on it."""
+"""Open the desktop window, and draw the board, the control bar and the help on it."""
 
 import os
 
@@ -19,7 +19,7 @@ _USUAL_DESKTOP_HEIGHT = 1080  # the sizes above are for this, and grow with a la
 
 class Screen:
     def __init__(self, settings: DisplaySettings, shape: Shape, sized: bool) -> None:
-        """`sized` says that the owner has asked for this shape."""
+        """Open the window. `sized` is True if the user asked for this size of board."""
         # On X11 with no D-Bus, SDL cannot allow blanking once it has forbidden it.
         os.environ.setdefault("SDL_VIDEO_ALLOW_SCREENSAVER", "1")
         try:
@@ -53,7 +53,7 @@ class Screen:
 
     @property
     def bar_floats(self) -> bool:
-        """Over the board, and only while the mouse moves; else it has a strip of its own."""
+        """Whether the control bar lies over the board, and shows only while the mouse is in use."""
         return self._fit or self.fullscreen
 
     @property
@@ -65,7 +65,7 @@ class Screen:
 
     @property
     def _centred(self) -> tuple[int, int]:
-        """SDL's way to say "in the middle of this monitor"."""
+        """The special position that tells SDL to centre the window on its monitor."""
         return pygame.WINDOWPOS_CENTERED | self.monitor, pygame.WINDOWPOS_CENTERED | self.monitor
 
     def toggle_fullscreen(self) -> None:

@@ -1,4 +1,4 @@
-"""The window as a display, and what the mouse and the keys do in it."""
+"""Show the wall in a desktop window, and turn mouse and key events into commands."""
 
 import logging
 import math
@@ -122,7 +122,7 @@ class Window:
         return screen.chrome.picture(screen.surface.width, self._status, self._controls.hand)
 
     def _chrome_state(self) -> tuple[object, ...]:
-        """When any of this changes, all must be drawn again."""
+        """Return the window state that forces a full redraw when it changes."""
         look, size = self._screen.look, self._screen.surface.get_size()
         return self._bar_shows, self._helping, look, size
 
@@ -239,7 +239,7 @@ class Window:
         return self._screen.layout.place_at(point) if is_on and not covered else None
 
     def _drop(self, path: str) -> None:
-        """It is read in a thread, since a large file would hold up the frames."""
+        """Read a dropped pattern file in a thread, since a large one would hold up the frames."""
 
         def read(shape: Shape) -> Show:
             pattern = read_file(path)
@@ -255,11 +255,11 @@ class Window:
                 self._screen.window.title = self._title
             except PatternError as error:
                 log.warning("%s", error)
-                self._screen.window.title = f"{self._title}: {error}"  # never on the art
+                self._screen.window.title = f"{self._title}: {error}"  # keep text off the picture
 
 
 def _shown_of(wall: Snapshot) -> tuple[object, ...]:
-    """Return all that the bar's words depend on, which is quick to compare."""
+    """Return the values that are compared to tell whether the bar's text needs updating."""
     return wall.world, wall.settings, wall.knob_mode, len(wall.notable)
 
 

@@ -1,1 +1,1 @@
-"""HUB75 panels: their pins, the checks before a start, and the two drivers."""
+"""This package drives HUB75 LED panels with either of two drivers, and checks the setup first."""

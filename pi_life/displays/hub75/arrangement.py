@@ -1,4 +1,4 @@
-"""What the pixel mappers of rpi-rgb-led-matrix make of a chain of panels."""
+"""Work out how the pixel mappers of rpi-rgb-led-matrix arrange a chain of panels."""
 
 from typing import TypeAlias
 
@@ -15,7 +15,7 @@ _FOLD_STEP_COLUMNS = 32  # the U-mapper rounds each arm down to a multiple of th
 
 
 def wall_shape(panel: PanelSettings) -> Shape:
-    """What the driver will report, for checks that cannot ask it while it is in use."""
+    """Return the height and width that the driver would report, without opening it."""
     chain, parallel = panel.led_chain, panel.led_parallel
     height, width = panel.led_rows * parallel, panel.led_cols * chain
     for mapper in (panel.led_pixel_mapper or "").split(";"):
@@ -34,10 +34,7 @@ def wall_shape(panel: PanelSettings) -> Shape:
 
 
 def places_in_chain(panel: PanelSettings) -> PixelNumbers:
-    """For each pixel of the wall, its number in one chain laid out straight, row by row.
-
-    For a driver that has no mappers.
-    """
+    """Return each wall pixel's index in the straight chain, for a driver that has no mappers."""
     columns = panel.led_cols * panel.led_chain
     places: PixelNumbers = np.arange(panel.led_rows * columns).reshape(panel.led_rows, columns)
     for mapper in filter(None, (panel.led_pixel_mapper or "").split(";")):
@@ -65,7 +62,7 @@ def places_in_chain(panel: PanelSettings) -> PixelNumbers:
 
 
 def _folded(places: PixelNumbers, chain: int) -> PixelNumbers:
-    """The half of the chain that is nearer the Pi is on top, the other upside down below it."""
+    """Fold the chain into a U: the half nearer the Pi on top, the other upside down below it."""
     if chain % 2:
         raise _refusal("the U-mapper folds a chain in two, so led_chain must be an even number.")
     middle = places.shape[1] // 2
@@ -78,7 +75,7 @@ def _folded(places: PixelNumbers, chain: int) -> PixelNumbers:
 
 
 def _stacked(places: PixelNumbers, chain: int, zigzag: bool) -> PixelNumbers:
-    """The panel that is nearest the Pi is at the bottom, and always the right way up."""
+    """Stack the panels, with the one nearest the Pi at the bottom and the right way up."""
     if places.shape[1] % chain:
         raise _refusal(
             f"the V-mapper cannot share {places.shape[1]} columns among {chain} panels. "

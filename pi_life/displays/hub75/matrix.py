@@ -1,4 +1,4 @@
-"""HUB75 panels, through rpi-rgb-led-matrix. That driver fails by crashing: see `preflight`."""
+"""Drive HUB75 panels with rpi-rgb-led-matrix. It crashes on faults, so `preflight` goes first."""
 
 from types import ModuleType
 from typing import Any
@@ -63,7 +63,7 @@ class Matrix:
             self._matrix.SetImage(Image.new("RGB", (0, 0)))
         except Exception:  # the driver raises nothing narrower
             raise DeadMatrixError(self._matrix) from None
-        self._canvas = self._matrix.CreateFrameCanvas()  # once: they are never freed
+        self._canvas = self._matrix.CreateFrameCanvas()  # only once: canvases are never freed
         self.shape = self._canvas.height, self._canvas.width
         self.curve = driver_curve(settings.led_brightness, settings.led_pwm_bits)
 
@@ -78,9 +78,9 @@ class Matrix:
 
 
 def options_for(driver: ModuleType, settings: PanelSettings) -> Any:
-    """Only ever written to: reading an option that is unset can crash."""
+    """Return the driver's options for these settings. Never read them: an unset one can crash."""
     options = driver.RGBMatrixOptions()
-    options.drop_privileges = False  # `account` does it, once the pins are open too
+    options.drop_privileges = False  # we drop root later, once the controls' pins are open too
     for key, option in _OPTIONS.items():
         if (value := getattr(settings, key)) is not None:
             try:

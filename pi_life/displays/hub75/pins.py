@@ -1,4 +1,4 @@
-"""Which pins a panel takes, for each way to wire it. All are GPIO (BCM) numbers."""
+"""List the GPIO (BCM) pins that a panel uses, for each way of wiring it."""
 
 import math
 from typing import NamedTuple
@@ -22,7 +22,7 @@ class PinMapping(NamedTuple):
     latch: int
     address: tuple[int, ...]  # A, B, C, D, E
     chains: tuple[Chain, ...]
-    reserved: tuple[int, ...] = ()  # driven or reset, though no wire of the panel need be on them
+    reserved: tuple[int, ...] = ()  # the driver sets these too, even if they are not wired
 
 
 _FIRST = Chain(11, 27, 7, 8, 9, 10)
@@ -43,12 +43,12 @@ MAPPINGS = {
 
 
 def address_lines(panel: PanelSettings) -> int:
-    """Each address lights two rows, one in each half of the panel."""
+    """Return how many address lines the panel needs. Each address selects two rows."""
     return math.ceil(math.log2(panel.led_rows // 2))
 
 
 def panel_pins(panel: PanelSettings) -> dict[int, str]:
-    """The GPIO numbers that the driver takes, each with its signal."""
+    """Return the name of the signal on each GPIO pin that the panel driver uses."""
     name, mapping = panel.led_gpio_mapping, MAPPINGS[panel.led_gpio_mapping]
     if panel.led_parallel > len(mapping.chains):
         cause = f"the mapping {name} has one chain. Use led_chain, or the mapping regular."

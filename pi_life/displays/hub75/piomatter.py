@@ -1,4 +1,4 @@
-"""HUB75 panels on a Pi 5 with Adafruit's Bonnet or HAT, through Adafruit's Piomatter.
+"""Drive HUB75 panels on a Pi 5 with a Bonnet or HAT, through Adafruit's Piomatter.
 
 That driver sees the chain laid out straight. Mappers, colour order and brightness are done here.
 """
@@ -29,11 +29,11 @@ _FULL_DUTY = 1023
 _OTHER_FULL_DUTY = 2047  # of rpi-rgb-led-matrix
 _GAMMA = 2.2
 _PULSE_OVERRUN_CLOCKS = 3  # the LEDs stay on while the PIO reads its next command
-_QUEUED_FRAMES = 3  # with so many in hand, the driver's show() waits
-_ROWS = (8, 16, 32, 64)  # it scans every address that its lines can spell
-_REFRESHES_FOR_DITHER_BITS = (0, 2, 4)  # that the lowest planes are spread over
+_QUEUED_FRAMES = 3  # the driver's show() blocks once this many are queued
+_ROWS = (8, 16, 32, 64)  # powers of two, since the driver scans every possible address
+_REFRESHES_FOR_DITHER_BITS = (0, 2, 4)  # refreshes over which the lowest planes are spread
 
-# What it lacks, each with the value, if any, that asks only for what it does anyway.
+# Piomatter cannot change these settings. Each has a reason, and the one value that is allowed.
 _FIXED = {
     "led_parallel": ("drives one chain", 1),
     "led_multiplexing": ("has no multiplexing", 0),
@@ -101,7 +101,7 @@ class Piomatter:
 
 
 def checked_piomatter(panel: PanelSettings, machine: Machine) -> ModuleType:
-    """The driver, provided that it is safe to start. Nothing is opened."""
+    """Return the Piomatter module without starting it, or raise if it is not safe to start."""
     if machine.is_pi and not machine.is_pi_5:
         raise SettingError(
             "display", f"piomatter needs a Pi 5, and this is a {machine.model}. Use matrix."
@@ -145,9 +145,9 @@ def _check_settings(panel: PanelSettings) -> None:
 
 
 def _levels(panel: PanelSettings) -> tuple[Bytes, Curve]:
-    """What to hand the driver for each value in a frame, to get the light of rpi-rgb-led-matrix.
+    """Return a lookup table that makes Piomatter as bright as rpi-rgb-led-matrix, and its curve.
 
-    Its own gamma is straight at the dim end, where night would be several times as bright.
+    Piomatter's gamma is linear at the dim end, which would make night several times as bright.
     """
     clocks = _lit_clocks(panel)
     duties = [duty(value, panel.led_brightness, panel.led_pwm_bits) for value in range(256)]
@@ -157,9 +157,9 @@ def _levels(panel: PanelSettings) -> tuple[Bytes, Curve]:
 
 
 def _lit_clocks(panel: PanelSettings) -> NDArray[np.int_]:
-    """How long the driver lights an LED for each of its inputs, in ticks of its pixel clock.
+    """Return how long the driver lights an LED for each input value, in pixel clock cycles.
 
-    There is a pulse for each bit of the duty, and each overruns: 3 is brighter than 4.
+    Each set bit of the duty is a pulse, and each pulse runs over, so 3 is brighter than 4.
     """
     inputs = np.arange(256)
     duties = np.maximum(inputs, np.rint(_FULL_DUTY * (inputs / 255) ** _GAMMA).astype(int))
@@ -181,12 +181,12 @@ def _planes(panel: PanelSettings) -> int:
 
 
 def _temporal_planes(panel: PanelSettings) -> int:
-    """None unless asked for: night is drawn in the lowest planes, which dithering shows least."""
+    """Return how many bit planes to dither: none by default, since night needs the lowest."""
     return _REFRESHES_FOR_DITHER_BITS[panel.led_pwm_dither_bits or 0]
 
 
 def _rgb_sequence(panel: PanelSettings) -> str:
-    """The colours that the red, green and blue wires really light."""
+    """Return the colours that the red, green and blue wires really light, such as "RBG"."""
     return (panel.led_rgb_sequence or "RGB").upper()
 
 

@@ -1,4 +1,4 @@
-"""Finds what would make the panel driver crash, abort or harm the machine, before it starts."""
+"""Find what would make the panel driver crash, abort or harm the machine, before it starts."""
 
 import importlib
 import importlib.machinery
@@ -34,7 +34,7 @@ def load_driver() -> ModuleType:
 
 
 def checked_driver(settings: PanelSettings, machine: Machine) -> ModuleType:
-    """The driver, provided that it is safe to start."""
+    """Return the panel driver's module, or raise if it is not safe to start."""
     panel_pins(settings)
     if not machine.is_pi and not (
         machine.has_mock_pins and not is_compiled(load_driver().RGBMatrix)
@@ -52,7 +52,6 @@ def checked_driver(settings: PanelSettings, machine: Machine) -> ModuleType:
 
 
 def _obstacles(settings: PanelSettings, machine: Machine, driver: ModuleType) -> Iterator[str]:
-    """Each with its fix."""
     if _uses_pulses(settings, machine) and "snd_bcm2835" in machine.modules:
         yield (
             "The sound module snd_bcm2835 is loaded, and holds the timer that the panel needs. "
@@ -73,7 +72,7 @@ def _obstacles(settings: PanelSettings, machine: Machine, driver: ModuleType) ->
 
 
 def check_device(paths: list[str], machine: Machine) -> None:
-    """Any one of `paths` will do. One that is absent may yet appear, so systemd tries again."""
+    """Raise unless one of these devices is writable. If all are missing, systemd will retry."""
     present = [path for path in paths if machine.has(path)]
     if not present:
         advice = "Its kernel module may not have loaded yet."
@@ -101,7 +100,7 @@ def _driver_devices(settings: PanelSettings, machine: Machine, driver: ModuleTyp
 
 
 def uses_rio(settings: PanelSettings, machine: Machine, driver: ModuleType) -> bool:
-    """A Pi 5 drives its pins by PIO or by RIO. Newer drivers take RIO unless they are told."""
+    """Return whether a Pi 5 will drive its pins by RIO, as newer drivers do by default."""
     if not machine.is_pi_5:
         return False
     if _is_newer(driver):
@@ -137,11 +136,11 @@ def _limits_of_older_drivers(settings: PanelSettings, machine: Machine) -> Itera
 
 
 def _is_newer(driver: ModuleType) -> bool:
-    """From June 2026 on. The driver has no version number to ask for."""
+    """Return whether the driver dates from June 2026 or later. It has no version number."""
     return hasattr(driver.RGBMatrixOptions, "rp1_pio")
 
 
 def is_compiled(driver_class: type) -> bool:
-    """The real driver is; a stand-in is plain Python."""
+    """Return whether this is the real, compiled driver rather than a stand-in in Python."""
     file = getattr(sys.modules.get(driver_class.__module__), "__file__", None) or ""
     return file.endswith(tuple(importlib.machinery.EXTENSION_SUFFIXES))

@@ -1,4 +1,4 @@
-// Taps and keys on the picture.
+// Handles taps and key presses on the picture.
 
 import { change, isOff, send } from "./api.js";
 import { $ } from "./dom.js";

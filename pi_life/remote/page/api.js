@@ -1,4 +1,4 @@
-// Calls to the wall. Each ends within seconds, and a failure is told in an owner's words.
+// Calls the wall's API. Each call has a timeout, and a failure is shown in plain words.
 
 import { make } from "./dom.js";
 import { complain, tell } from "./notice.js";
@@ -47,7 +47,7 @@ export async function download(path, fileName) {
   tell(`${fileName} is on its way.${isSecureContext ? "" : " If your browser calls it insecure, choose Keep."}`);
 }
 
-// A call that changes the wall. It gives the new state.
+// Makes a call that changes the wall, and returns the new state.
 export async function send(method, path, body, options) {
   const state = await call(method, path, body, options);
   if (state) tell("");
@@ -55,7 +55,7 @@ export async function send(method, path, body, options) {
   return state;
 }
 
-// The wall refuses if that is no longer the latest change.
+// Undoes a change. The wall refuses if it is no longer the latest.
 export async function undo({ undo: kind, undo_id: id }) {
   if (await send("POST", `undo?id=${id}`)) tell(`Undone. The wall is as it was before the ${CHANGES[kind]}.`);
 }
@@ -65,7 +65,7 @@ export function offerUndo(text) {
   tell(text, { label: "Undo", act: () => undo(state), applies: () => !wall.state.showing && wall.state.undo_id === state.undo_id });
 }
 
-// Says so if it is, since nobody could see what they did to it.
+// Returns whether the wall is off. If so, it offers to turn it on, since a change would not be seen.
 export function isOff() {
   if (wall.state.on && wall.state.brightness) return false;
   tell("The wall is off.", { label: "Turn on", act: () => change({ on: true }), applies: () => !wall.state.light });

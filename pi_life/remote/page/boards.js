@@ -1,4 +1,4 @@
-// All that replaces the board: a fresh start, undo, a file, and earlier boards.
+// Handles all that replaces the board: a fresh start, undo, a file, and earlier boards.
 
 import { call, download, offerUndo, request, send, undo } from "./api.js";
 import { $, aside, make, rowButton } from "./dom.js";
@@ -10,7 +10,7 @@ const DOUBLE_TAP_MS = 700;
 
 let lastTap = { button: undefined, until: 0 };
 
-// The second tap of a double tap would land on a wall, or a list, that the first has changed.
+// Ignores the second tap of a double tap, which would act on what the first has just changed.
 const unlessRepeated = (button, act) => async () => {
   if (button === lastTap.button && performance.now() < lastTap.until) return;
   const tap = (lastTap = { button, until: Infinity });
@@ -22,7 +22,7 @@ async function replaceBoard(news, method, path, body) {
   if (await send(method, path, body)) offerUndo(`${news} The one before it is under Earlier boards.`);
 }
 
-// There may be 500, so each is fetched when it comes into view.
+// There may be 500 thumbnails, so each is fetched when it comes into view.
 const thumbnails = new IntersectionObserver((changes) => {
   for (const { target, isIntersecting } of changes) if (isIntersecting) loadThumbnail(target);
 });

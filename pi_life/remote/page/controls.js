@@ -1,4 +1,4 @@
-// The controls that are named after a setting, and the buttons beside them.
+// Keeps each input in step with the setting of the same name, and handles the buttons beside them.
 
 import { call, change, send, unsettled } from "./api.js";
 import { $, choice, fill, make, setText } from "./dom.js";

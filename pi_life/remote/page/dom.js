@@ -1,4 +1,4 @@
-// Building elements. Text is only ever set as text.
+// Builds elements. Text is never parsed as HTML.
 
 export const $ = (id) => document.getElementById(id);
 
@@ -14,17 +14,17 @@ export const rowButton = (text, row, onclick) => Object.assign(button("small", o
 
 export const aside = (text) => make("span", { className: "aside" }, text);
 
-// One of several. If `name` is a setting's, picking it changes that setting.
+// Returns a labelled radio button. If `name` is a setting's, picking it changes that setting.
 export function choice(name, value, ...children) {
   return make("label", { className: "choice" }, make("input", { type: "radio", name, value }), make("span", {}, ...children));
 }
 
-// A screen reader would otherwise say it again.
+// Sets the text only if it differs, so that a screen reader does not repeat it.
 export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
-// Leaves the children alone while the items are the same, so that the focus stays where it is.
+// Rebuilds the children only when the items change, so that the focus stays where it is.
 export function fill(parent, items, elementFor) {
   const key = JSON.stringify(items);
   if (parent.filledWith === key) return;
@@ -32,7 +32,7 @@ export function fill(parent, items, elementFor) {
   parent.replaceChildren(...items.map(elementFor));
 }
 
-// A small picture, from rows such as ".O.". Each cell is a line of no length, so CSS gives it its shape.
+// Returns a small SVG drawn from rows such as ".O.". Each cell is a line of no length, so CSS gives it its shape.
 export function preview(rows, marginCells = 0) {
   const [svg, path] = ["svg", "path"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
   const [width, height] = [rows?.[0].length ?? 0, rows?.length ?? 0];

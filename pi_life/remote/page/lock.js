@@ -1,4 +1,4 @@
-// Getting in: by the address, by the code on the wall, or by a pasted link.
+// Unlocks the page with the token in its address, the QR code on the wall, or a pasted link.
 
 import { request } from "./api.js";
 import { $ } from "./dom.js";

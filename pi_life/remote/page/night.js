@@ -1,4 +1,4 @@
-// When the wall dims, told in the wall's own time.
+// Shows and sets when the wall dims, in the wall's own time zone.
 
 import { call, change, unsettled } from "./api.js";
 import { $, aside, choice, setText } from "./dom.js";

@@ -1,4 +1,4 @@
-// The line under the picture: the latest message, or else what a tap does.
+// Fills the line under the picture with the latest message, or else what a tap does.
 
 import { $, setText } from "./dom.js";
 import { onUpdate, wall } from "./wall.js";
@@ -8,7 +8,7 @@ const LOST = { text: "The wall is not answering. Reconnecting…", tone: "proble
 
 let latest, timer;
 
-// `action` is { label, act, applies }.
+// Shows a message for a while, with a button if there is an `action`: { label, act, applies }.
 export function tell(text, action, tone = "") {
   latest = text ? { text, action, tone } : undefined;
   clearTimeout(timer);

@@ -1,4 +1,4 @@
-// The gallery, and an owner's own patterns: each to add to the wall, or to watch alone.
+// Lets the owner add a pattern to the wall or watch it alone, from the gallery, a file or pasted text.
 
 import { call, change, isOff, offerUndo, send } from "./api.js";
 import { $, choice, fill, make, preview } from "./dom.js";
@@ -7,7 +7,7 @@ import { mark } from "./picture.js";
 import { wall, whileOpen } from "./wall.js";
 import { patternTitle, ruleTitle } from "./words.js";
 
-const A_NAME = /^(?![\dbo ]+$)\w[\w' -]*$/i; // or an apgcode: one line of words, which is not a row of cells
+const A_NAME = /^(?![\dbo ]+$)\w[\w' -]*$/i; // a name or an apgcode: one line of words, but not a row of cells
 const A_LINK = /^\S*catagolue\S+$/i;
 const HEADINGS = {
   yours: "From your folder",
@@ -29,7 +29,7 @@ export function tellOfStamp(place, rule) {
   else offerUndo(`Added. ${noteOnTheRule(rule)}`);
 }
 
-// `source` is { query, body }.
+// Adds a pattern to the wall. `source` is the request's { query, body }.
 async function stamp(source) {
   if (isOff()) return;
   const anyway = ({ roomiest }) => roomiest && { label: "Add it anyway", act: () => stamp({ ...source, query: { ...source.query, ...roomiest } }), applies: () => true };
@@ -67,7 +67,7 @@ whileOpen(["patterns"], (state) => [state.stamps], async () => {
 $("stamp-chosen").onclick = () => chosen() && stamp({ query: { name: chosen().value } });
 $("watch-chosen").onclick = () => chosen() && watchAlone({ query: { name: chosen().value } });
 
-// ---- An owner's own: whichever was given last, the text or the file ----
+// ---- The owner's own pattern: whichever was given last, the text or the file ----
 
 function withOwn(act) {
   const [file] = $("upload").files;

@@ -5,7 +5,7 @@ import { onState, wall } from "./wall.js";
 
 const ROUND_FROM_PIXELS = 5;
 const LIFT = 0.45; // of full light, so that a dim wall can still be read
-const SENT_TRUE_FROM_PERCENT = 30; // the wall lifts a dimmer picture itself
+const SENT_TRUE_FROM_PERCENT = 30; // below this, the wall brightens the frames before it sends them
 
 const canvas = $("wall");
 let frame, background;
@@ -65,7 +65,7 @@ function gaps(cell) {
   return tile;
 }
 
-// Less light never gives a brighter picture: the gain rises more slowly than the light falls.
+// Returns how much to brighten a dim picture. A dimmer wall never comes out brighter.
 function gainAt(lightPercent) {
   const level = Math.max(lightPercent, SENT_TRUE_FROM_PERCENT) / 100;
   return (LIFT + (1 - LIFT) * level) / level;

@@ -1,4 +1,4 @@
-// A latitude and a longitude, as people write them and maps give them.
+// Reads and formats a latitude and a longitude, as people write them and maps give them.
 
 const AXES = {
   latitude: { most: 90, plus: "N", minus: "S" },
@@ -13,7 +13,7 @@ const SWAPPED = "The latitude comes first, from 90 S to 90 N. Are the two swappe
 
 const rounded = (degrees) => Number(degrees.toFixed(4));
 
-// Throws an Error that says why, if it does not fit that axis.
+// Returns a coordinate in signed degrees, or throws an Error that says why it does not fit the axis.
 function degreesOf({ before, after, ...parts }, axis) {
   const { most, plus, minus } = AXES[axis];
   const [degrees, minutes, seconds] = [parts.degrees, parts.minutes, parts.seconds].map((part = "0") => Number(part.replace(",", ".")));
@@ -26,7 +26,7 @@ function degreesOf({ before, after, ...parts }, axis) {
 // Without a degree sign or a letter, minutes could as well be the start of the longitude.
 const isClear = (half) => half && !(half.before && half.after) && (!half.minutes || half.mark || /[NSEW]/.test(half.before ?? half.after ?? ""));
 
-// Tries each gap as the one between the two. Throws an Error that says what is wrong.
+// Returns the latitude and longitude in the text, trying a split at each gap, or throws an Error that says what is wrong.
 export function placeIn(typed) {
   const text = typed.toUpperCase().replaceAll("−", "-").replace(/[()[\]]/g, "").trim();
   const gaps = /^-?\d+,\d+$/.test(text) ? [] : text.matchAll(/[\s,;/]+/g); // "52,5" is one number

@@ -1,4 +1,4 @@
-// Pointing at something to learn what it is. Its ring goes with it, for as long as it lasts.
+// Names the object that was tapped, and follows it with a ring for as long as it lasts.
 
 import { call } from "./api.js";
 import { tell } from "./notice.js";
@@ -11,7 +11,7 @@ const CHECK_MS = 500;
 let found; // the object, with the `generation` and the `board` that it was seen on
 let isChecking = false;
 
-// From a box that may lie across the wrap. It is 0 inside.
+// Returns a cell's distance from a box, or 0 inside it. The box may wrap round the board's edges.
 function cellsAway(box, { x, y }) {
   const along = (at, start, length, side) => {
     const past = (at - start + side) % side;
@@ -20,7 +20,7 @@ function cellsAway(box, { x, y }) {
   return Math.max(along(x, box.x, box.width, wall.state.width), along(y, box.y, box.height, wall.state.height));
 }
 
-// The nearest first.
+// Fetches the objects near a cell, nearest first.
 async function objectsNear(place) {
   const answer = await call("GET", `objects?${new URLSearchParams(place)}`);
   const objects = answer?.now.map((object) => ({ ...object, generation: answer.generation, board: boardKey() }));

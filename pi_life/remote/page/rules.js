@@ -1,4 +1,4 @@
-// The rule and the edges, and what the gardener does under each rule.
+// Lets the owner choose the rule and the edges, and says what the gardener does under each rule.
 
 import { change, offerUndo, unsettled } from "./api.js";
 import { $, aside, choice, fill } from "./dom.js";

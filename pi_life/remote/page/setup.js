@@ -1,4 +1,4 @@
-// This wall's time zone, its backup, and the link for another phone.
+// Handles the wall's time zone, its backup, and the link for another phone.
 
 import { call, change, download, unsettled } from "./api.js";
 import { $, preview } from "./dom.js";

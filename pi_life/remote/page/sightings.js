@@ -1,4 +1,4 @@
-// What is here or coming, the diary, and the field guide.
+// Shows the rare objects that are here or forecast, the diary, and the field guide.
 
 import { call } from "./api.js";
 import { $, aside, button, fill, make, preview, rowButton } from "./dom.js";
@@ -80,7 +80,7 @@ function guideTile(kind) {
   return button(count ? look : "unseen", describe, preview(kind.picture), kindTitle(kind), aside(tally));
 }
 
-// Not at every count, since the tiles change places as their counts grow.
+// Reload on a new sighting, not on every count, since the tiles change places as their counts grow.
 whileOpen(["sightings"], (state) => state.latest_sighting, async () => {
   const { guide, to_find: toFind } = (await call("GET", "guide")) ?? {};
   if (!guide) return;

@@ -1,4 +1,4 @@
-// A finger that lands on a slider may only mean to scroll, so it counts once that is ruled out.
+// Ignores a finger on a slider until it is clear that it is not scrolling the page.
 
 import { update } from "./wall.js";
 

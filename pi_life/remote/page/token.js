@@ -1,4 +1,4 @@
-// The secret in the link. A new one is tried first, and one that works is remembered.
+// Keeps the secret token from the link. A new one is tried first, and one that works is remembered.
 
 const KEY = "pi-life token";
 let offered = "";
@@ -7,13 +7,13 @@ export const token = () => offered || remembered(KEY);
 
 export const offer = (text) => (offered = text);
 
-// The address keeps the token too, since a browser may forget it, and an icon shares no storage.
+// Saves the token, in the address too: a browser may forget it, and a home-screen icon has separate storage.
 export function accepted() {
   remember(KEY, token());
   history.replaceState(null, "", `#${token()}`);
 }
 
-// Says whether there is another one to try.
+// Drops a token that the wall has refused, and returns whether there is another to try.
 export function refused() {
   const hasAnother = Boolean(offered && remembered(KEY) && offered !== remembered(KEY));
   offered = "";

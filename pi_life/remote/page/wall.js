@@ -1,4 +1,4 @@
-// What the page knows of the wall, and who to tell when that changes.
+// Holds what the page knows of the wall, and calls listeners when that changes.
 
 export const wall = {
   state: null, // as the API gives it
@@ -8,7 +8,7 @@ export const wall = {
   clockOffsetMs: 0, // the wall's clock less this page's
 };
 
-// Changes when the board is replaced, or an undo would take back something else.
+// Returns a key that changes when the board is replaced, or an undo would take back something else.
 export const boardKey = () => [wall.state.undo, wall.state.latest_earlier, wall.state.showing].join();
 
 const listeners = [];

@@ -1,4 +1,4 @@
-// The wall's numbers and codes, in everyday words.
+// Puts the wall's numbers and codes into everyday words.
 
 const DAY_SECONDS = 86400;
 const UNNAMED = { xs: "Unnamed still shape", xp: "Unnamed pulsing shape", xq: "Unnamed spaceship" };
@@ -21,13 +21,13 @@ export const counted = (number, thing) => `${number.toLocaleString()} ${thing}${
 
 export const kindTitle = ({ name, apgcode }) => (name ? capital(name) : UNNAMED[apgcode.slice(0, 2)]);
 
-// What has no name comes as its code. One hyphen is spelling, as in R-pentomino, and more are spaces.
+// Returns a title for a pattern's name or apgcode. A single hyphen stays, as in R-pentomino; several become spaces.
 export function patternTitle(name) {
   if (/^x[spq]\d+_/.test(name)) return UNNAMED[name.slice(0, 2)];
   return capital(/-.+-/.test(name) ? name.replaceAll("-", " ") : name);
 }
 
-// "today", "Tuesday", or a date.
+// Returns "today", "yesterday", a weekday or a date.
 export function day(date) {
   const midnight = (time) => new Date(time).setHours(0, 0, 0, 0);
   const daysAgo = Math.round((midnight(Date.now()) - midnight(date)) / 1000 / DAY_SECONDS);
