@@ -50,11 +50,13 @@ class Pairing:
             log.warning("There is no code for a phone, since the wall is on no network.")
             return
         cells = qr_code("http", f"://{address}/P/{code}")  # some cameras do not open HTTP://
-        if len(cells) + 2 * _LEAST_MARGIN_CELLS <= min(wall.world.shape):
-            with self._lock:
-                self._code, self._until = code, wall.now + _SECONDS
-                self._guesses_left = _MOST_GUESSES
-            self._send(ShowCode(cells, _SECONDS))
+        if len(cells) + 2 * _LEAST_MARGIN_CELLS > min(wall.world.shape):
+            log.warning("There is no code for a phone, since it does not fit on this board.")
+            return
+        with self._lock:
+            self._code, self._until = code, wall.now + _SECONDS
+            self._guesses_left = _MOST_GUESSES
+        self._send(ShowCode(cells, _SECONDS))
 
     def admits(self, code: str, now: float) -> bool:
         with self._lock:

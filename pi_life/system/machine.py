@@ -161,13 +161,9 @@ def _lines_that_apply(machine: Machine) -> Iterator[str]:
             applies = line == "[all]"
         elif line.startswith("[pi0"):
             applies = "Pi Zero" in machine.model
-        elif line.startswith("[pi"):
-            applies = f"Pi {_first_digit(line)}" in machine.model
-        elif line.startswith("[cm"):
-            applies = f"Compute Module {_first_digit(line)}" in machine.model
+        elif heading := re.match(r"\[(pi|cm)(\d+)", line):
+            # [pi4] covers the Pi 400 and the Compute Module 4 too.
+            family = "Module" if heading[1] == "cm" else "(Pi|Module)"
+            applies = bool(re.search(f"{family} {heading[2]}", machine.model))
         elif applies:
             yield line
-
-
-def _first_digit(heading: str) -> str:
-    return next(filter(str.isdigit, heading), "")

@@ -72,6 +72,22 @@ def test_each_trouble_is_found(troubles, files, settings, trouble):
     assert trouble in troubles(files, **settings)
 
 
+@pytest.mark.parametrize(
+    ("model", "headings"),
+    [
+        ("4 Model B", {"pi4"}),
+        ("400", {"pi4", "pi400"}),
+        ("Compute Module 4", {"pi4", "cm4"}),
+        ("Compute Module 5", {"pi5", "cm5"}),
+        ("Zero 2 W", {"pi02"}),
+    ],
+)
+def test_a_section_of_config_txt_applies_to_the_models_that_it_names(troubles, model, headings):
+    for heading in ["pi02", "pi3", "pi4", "pi400", "pi5", "cm4", "cm5"]:
+        found = troubles({BOOT: f"[{heading}]\ndtparam=spi=on"}, model=model)
+        assert ("SPI is on" in found) == (heading in headings)
+
+
 @pytest.mark.parametrize("display", ["window", "terminal"])
 def test_a_display_with_no_panel_has_only_the_controls_troubles(troubles, monkeypatch, display):
     monkeypatch.setitem(sys.modules, "rgbmatrix", None)
