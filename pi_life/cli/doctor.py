@@ -59,7 +59,7 @@ def report(sources: Sources, machine: Machine, defaults: Settings) -> int:
         findings = [Finding("ok", f"{read}, and no pins clash.")]
     except InputError as error:
         last, wiring = last_good.recall(), "Mend the settings to see the wiring."
-        settings = defaults.changed(last.values if last else {})
+        settings = defaults.changed(last.without_remotes if last else {})
         assumed = "the config as it last worked" if last else "the defaults"
         findings = [Finding("fault", f"{error} The checks below assume {assumed}.")]
     if fault := last_good.noted_fault():

@@ -51,7 +51,7 @@ def service(sources: Sources, check: bool) -> None:
         if fault and last:
             status = f"Running on the last config that worked, with the page and MQTT off. {fault}"
             log.warning("%s", status)
-            start = Start(sources.with_file(last.values), spare_files=last.patterns)
+            start = Start(sources.with_file(last.without_remotes), spare_files=last.patterns)
             loop = running.enter_context(assembled(start, queue, Clock(), lock, status))
             last_good.note_fault(status)
         else:

@@ -17,7 +17,8 @@ from pi_life.storage.state import State, UnusableError, read_state, sound_part_o
 from pi_life.system.files import MEMORY_FOLDER, drafted, replacing, state_folder
 
 CONFIG, PATTERNS, MQTT_ID = "config.toml", "patterns/", "mqtt-id"
-_AUTHORITY = f"{PATTERNS}.mqtt-ca.pem"  # the pattern library ignores hidden files
+AUTHORITY_NAME = ".mqtt-ca.pem"  # it goes with the patterns, whose library ignores hidden files
+_AUTHORITY = PATTERNS + AUTHORITY_NAME
 _CERTIFICATE = re.compile(rb"(?s)-----BEGIN CERTIFICATE-----.*?-----END CERTIFICATE-----")
 _MOST_BYTES = 400_000_000
 _KIND_OF_START = {
@@ -42,7 +43,7 @@ def as_backup(state: State, sources: Sources, patterns: list[Path]) -> State:
 
     for path in patterns:
         packed(path.absolute())
-    values: Values = sources.file | {"patterns_folder": None}
+    values: Values = dict(sources.file)
     if "pattern" in values:
         values["pattern"] = moved(values["pattern"])
     if "stamps" in values:

@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from pi_life.errors import InputError
-from pi_life.settings.check import checked
+from pi_life.settings.check import SETTINGS, checked
 from pi_life.settings.model import GROUP_OF, Values
 from pi_life.settings.precedence import Sources
 from pi_life.system.account import as_owner_of
@@ -23,6 +23,11 @@ log = logging.getLogger(__name__)
 class LastGood(msgspec.Struct):
     values: Values
     patterns: dict[str, bytes]  # each file's content, by its name in the config
+
+    @property
+    def without_remotes(self) -> Values:
+        """The values without the page and MQTT, which a faulty edit may have meant to turn off."""
+        return {key: value for key, value in self.values.items() if GROUP_OF[key] != "remotes"}
 
 
 def _path() -> Path:
@@ -69,9 +74,9 @@ def noted_fault() -> str | None:
 
 
 def _harmless(values: Values) -> Values:
-    """Drop the privilege keys, and the remotes, which a faulty edit may have meant to turn off."""
+    """Return the values without the privilege keys and the secrets."""
     return {
         key: value
         for key, value in values.items()
-        if GROUP_OF[key] != "remotes" and key not in _PRIVILEGE_KEYS
+        if key not in _PRIVILEGE_KEYS and not SETTINGS[key].info.secret
     }

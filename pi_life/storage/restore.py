@@ -5,6 +5,7 @@ name. The atomic step replaces the config with one that names the staged pattern
 `Store` read the staged state too. The remaining steps only move them to their usual places.
 """
 
+import contextlib
 import logging
 import os
 import shutil
@@ -20,7 +21,7 @@ from pi_life.settings.check import DEFAULTS
 from pi_life.settings.file import config_text, parse_config
 from pi_life.settings.model import GROUP_OF, Values
 from pi_life.settings.precedence import Sources
-from pi_life.storage.backup import CONFIG, MQTT_ID, PATTERNS, write_backup
+from pi_life.storage.backup import AUTHORITY_NAME, CONFIG, MQTT_ID, PATTERNS, write_backup
 from pi_life.storage.state import State
 from pi_life.storage.store import STAGED_PREFIX, Store
 from pi_life.system.account import as_owner_of, is_root
@@ -44,28 +45,36 @@ def restore_wall(
 ) -> None:
     """Replace the `present` wall with the backup. `check` must raise for an unusable config."""
     path, home = sources.path, sources.path.parent
-    staged, usual = home / f"{STAGED_PREFIX}{os.urandom(4).hex()}", home / "patterns"
+    staged = home / f"{STAGED_PREFIX}{os.urandom(4).hex()}"
     own_text, own_patterns, patterns = _own_config(sources), _patterns(present), _patterns(backup)
-    kept = _kept_keys(parse_config(own_text, path))
+    kept = _kept_keys(parse_config(own_text, path), is_an_undo)
+    if "mqtt_ca" in kept and AUTHORITY_NAME in own_patterns:
+        patterns[AUTHORITY_NAME] = own_patterns[AUTHORITY_NAME]
 
     def stage(theirs: str) -> Sources:
         with as_owner_of(home):
             _write_patterns(staged, patterns, saved={})
-        text = _edited(own_text, theirs, kept, is_an_undo, staged.name)
-        check(new := sources.with_file(parse_config(text, path)))
+        try:
+            text = _edited(own_text, theirs, kept, staged.name)
+            check(new := sources.with_file(parse_config(text, path)))
+        except InputError:
+            shutil.rmtree(staged)
+            raise
         return new
 
     try:
         if CONFIG not in backup.files:
             raise InputError("It is missing or damaged.")
         theirs = backup.files[CONFIG].decode(errors="replace")
-        parse_config(theirs, Path(CONFIG))
+        values = parse_config(theirs, Path(CONFIG))
         new = stage(theirs)
+        # A version 3 backup may hold choices that its own config has overruled.
+        chosen = {key: c for key, c in backup.choices.items() if values.get(key, c.over) == c.over}
     except InputError as error:
         log.warning("The backup's config cannot be used, so this one stays. %s", error)
-        theirs, patterns = own_text, own_patterns | patterns
+        theirs, patterns, chosen = own_text, own_patterns | patterns, backup.choices
         new = stage(theirs)
-    choices = new.chosen_now({key: choice.value for key, choice in backup.choices.items()})
+    choices = new.chosen_now({key: choice.value for key, choice in chosen.items()})
     state, store = replace(backup, choices=choices, files={}), Store(new, lambda _folder: State())
     with as_owner_of(state_folder()):
         write_backup(state_folder() / f"{staged.name}.db", state)
@@ -73,7 +82,7 @@ def restore_wall(
             with replacing(state_folder() / MQTT_ID) as file:
                 file.write(backup.files[MQTT_ID])
 
-    _write_config(path, _edited(own_text, theirs, kept, is_an_undo, staged.name))
+    _write_config(path, _edited(own_text, theirs, kept, staged.name))
 
     with as_owner_of(state_folder()):
         store.board_request.unlink(missing_ok=True)
@@ -81,41 +90,54 @@ def restore_wall(
         store.save(state, checks_the_file=True)
         for leftover in state_folder().glob(f"{STAGED_PREFIX}*.db"):
             leftover.unlink()
-    # Never change a patterns folder that is elsewhere. Keep using it if its files match.
-    folder = sources.patterns_folder
-    is_right = patterns == own_patterns and _names_in(folder, patterns) == patterns.keys()
-    if not is_right or folder.name.startswith(STAGED_PREFIX):
-        with as_owner_of(home):
-            _write_patterns(usual, patterns, saved=own_patterns)
-        folder = usual
+    try:
+        wanted = sources.with_file(parse_config(theirs, path)).patterns_folder
+        folder = _settled_patterns(home, wanted, patterns, saved=own_patterns)
+    except OSError as error:
+        log.warning("The patterns stay in %s, since they cannot be moved: %s.", staged, error)
+        return
     named = str(folder.relative_to(home) if folder.is_relative_to(home) else folder)
-    _write_config(path, _edited(own_text, theirs, kept, is_an_undo, named))
+    _write_config(path, _edited(own_text, theirs, kept, named))
     for leftover in home.glob(f"{STAGED_PREFIX}{'[0-9a-f]' * 8}"):
         shutil.rmtree(leftover)
 
 
+def _settled_patterns(
+    home: Path, wanted: Path, patterns: Mapping[str, bytes], saved: Mapping[str, bytes]
+) -> Path:
+    """Return the `wanted` folder if it has the patterns, or else write them beside the config."""
+    ours = home / ("restored-patterns" if (home / "patterns").is_symlink() else "patterns")
+    is_elsewhere = wanted != ours and not wanted.name.startswith(STAGED_PREFIX)
+    if is_elsewhere and wanted.is_dir() and _names_in(wanted, patterns) == patterns.keys():
+        return wanted
+    with as_owner_of(home):
+        _write_patterns(ours, patterns, saved)
+    return ours
+
+
 def _own_config(sources: Sources) -> str:
     """Return this machine's config file or, if that has a fault, the last one that worked."""
-    try:
-        text = sources.path.read_text("utf-8-sig")
-        parse_config(text, sources.path)
-    except FileNotFoundError:
+    if not sources.path.exists():
         return ""
-    except (InputError, UnicodeError):
-        copy = shutil.copy(sources.path, f"{sources.path}.faulty-{os.urandom(2).hex()}")
-        log.warning("The config had a fault. It is kept as %s, with any password.", copy)
-        return config_text(DEFAULTS.changed(sources.file), spelt_out=sources.file)
-    return text
+    with contextlib.suppress(InputError, UnicodeError):
+        text = sources.path.read_text("utf-8-sig")
+        if parse_config(text, sources.path) == sources.file:
+            return text
+    copy = shutil.copy(sources.path, f"{sources.path}.faulty-{os.urandom(2).hex()}")
+    log.warning("The config had a fault. It is kept as %s, with any password.", copy)
+    return config_text(DEFAULTS.changed(sources.file), spelt_out=sources.file)
 
 
-def _kept_keys(own: Values) -> set[str]:
-    kept = _NEVER_RESTORED | (_HARDWARE & own.keys())
+def _kept_keys(own: Values, is_an_undo: bool) -> set[str]:
+    kept = set(_NEVER_RESTORED)
+    if not is_an_undo:  # an undo must take back the hardware settings that a restore added
+        kept |= _HARDWARE & own.keys()
     if own.get("mqtt_password"):  # the password must never be sent to another broker
         kept |= _LOGIN
     return kept | {"size"} if own.get("display") == "wled" else kept
 
 
-def _edited(own: str, theirs: str, kept: set[str], is_an_undo: bool, patterns_folder: str) -> str:
+def _edited(own: str, theirs: str, kept: set[str], patterns_folder: str) -> str:
     """Return our config with the backup's values put in, except for `kept`. Comments survive."""
 
     def moved(value: object) -> object:
@@ -129,12 +151,12 @@ def _edited(own: str, theirs: str, kept: set[str], is_an_undo: bool, patterns_fo
     wanted = {key: moved(value) for key, value in wanted.items() if key != "patterns_folder"}
     if patterns_folder != "patterns":
         wanted["patterns_folder"] = patterns_folder
-    if is_an_undo:  # remove the hardware settings that the restore added
-        kept = kept - (_HARDWARE - _NEVER_RESTORED - wanted.keys())
     for key in config.keys() - wanted.keys() - kept:
         del config[key]
     for key, value in wanted.items():
         if key not in kept and config.get(key) != value:
+            if isinstance(value, dict):  # written in place, a table would swallow the keys below
+                config.pop(key, None)
             config[key] = value
     return tomlkit.dumps(config)
 

@@ -211,12 +211,68 @@ def test_a_restore_deletes_no_file_that_its_undo_lacks(cli, two_walls, config):
     assert {"4o!", "precious"} <= {file.read_text() for file in Path("config/patterns").iterdir()}
 
 
-def test_a_restore_mends_a_config_that_has_a_fault(cli, two_walls, config):
-    last_good.keep(Sources(None, {}), {})
-    config("tik = ")
+@pytest.mark.parametrize("is_a_link", [False, True])
+def test_a_folder_elsewhere_is_left_whole_and_the_undo_returns_to_it(cli, two_walls, is_a_link):
+    art = Path("config/patterns").rename("art").absolute()
+    if is_a_link:
+        Path("config/patterns").symlink_to(art)
+    else:
+        CONFIG.write_text(f'patterns_folder = "{art}"\n{CONFIG.read_text()}')
+    before = {file: file.read_text() for file in art.iterdir()}
+    undo = undo_file(cli("restore my.backup"))
+    assert facts(wall()) == two_walls[0]
+    assert {file: file.read_text() for file in art.iterdir()} == before
+    cli(["restore", undo])
+    assert Sources(None, {}).patterns_folder.resolve() == art
+
+
+def test_patterns_that_cannot_be_moved_stay_where_the_wall_finds_them(cli, two_walls):
+    shutil.rmtree("config/patterns")
+    write({"config/art/x.rle": "o!", "config/patterns": "a file in the way"})
+    CONFIG.write_text('patterns_folder = "art"')
     cli("restore my.backup")
     assert facts(wall()) == two_walls[0]
-    assert [file.read_text() for file in Path("config").glob("*faulty*")] == ["tik = "]
+
+
+def test_the_login_that_stays_keeps_its_certificate(cli, two_walls, config):
+    certificate = "-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----"
+    write({"config/patterns/.mqtt-ca.pem": certificate})
+    config('mqtt_host = "mqtts://me:secret@here"\nmqtt_ca = "patterns/.mqtt-ca.pem"')
+    cli("restore my.backup")
+    assert Path(Sources(None, {}).file["mqtt_ca"]).read_text() == certificate
+
+
+def test_palettes_may_be_written_as_dotted_keys(cli, config):
+    config('brightness = 30\n[palettes.sea]\ncolours = ["blue"]')
+    wall().stop()
+    cli("backup my.backup")
+    config('palettes.x.style = "age"\npalettes.x.colours = ["red"]\nbrightness = 20')
+    cli("restore my.backup")
+    rig = wall()
+    assert (list(rig.settings.picture.palettes), rig["brightness"]) == (["sea"], 30)
+
+
+def test_a_choice_that_the_backups_config_overrules_stays_overruled(cli, two_walls):
+    saved = read_state(Path("my.backup"))
+    files = saved.files | {"config.toml": b'palette = "fate"'}  # as version 3 could write it
+    backup.write_backup(Path("my.backup"), replace(saved, files=files))
+    cli("restore my.backup")
+    assert wall()["palette"] == "fate"
+
+
+@pytest.mark.parametrize("fault", ["tik = ", 'palette = "nosuch"', "led_rows = 33"])
+def test_a_restore_mends_a_faulty_config_and_its_undo_gives_the_last_good_one(
+    cli, two_walls, config, fault
+):
+    config('web = "127.0.0.1:9"\nmqtt_host = "mqtt://me:secret@here"')
+    last_good.keep(Sources(None, {}), {})
+    assert "secret" not in Path("state/last-good-config.json").read_text()
+    config(fault)
+    undo = undo_file(cli("restore my.backup"))
+    assert facts(wall()) == two_walls[0]
+    assert [file.read_text() for file in Path("config").glob("*faulty*")] == [fault]
+    cli(["restore", undo])
+    assert Sources(None, {}).file.items() >= {"web": "127.0.0.1:9", "mqtt_host": "here"}.items()
 
 
 def test_a_wall_db_from_a_dead_card_is_restored_and_the_config_stays(cli, two_walls):
