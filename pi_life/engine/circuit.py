@@ -29,7 +29,7 @@ P = TypeVar("P", bound=Plane)
 
 
 class RuleFunction(Protocol):
-    """A function that says which cells live on, from the counts of their 3x3 blocks."""
+    """A function that says which cells are alive next, from the live count of each 3x3 block."""
 
     def __call__(
         self, alive: P, ones_odd: P, ones_mixed: P, twos_odd: P, twos_mixed: P, /
@@ -37,7 +37,7 @@ class RuleFunction(Protocol):
 
 
 def next_generation(alive: P, row: int, rule_function: RuleFunction) -> P:
-    """Return the next generation. Rows are `row` bits long; border cells come out wrong."""
+    """Return the next generation of a board held as bits, `row` to a row. Its border is invalid."""
     # Count each three in a row. One cell's "differs from my east" is the next one's "from my west".
     east = alive >> 1
     differs_east = alive ^ east

@@ -2,9 +2,9 @@
 
 Every operator is one pass over the board, so a shorter formula is a faster rule.
 
-The search works on truth tables. The circuit hands over five planes, which makes 32 cases, so a
-table is a 32-bit number, and the operators that combine planes combine tables too. There is no
-"not" among them, because it is slow on Python's integers; only B0 rules would need it.
+The formula is found by searching truth tables. Each cell gives five input bits, or 32 cases, so a
+table is a 32-bit number, and the operators that combine boards combine tables too. Formulas never
+use "not", which is slow on Python's integers; only rules with birth on 0 neighbours would need it.
 """
 
 from collections.abc import Iterator
@@ -68,14 +68,14 @@ def formula_of(rule: Rule) -> str:
 
     @cache
     def shortest(true: int, false: int) -> _Formula:
-        """Return a short formula that is true in the cases `true` and false in `false`."""
+        """Return a short bitwise formula that gives 1 in the cases `true`, and 0 in `false`."""
         for given in inputs:
             if not true & ~given.table and not false & given.table:
                 return given
         return min(splits(true, false))
 
     def splits(true: int, false: int) -> Iterator[_Formula]:
-        """Yield formulas that each solve the cases where one input is off, then fix the rest."""
+        """Yield candidate formulas, each made by splitting the truth table on one input bit."""
         for given in inputs:
             on, off = given.table, ~given.table
             if not true & on:
@@ -92,7 +92,7 @@ def formula_of(rule: Rule) -> str:
                 yield rest ^ only(given, wrong, (true | false) & ~wrong) if wrong else rest
 
     def only(given: _Formula, true: int, false: int) -> _Formula:
-        """Return a formula as `shortest` does, but one that is false wherever `given` is off."""
+        """Return a short formula giving 1 in cases `true`, and 0 in `false` or if `given` is 0."""
         false &= given.table
         if not false:
             return given

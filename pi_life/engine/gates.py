@@ -22,7 +22,7 @@ class Gate:
 
 @dataclass(frozen=True)
 class Wire:
-    """A placeholder for the result of gate number `source`, read from offset `start`."""
+    """A stand-in for a board, which records the bitwise operations done on it, to run later."""
 
     gates: list[Gate]
     source: int
@@ -53,7 +53,7 @@ class Wire:
 
 
 def gates_of(rule: Rule, row: int, masked: bool) -> list[Gate]:
-    """Return one generation's gates in order. If `masked`, the last clears cells outside INSIDE."""
+    """List one generation's bitwise operations. With `masked`, the last clears off-board cells."""
     gates: list[Gate] = []
     after = next_generation(Wire(gates, BOARD), row, rule_function_of(rule))
     if masked:
@@ -64,7 +64,7 @@ def gates_of(rule: Rule, row: int, masked: bool) -> list[Gate]:
 
 
 def buffer_numbers(gates: list[Gate]) -> dict[int, int]:
-    """Assign a buffer to each gate's result, reusing buffers so that they fit the CPU cache."""
+    """Assign a buffer to each operation's result, reusing buffers so they fit the CPU cache."""
     last_use = {wire.source: n for n, gate in enumerate(gates) for wire in gate.inputs}
     buffer_of = {BOARD: BOARD, INSIDE: INSIDE, len(gates) - 1: BOARD}
     free: list[int] = []

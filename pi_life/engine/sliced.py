@@ -1,7 +1,7 @@
-"""This module steps numpy arrays of bytes in which each bit belongs to another board or strip.
+"""This module runs Life on byte arrays that hold eight boards (or parts of one), a bit each.
 
-A cell's neighbours are then in neighbouring bytes, so a shift moves no data: it is the same
-array, read from another start. A generation is a list of numpy calls, prepared once.
+A cell's neighbours are then in neighbouring bytes, so reaching them moves no data: the same array
+is read from another offset. One generation is thus a fixed list of numpy calls, prepared once.
 """
 
 import operator
@@ -23,7 +23,7 @@ _CACHE_LINE_BYTES = 64
 
 
 class SlicedPlane:
-    """A grid of cells with a margin of copied neighbours. Each generation uses up one ring."""
+    """A grid with a margin of copied neighbours. A margin n cells wide lasts n generations."""
 
     def __init__(self, shape: Shape, margin: int, cell_bytes: int) -> None:
         height, width = shape
@@ -36,9 +36,9 @@ class SlicedPlane:
         self.cells = self.grid[margin:-margin, margin:-margin]
 
     def generations(self, rule: Rule, masked: bool) -> list[list[Call]]:
-        """Return the numpy calls for each generation that can run before the margin is refilled.
+        """Return a list of numpy calls for each generation until the grid's border needs refilling.
 
-        If `masked`, only the bits that are set at this moment can ever be alive.
+        If `masked`, only the bits that are set in the grid at this moment can ever be alive.
         """
         gates = gates_of(rule, self._row, masked)
         buffer_of = buffer_numbers(gates)
@@ -73,19 +73,19 @@ class SlicedPlane:
         return [copying(east, west_margin), copying(west, east_margin)]
 
     def columns(self, first: int) -> Bytes:
-        """Return a margin-wide band of columns, with each row as one item for quick copying."""
+        """Return a view of a few adjacent columns, with each row as one item for quick copying."""
         columns = self.grid[:, first : first + self._margin].reshape(len(self.grid), -1)
         return columns.view(f"V{columns.shape[1]}")[:, 0]
 
     def _buffer(self) -> Bytes:
-        """Allocate a plane that starts on a cache line and has a spare line at each end."""
+        """Allocate an array that starts on a CPU cache line and has a spare line at each end."""
         memory = np.zeros(self._bytes + 3 * _CACHE_LINE_BYTES, np.uint8)
         skip = -memory.ctypes.data % _CACHE_LINE_BYTES
         return memory[skip : skip - _CACHE_LINE_BYTES]
 
 
 def sliced_together(boards: Bytes) -> Bytes:
-    """Pack 0/1 boards shaped (..., 8, height, width) into one bit each, overwriting the input."""
+    """Pack 0/1 boards shaped (..., 8, height, width) eight to a byte, overwriting the input."""
     boards *= _BITS
     together: Bytes = np.bitwise_or.reduce(boards, axis=-3)
     return together

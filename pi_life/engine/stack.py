@@ -32,7 +32,7 @@ def boards_at_once(shape: Shape) -> int:
 
 
 class Fold(NamedTuple):
-    """A map from a board's rows (or columns) to the first few, of which the rest are copies."""
+    """A map from each row (or column) of a symmetric board to the stored one that it equals."""
 
     sources: Numbers  # for each line of the board, the kept line that it equals
 
@@ -41,7 +41,7 @@ class Fold(NamedTuple):
         return int(self.sources.max()) + 1
 
     def beyond(self, edges: Edges) -> tuple[int | None, int | None]:
-        """Return which kept lines border the kept part on each side, or None for a dead edge."""
+        """Return the stored rows (or columns) that lie just past each end; None at a dead edge."""
         if edges == "wrap":
             return int(self.sources[-1]), int(self.sources[self.size % len(self.sources)])
         return None, int(self.sources[self.size]) if self.size < len(self.sources) else None
@@ -67,7 +67,7 @@ class Stack:
             make(self._calls)
 
     def evolve(self, boards: Cells, generations: int) -> Cells:
-        """Return any number of boards run forward, in batches of as many as the stack holds."""
+        """Return any number of boards run forward by `generations`, working a batch at a time."""
         _, height, width = boards.shape
         evolved = np.empty(boards.shape, bool)
         by_byte = self.cells.transpose(2, 0, 1)

@@ -49,13 +49,13 @@ class StripStepper:
         return self._plane.grid[first_row : first_row + _MARGIN_CELLS].reshape(-1)
 
     def _joining_the_strips(self) -> list[Call]:
-        """Return calls that copy each strip's end rows into the margins of its neighbours."""
+        """Return calls that copy edge rows between neighbouring horizontal strips of a board."""
         above, first = self._band(0), self._band(_MARGIN_CELLS)
         last, below = self._band(self._rows), self._band(self._rows + _MARGIN_CELLS)
         return [partial(np.add, last, last, above), _with(np.right_shift, first, 1, below)]
 
     def _joining_top_to_bottom(self) -> list[Call]:
-        """Return calls that wrap the first strip round to the last, which may be shorter."""
+        """Return calls that join the board's top to its bottom, even if the last strip is short."""
         end = self._height - (_STRIPS - 1) * self._rows
         above, first = self._band(0), self._band(_MARGIN_CELLS)
         last, beyond = self._band(end), self._band(end + _MARGIN_CELLS)

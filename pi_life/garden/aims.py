@@ -1,6 +1,6 @@
-"""This module scores possible futures, by how lively and interesting or how empty they become.
+"""This module scores a possible stamp, by how lively or how empty the board would become.
 
-Each aim scores futures twice: roughly, while thousands are tried at once, and then exactly.
+Scoring is done twice: an estimate while thousands of stamps are tried, then exactly for the best.
 """
 
 from collections.abc import Callable, Generator, Mapping
@@ -53,7 +53,7 @@ Judging: TypeAlias = Generator[int, None, Judgement]  # yields the cost of each 
 
 
 class StayLively:
-    """An aim that prefers a long and lively future, above all one with rare sightings."""
+    """A way of scoring stamps that favours a long lively spell, above all with rare objects."""
 
     least_liveliness = 1.0
 
@@ -77,7 +77,7 @@ class StayLively:
         return float(_WORTH_OF_A_TICK_WAITED * waited * (1 + 1 / times_seen**0.5))
 
     def judge(self, future: Future, outcome: Outcome | None) -> Judging:
-        """Run a future until it lulls, and score it. `outcome` is None if nothing was planted."""
+        """Run a trial board until it goes quiet, and score it. With no stamp, `outcome` is None."""
         start, scout = self._start.generation, Scout(future)
         runner = scout if future.world.is_life else future
         yield from runner.run(start + self.longest_ticks, stop=lambda one: one.has_lulled)
@@ -111,9 +111,9 @@ class StayLively:
 
 
 class Open(StayLively):
-    """An aim that opens a bloom with any stamp that survives, and soon asks for a second.
+    """A way of scoring a bloom's first stamp: any that survives will do, and a second soon follows.
 
-    The best opening stamp would be much the same each time, and one alone has too few forms.
+    Picking the best would start all blooms alike, and a single stamp gives too little variety.
     """
 
     def __init__(self, start: Future, cycle: Cycle, brief: Brief) -> None:
@@ -126,7 +126,7 @@ class Open(StayLively):
 
 
 class ThinOut:
-    """An aim that prefers the future that leaves the fewest cells and is seldom quiet."""
+    """A way of scoring stamps that favours leaving few live cells, with little quiet on the way."""
 
     longest_ticks = LONGEST_LEG_TICKS // 2
     seeks_rare_things = False
@@ -141,7 +141,7 @@ class ThinOut:
         return 0
 
     def judge(self, future: Future, outcome: Outcome | None) -> Judging:
-        """Score a future once it is still. If cells remain, plan the next stamp before then."""
+        """Score a trial board by how few cells it ends with. If any remain, time the next stamp."""
         ticks = outcome.ticks if outcome else 2 * ROUND_TICKS
         yield from future.run(future.generation + ticks, stop=lambda one: not one.changing_cells)
         until = future.generation
@@ -153,7 +153,7 @@ class ThinOut:
 
 
 def forecast_alone(future: Future, ticks: int, stops_if_quiet: bool) -> Judging:
-    """Run a future without stamping on it, only to forecast its rare sightings."""
+    """Run a copy of the board ahead with no stamps, to predict which rare objects will appear."""
     scout, start = Scout(future), future.generation
     runner = scout if future.world.is_life else future
     yield from runner.run(start + ticks, stop=lambda one: stops_if_quiet and one.is_quiet)
@@ -170,7 +170,7 @@ def _thinning_score(cells_left: Numbers | int, quiet_ticks: Numbers | int) -> Sc
 
 
 def _forecasts(sightings: list[Followed], until: int) -> tuple[Forecast, ...]:
-    """Return forecasts of the sightings that will count before the next stamp can spoil them."""
+    """Return the predicted rare objects that last long enough to count before the next stamp."""
     return tuple(
         Forecast(one.apgcode, one.first, one.track.box_at(one.first))
         for one in sightings

@@ -1,4 +1,4 @@
-"""This module times the wall's phases: it runs wild, thins out, blooms, and runs wild again."""
+"""This module times the wall's cycle: ordinary Life, a clearing of the board, then a bloom."""
 
 import numpy as np
 from msgspec.structs import replace
@@ -21,7 +21,7 @@ def can_bloom(world: World) -> bool:
 
 
 def first_cycle(world: World, is_loaded: bool, rng: np.random.Generator) -> Cycle:
-    """Return the starting phase for a board with no plan: a bloom if it was seeded symmetric."""
+    """Return the stage that a new board starts in: a bloom if seeded symmetric, else plain Life."""
     generation, symmetry = world.board.generation, symmetry_of(world.board.cells, world.wraps)
     if symmetry and not is_loaded:
         return Cycle("bloom", 0, generation + _ticks(BLOOM_TICKS, world, rng), symmetry)
@@ -29,7 +29,7 @@ def first_cycle(world: World, is_loaded: bool, rng: np.random.Generator) -> Cycl
 
 
 def after_a_stamp(cycle: Cycle, world: World) -> Cycle:
-    """Return the phase after a person's stamp. A bloom goes on if the board is still symmetric."""
+    """Return the wall's stage after a person's stamp, which ends a bloom if it breaks symmetry."""
     if cycle.mirror and cycle.mirror.holds_for(world.board.cells):
         return cycle
     calm_until = world.board.generation + CALM_TICKS
@@ -40,7 +40,7 @@ def after_a_stamp(cycle: Cycle, world: World) -> Cycle:
 def next_cycle(
     cycle: Cycle, world: World, generation: int, is_empty: bool, rng: np.random.Generator
 ) -> Cycle:
-    """Return the phase that the wall should be in at this generation."""
+    """Return the wall's stage at this generation: ordinary Life, clearing the board, or a bloom."""
     if cycle.phase == "thinning" and is_empty:
         until = generation + _ticks(BLOOM_TICKS, world, rng)
         symmetry = _next_symmetry(cycle.symmetry, world, rng)
@@ -55,7 +55,7 @@ def next_cycle(
 
 
 def _next_symmetry(last: Symmetry | None, world: World, rng: np.random.Generator) -> Symmetry:
-    """Pick a symmetry of the next kind. The kinds come in turn, the strongest first."""
+    """Pick the next bloom's symmetry. Eightfold, fourfold and twofold take turns, in that order."""
     every = symmetries(world.shape, world.wraps)
     kinds = list(dict.fromkeys(one.kind for one in every))
     turn = kinds.index(last.kind) + 1 if last and last.kind in kinds else 0
@@ -68,5 +68,5 @@ def _ticks(between: tuple[int, int], world: World, rng: np.random.Generator) -> 
 
 
 def _scaled(ticks: int, world: World) -> int:
-    """Return a duration scaled up for a large board, which takes longer to thin out."""
+    """Return a duration scaled up for a large board, which takes the gardener longer to clear."""
     return max(ticks, ticks * world.board.cells.size // _USUAL_CELLS)

@@ -1,4 +1,4 @@
-"""This module runs one possible future exactly, to see if it stays lively and what arises in it."""
+"""This module runs a copy of the board ahead, to see if it stays lively and what arises on it."""
 
 import copy
 from collections import deque
@@ -74,11 +74,14 @@ class Future:
             self.lively_at = self.generation + _WAKING_TICKS
 
     def record(self, cells: Cells) -> None:
-        """Take `cells` as the next generation."""
+        """Move this copy of the board on by one generation, using cells computed elsewhere."""
         self._go_on_to(self._stepper.pack(cells))
 
     def run(self, until: int, stop: Callable[["Future"], bool] | None = None) -> Iterator[int]:
-        """Run to a generation, or until `stop` is true. Yield the cost of each slice of work."""
+        """Run the board to generation `until`, or until `stop` returns true.
+
+        This generator pauses often, and each time yields an estimate of the computing just done.
+        """
         slice_ticks = max(CELLS_A_SLICE // self.world.board.cells.size, 1)
         while self.generation < until:
             for ticks in range(1, min(slice_ticks, until - self.generation) + 1):
@@ -108,7 +111,7 @@ class Future:
 
 
 class Scout:
-    """A runner that advances a future and tracks the rare objects that appear in it."""
+    """A helper that runs a copy of the board ahead, and tracks the rare objects that appear."""
 
     def __init__(self, future: Future) -> None:
         self.future = future
@@ -141,7 +144,7 @@ class Scout:
 def rare_objects_on(
     cells: Cells, world: World, among: Cells | None = None
 ) -> Generator[int, None, list[Found]]:
-    """Return the rare objects in `cells` under the world's rule, yielding the work's cost."""
+    """Return the rare objects on a board. As a generator, it pauses often to report work done."""
     rare = []
     for count, found in enumerate(search(cells, world.rule, world.edges, among), 1):
         if found and is_rare(found.apgcode):

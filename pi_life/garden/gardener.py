@@ -33,7 +33,7 @@ _URGENT_GENERATIONS_A_TICK = 12_000  # on a board of any size, since it must not
 
 
 class Gardener:
-    """The planner of stamps. Its plan is kept in the world, so it is saved and undone with it."""
+    """The planner of stamps. Its plan is kept with the board, so saving and undo cover both."""
 
     def __init__(
         self,
@@ -44,7 +44,7 @@ class Gardener:
         is_loaded: bool,
         rng: np.random.Generator,
     ) -> None:
-        """Start planning, or only forecasting if gardening is off. `guide=None` stops forecasts."""
+        """Start planning stamps, if gardening is on, and predicting sightings, if given `guide`."""
         self._timeline, self._settings, self._is_lit_at = timeline, settings, is_lit_at
         self._rng, self._forecasts = rng, guide is not None
         # It counts on from the guide, so that the timing of a census cannot alter a seeded run.
@@ -66,7 +66,7 @@ class Gardener:
         self._allowance = self._allowance_a_tick()
 
     def _search_on(self, future: Future) -> None:
-        """Start the search for the plan's next leg, from a `future` that follows the plan."""
+        """Start searching for the stamp that will follow those already planned."""
         legs, ticks_ahead, now = self._plan.legs, self._ticks_ahead, self._present.generation
         planned = [one for leg in legs for one in leg.sightings if one.first + SIGHTING_TICKS > now]
         sighted_at = max((one.first for one in planned), default=self._sighted_at)
@@ -91,7 +91,7 @@ class Gardener:
         return has_a_use and self._allowance > 0 and not is_ahead and not is_stuck
 
     def think(self) -> None:
-        """Do one short slice of work on the plan."""
+        """Work for a moment on planning the gardener's next stamp, then return to the caller."""
         try:
             self._allowance -= next(self._work)
         except StopIteration:
@@ -169,7 +169,7 @@ class Gardener:
         self._search_on(self._present)
 
     def _settle(self, soonest: int) -> None:
-        """Add the best leg found to the plan, or plan again if it is too late for that leg."""
+        """Add the search's best result to the plan, or start a new plan if it came too late."""
         leg, generation = self._search.best, self._present.generation
         assert leg
         if leg.until <= generation or (leg.stamp and leg.start < soonest):

@@ -1,7 +1,7 @@
-"""This module finds the next stamp of a plan, by running to the plan's end and trying stamps.
+"""This module chooses the gardener's next stamp, by trying many on a copy of the board.
 
-The work is a generator, so that it can be done a millisecond at a time, and dropped when the world
-changes under it. At any moment, `best` is the leg to take if the time is up.
+The search is a generator, so it can run a millisecond at a time, and be dropped if the board is
+changed. Its best result so far is kept in `best`, in case time runs out.
 """
 
 from collections.abc import Generator, Iterator, Sequence
@@ -56,7 +56,7 @@ class Search:
         self._brief, self._rng = brief, rng
 
     def work(self, legs: Sequence[Leg]) -> Iterator[int]:
-        """Find the leg that follows these, and yield the cost of each slice of the work."""
+        """Search for the next stamp, pausing often to yield an estimate of the computing done."""
         start, brief = self.start, self._brief
         yield from self._go_through(legs)
         before = legs[-1].cycle
@@ -92,7 +92,7 @@ class Search:
         yield from self.start.run(legs[-1].until)
 
     def _only_forecast(self, cycle: Cycle) -> Iterator[int]:
-        """Plan a stretch with no stamp. Keep the first short, so that a forecast comes soon."""
+        """Plan a spell with no stamp: a short one at first, so sightings are predicted soon."""
         ticks = min(max(self._brief.ticks_ahead, ROUND_TICKS) * 2, aims.LONGEST_LEG_TICKS)
         judgement = yield from aims.forecast_alone(self.start.fork(), ticks, cycle.is_left_alone)
         self.best = self._leg(judgement, cycle, stamp=())
@@ -100,7 +100,7 @@ class Search:
     def _try_stamps(
         self, task: Task, aim: StayLively | ThinOut, cycle: Cycle, to_beat: float | None
     ) -> Iterator[int]:
-        """Make `best` the stamp with the highest score, if that is higher than `to_beat`."""
+        """Try many stamps, and keep the highest-scoring one in `best` if it beats `to_beat`."""
         start, brief = self.start, self._brief
         plantings = Plantings(
             start.cells(), start.world.wraps, task.plants, cycle.mirror, self._rng
@@ -125,7 +125,7 @@ class Search:
     def _look_closely(
         self, outcome: Outcome, aim: StayLively | ThinOut, cycle: Cycle, to_beat: float | None
     ) -> Generator[int, None, float]:
-        """Run one stamp's future exactly, keep it if it is best, and return the score to beat."""
+        """Simulate one stamp exactly, keep it if it is the best yet, and return the best score."""
         future = self.start.fork()
         width = future.world.shape[1]
         stamp = tuple(divmod(index, width) for index in sorted(set(outcome.planting)))

@@ -1,6 +1,6 @@
-"""This module says which small patterns the gardener may plant, and where.
+"""This module says which small patterns the gardener may add to the board, and where.
 
-A planting is a row of flat indices into the board, padded with repeats to a fixed length.
+A placed pattern is listed as indices into the flattened board, repeated to fill a fixed length.
 """
 
 from typing import Literal
@@ -21,7 +21,7 @@ StampKind = Literal["any", "near the debris", "spark", "glider", "bud"]
 
 
 def _every_way(*pictures: str) -> Numbers:
-    """Return each shape in every heading, as (ways, cells, 2): rows and columns from its centre."""
+    """Return every rotation and reflection of each 3x3 shape, as cell offsets from its centre."""
     ways = (turned(drawn(picture), heading) for picture in pictures for heading in range(HEADINGS))
     different = {way.tobytes(): way for way in ways}.values()
     return np.array([np.resize(np.argwhere(way) - 1, (_STAMP_CELLS, 2)) for way in different])
@@ -36,7 +36,7 @@ _ANY = np.concatenate([_SPARKS, _GLIDERS])
 class Plantings:
     """A supply of stamps of one kind, placed in a board's empty spaces in a scattered order.
 
-    A bud is a stamp of random cells that opens a bloom, in the middle half of the wall.
+    Stamps of the kind "bud", which start a bloom, are random cells in the board's middle half.
     """
 
     def __init__(
@@ -82,7 +82,7 @@ class Plantings:
 
 
 def clearings(cells: Cells, wraps: bool) -> Cells:
-    """Return the places where a stamp's centre may go. No stamp crosses an edge."""
+    """Return a mask of where a stamp may be centred: clear of live cells and of the edges."""
     is_clear = ~_grown(cells, _CLEARING_CELLS, wraps)
     is_clear[[0, -1]] = is_clear[:, [0, -1]] = False
     return is_clear

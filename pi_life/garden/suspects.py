@@ -1,11 +1,11 @@
 """This module scans many boards at once for cells that may belong to a rare object.
 
-It goes by behaviour, and knows no shapes. An oscillator has a cell that was dead two ticks ago, in
-a patch that is just as it was some periods ago. A spaceship has a line of live cells that, with
-all that touches it, has moved on at half a cell a tick. The census then says what is really there.
+The scan goes by behaviour, not shape. An oscillator has a cell that was dead two ticks ago, in an
+area that is just as it was some periods ago. A spaceship has a line of live cells that, with all
+that touches it, has moved on at half a cell a tick. A slower check then identifies each find.
 
-A stack is shaped (height, width, bytes), with a board in each bit. It is worked on as one flat
-array, where a row's end meets the next row's start, so a thing may be missed at a side edge.
+The boards share one array, shaped (height, width, bytes), with a board in each bit. The scan treats
+each row's end as joined to the next row's start, so it may miss an object at a side edge.
 """
 
 from collections.abc import Mapping
@@ -24,16 +24,17 @@ PATCH_REACH_CELLS = 3
 
 
 def suspects(by_ticks_ago: Mapping[int, Bytes]) -> list[Bytes]:
-    """Return three stacks that mark suspect cells: periods dividing 30, other periods, ships.
+    """Return three masks of likely rare objects: periods dividing 30, other periods, spaceships.
 
-    They are kept apart because pulsars are so common that they would hide the rest.
+    The masks are separate because pulsars (period 3) are so common that they would hide the rest.
     """
     now = by_ticks_ago[0]
     _, width, east = now.shape
     south, size = width * east, now.size
 
     def unchanged(differs: Bytes, start: int, *sides: tuple[int, int]) -> Bytes:
-        """Mark cells whose window is unchanged. It begins `start` back; a side is (cells, step)."""
+        """Mark cells whose nearby box is unchanged. The box begins `start` bytes earlier."""
+        # Each side of the box is (cells, step).
         length = size + sum((cells - 1) * step for cells, step in sides)
         differs = _wrapped(differs, -start, length)
         for cells, step in sides:
@@ -61,7 +62,6 @@ def suspects(by_ticks_ago: Mapping[int, Bytes]) -> list[Bytes]:
 
 
 def _wrapped(stack: Bytes, start: int, length: int) -> Bytes:
-    """Return `length` bytes of the flattened stack from `start`, wrapping round as needed."""
     flat = stack.ravel()
     first = flat[start % flat.size :][:length]
     whole_times, rest = divmod(length - first.size, flat.size)
@@ -69,7 +69,7 @@ def _wrapped(stack: Bytes, start: int, length: int) -> Bytes:
 
 
 def _combined(operation: np.ufunc, plane: Bytes, cells: int, step: int) -> Bytes:
-    """Combine each run of `cells` cells, `step` apart, doubling the run's length each pass."""
+    """Apply `operation` across every run of `cells` array items that lie `step` apart."""
     covered = 1
     while covered < cells:
         more = min(covered, cells - covered)

@@ -1,8 +1,8 @@
-"""This module tries thousands of stamps at once, to find the few that are worth running exactly.
+"""This module tries thousands of stamps at once, to find the few that deserve an exact test.
 
-Each board of the stack is a *lane*. Most futures fizzle soon, so after each round the lanes that
-have gone quiet start again, with new plantings. All that is judged here is judged roughly.
-In a bloom, a lane holds only the half or the quarter of the board that the rest mirrors.
+Each stamp runs on its own copy of the board, called a *lane*, and gets an estimated score. Most
+stamps fizzle soon, so every 30 ticks the copies that have gone quiet restart with new stamps. In a
+bloom, each copy holds only a half or a quarter of the board, since the rest is a mirror image.
 """
 
 import heapq
@@ -29,7 +29,7 @@ Scores = NDArray[np.float64]
 
 
 class Lanes(NamedTuple):
-    """The rough measurements of each board that is being tried."""
+    """Estimates of how lively and how full each board is, in a batch that is testing stamps."""
 
     ticks: Numbers
     quiet_ticks: Numbers
@@ -83,7 +83,7 @@ class Trials:
         return best
 
     def rounds(self) -> Iterator[int]:
-        """Try plantings without end, and yield the cost of each slice of the work."""
+        """Try stamps without end, pausing often to yield an estimate of the computing done."""
         watches, world = self._aim.seeks_rare_things, self._world
         if watches:  # a rare thing that is there already earns nothing
             for found in (yield from rare_objects_on(self._cells, world)):
@@ -153,7 +153,7 @@ class Trials:
             self._apgcode_of_patch[patch] = found.apgcode
 
     def _end_lanes(self, by_ticks_ago: dict[int, Bytes]) -> None:
-        """End the trials that have gone quiet, repeated or run out of time, and keep the best."""
+        """Stop the trial boards that are quiet, repeating or too old, and note the best stamps."""
         aim, now = self._aim, by_ticks_ago[0]
         changing = (now ^ by_ticks_ago[2]) & (now ^ by_ticks_ago[ROUND_TICKS])
         liveliness = _counts(_overlaid(changing)) / self._lively_cells
@@ -189,9 +189,9 @@ def _lanes_with_any(stack: Bytes) -> Cells:
 
 
 def _overlaid(stack: Bytes) -> Bytes:
-    """Return the boards with their horizontal bands merged into one, which is quicker to count.
+    """Cut each board into horizontal strips and overlay them, so its cells are quicker to count.
 
-    That loses few cells where there are few, and only then does the count matter.
+    Overlapping cells count once. That is rare on a sparse board, the only kind whose count matters.
     """
     band_rows = -(-len(stack) // _BANDS)
     overlaid = stack[:band_rows].copy()
@@ -202,7 +202,7 @@ def _overlaid(stack: Bytes) -> Bytes:
 
 
 def _counts(stack: Bytes) -> Numbers:
-    """Return the number of live cells on each board of a stack."""
+    """Return the number of live cells on each board of a batch."""
     bits = np.unpackbits(stack, bitorder="little").reshape(len(stack), -1)
     by_column = bits.sum(axis=0, dtype=np.uint16).reshape(-1, 8 * stack.shape[2])
     counts: Numbers = by_column.sum(axis=0, dtype=np.intp)

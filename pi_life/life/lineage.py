@@ -1,4 +1,4 @@
-"""This module passes hues from parents to new cells. The 256 hues form a wheel of 16 families."""
+"""This module passes hues from parents to new cells, on a colour wheel of 256 hues."""
 
 import math
 
@@ -44,10 +44,10 @@ def fresh_hue(cells: Cells, hues: Bytes, rng: np.random.Generator) -> int:
 def inherited_hues(
     cells: Cells, hues: Bytes, births: NDArray[np.intp], wraps: bool, lots: NDArray[np.float64]
 ) -> Bytes:
-    """Return the hues of the cells born at flat indices `births`, given random `lots` in 0-1.
+    """Return each newborn cell's hue, blended from its parents'. `lots` are random, from 0 to 1.
 
-    A plain average would end in one colour within hours. So a parent of a rare hue counts for
-    more, and children stray from the blend: slightly, or further as one hue takes over.
+    A plain average would end in one colour within hours. So a parent of a rare hue counts for more,
+    and children stray from the blend: slightly, or further as one hue takes over.
     """
     living = hues[cells]
     crowding = 1 + _crowding(living)
@@ -66,7 +66,6 @@ def inherited_hues(
 
 
 def _places_around(places: NDArray[np.intp], width: int) -> NDArray[np.intp]:
-    """Return the flat indices of each place's eight neighbours, in the board with a border."""
     row = width + 2
     north_west = places + 2 * (places // width)  # each row above has gained two border cells
     offsets = np.array([0, 1, 2, row, row + 2, 2 * row, 2 * row + 1, 2 * row + 2])
@@ -79,7 +78,7 @@ def _wave(lines: NDArray[np.intp]) -> NDArray[np.intp]:
 
 
 def _crowding(hues: Bytes) -> NDArray[np.float64]:
-    """Return, for each family of hues, how many of `hues` are in it or near it."""
+    """Return, for each sixteenth of the colour wheel, how many of `hues` are in it or near it."""
     counts = np.bincount(hues // _HUES_A_FAMILY, minlength=_FAMILIES)
     crowding: NDArray[np.float64] = _NEARNESS @ counts
     return crowding

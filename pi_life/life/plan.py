@@ -1,4 +1,4 @@
-"""This module defines the gardener's plan, which is saved with the board so that forecasts hold."""
+"""This module defines the gardener's plan of stamps, saved with the board so it can resume."""
 
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -26,7 +26,7 @@ class Forecast(Struct, frozen=True):
 
 
 class Cycle(Struct, frozen=True):
-    """The wall's phase (wild, thinning or bloom), and the generation at which it ends."""
+    """The wall's stage (ordinary Life, clearing the board, or a bloom), and when it ends."""
 
     phase: Phase
     thins_at: int  # when thinning starts or, once it has started, when it is given up

@@ -39,7 +39,7 @@ def care_for(rule: str) -> RuleCare:
 def seeded(
     shape: Shape, rule: str, seeding: Seeding, density: float | None, rng: np.random.Generator
 ) -> Cells:
-    """Return a random board. `density` is the share of live cells, in the patch for a bloom."""
+    """Return a random board. `density` is the share of live cells in the area that is seeded."""
     seeding, mean = spelt_out(rule, seeding, density)
     if seeding == "bloom":
         return bud(shape, rule, mean, rng)
@@ -50,7 +50,7 @@ def seeded(
 def bud(shape: Shape, rule: str, density: float | None, rng: np.random.Generator) -> Cells:
     """Return a board with a small random patch in its middle half, and the patch's mirror images.
 
-    Most such patches die at once, so the one that changes most later on is picked from several.
+    Most random patches die at once, so several are tried and the one that stays liveliest is used.
     """
     mirror, buds = symmetries(shape, wraps=False)[0], []
     (height, width), side = shape, _BUD_SIDE_CELLS

@@ -21,7 +21,7 @@ class Symmetry(NamedTuple):
     def images(
         self, rows: Numbers, columns: Numbers, shape: Shape
     ) -> list[tuple[Numbers, Numbers]]:
-        """Return the places themselves, and then each of their mirror images."""
+        """Return the given cell positions, followed by each of their mirror images."""
         other_rows = (self.row_shift - 1 - rows) % shape[0]
         other_columns = (self.column_shift - 1 - columns) % shape[1]
         if self.kind == "half turn":

@@ -12,7 +12,7 @@ from pi_life.life.world import World
 
 
 class Cause(StrEnum):
-    """The reason for a change to the board. The values are saved and in the API, so keep them."""
+    """The reason for a change to the board. Saved files and the API rely on the exact strings."""
 
     STEP = "step"
     PLANTING = "planting"  # the gardener's stamp
@@ -76,7 +76,7 @@ class Timeline:
         )
 
     def note(self, **notes: Any) -> None:
-        """Store a `plan` or `keyframes` in the world. No cell changes, so send no event."""
+        """Store the gardener's plan or replay data with the board, without announcing a change."""
         self._set(dataclasses.replace(self.world, **notes))
 
     def show(self, name: str, world: World, when: Moment) -> None:

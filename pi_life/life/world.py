@@ -1,4 +1,4 @@
-"""This module defines a board with its rule and edges. These are replaced, and never changed."""
+"""This module defines a board with its rule and edges, as immutable values."""
 
 import zlib
 from dataclasses import dataclass, replace
@@ -192,7 +192,7 @@ class World:
         return placed(pattern, centre, self.shape, self.wraps)
 
     def touched_at(self, pattern: Cells, centre: Place) -> Cells:
-        """Return the cells that a touch would add. In a bloom, they are mirrored."""
+        """Return the cells that a person's stamp would add, with their mirror images in a bloom."""
         cells, cycle = self.placed(pattern, centre), self.cycle
         return cycle.mirror.mirrored(cells) if cycle and cycle.mirror else cells
 

@@ -26,12 +26,12 @@ _SHORT_GAP, _LONG_GAP = re.compile("[wx]|y."), re.compile("0{2,39}")
 
 
 def is_apgcode(text: str) -> bool:
-    """Return whether the text looks like an apgcode, in either case. It may still be invalid."""
+    """Return whether text looks like an object code such as xs4_33. It may still be invalid."""
     return _CODE.fullmatch(text) is not None
 
 
 def cells_of_apgcode(code: str) -> Cells:
-    """Return the pattern that an apgcode describes, cropped to its live cells."""
+    """Return the pattern that an object code such as xs4_33 describes, cropped to live cells."""
     match = _CODE.fullmatch(code)
     if not match:
         raise _refusal(code, "one looks like xs4_33, xp2_7 or xq4_153")
@@ -61,7 +61,7 @@ def cells_of_apgcode(code: str) -> Cells:
 
 
 def picture_of(cells: Cells) -> str:
-    """Encode cropped cells, without turning them, as the part of an apgcode after the prefix."""
+    """Encode a cropped pattern as the letters of its Catagolue code, such as the 33 in xs4_33."""
     height, width = cells.shape
     padded = np.zeros((height + -height % _STRIP_ROWS, width), int)
     padded[:height] = cells
@@ -71,7 +71,7 @@ def picture_of(cells: Cells) -> str:
 
 
 def canonical(pictures: Iterable[str]) -> str:
-    """Return the encoding that Catagolue would pick: the shortest, then the first in order."""
+    """Pick an object's standard code from all its encodings: the shortest, then alphabetical."""
     return min(pictures, key=lambda picture: (len(picture), picture))
 
 

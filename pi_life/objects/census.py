@@ -1,9 +1,9 @@
 """This module finds the still lifes, oscillators and spaceships that stand free on a board.
 
-Each island is run alone, to see whether it repeats. Those that do not are run again together with
-their neighbours, at growing distances. An object counts if the board holds that very phase of it
-and no other live cell touches it, whatever is about to hit it. A larger object takes the place of
-its parts: the outer bars of a pulsar are not blinkers, and a snacker is not four eaters.
+Each clump of touching cells (an *island*) is run alone, to see whether it repeats. Clumps that do
+not are run again with their neighbours, at growing distances. An object counts if its cells are all
+on the board and no other live cell touches it, even if it is about to be hit. A larger object takes
+the place of its parts: a pulsar's outer bars are not blinkers, nor a snacker four eaters.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -59,9 +59,9 @@ def census(cells: ArrayLike, *, rule: str = "B3/S23", edges: Edges = "wrap") -> 
 def search(
     cells: ArrayLike, rule: str, edges: Edges, among: Cells | None = None
 ) -> Iterator[Found | None]:
-    """Take a census in steps: yield None wherever it may pause, and the objects at the end.
+    """Find a board's objects in short steps: yield None at each pause, and the objects at the end.
 
-    With `among`, a mask of the board, it looks only for objects that include one of those cells.
+    With `among`, a mask of the board, look only for objects that include one of the masked cells.
     """
     board = np.asarray(cells)
     if board.ndim != 2 or not board.size or board.dtype.kind not in "biuf":
@@ -152,7 +152,7 @@ class _Survey:
             yield None
 
     def _try_alone(self, island: Island) -> Work[None]:
-        """Test whether an island is an object, alone or as the largest part of a known layout."""
+        """Test whether a clump of cells is an object, or the largest piece of a well-known one."""
         if island.patch and island.number not in self._tried_alone:
             self._tried_alone.add(island.number)
             for layout in self._likely.get(island.patch.plane, ()):
@@ -180,9 +180,9 @@ class _Survey:
             yield None
 
     def _group(self, first: Island, distance: int, members: set[int]) -> Work[Patch | None]:
-        """Join `first`, the unexplained islands linked to it within `distance`, and near objects.
+        """Merge a clump of cells with nearby objects and unidentified clumps, or None if too large.
 
-        Add the unexplained islands' numbers to `members`. Return None if the whole is too large.
+        Clumps up to `distance` apart are chained, and the unidentified ones are added to `members`.
         """
         members.add(first.number)
         group = newest = first.patch
@@ -233,7 +233,7 @@ class _Survey:
                     yield from self._try(group)
 
     def _claims_in_reach(self, claim: _Claim, patch: Patch) -> Work[list[tuple[_Claim, Patch]]]:
-        """Return the other objects that this one may meet, placed on its side of the wrap."""
+        """Return the objects that a given one may touch, placed on its side of a wrapped edge."""
         sweep = claim.sweep.moved(patch.top, patch.left)
         if max(sweep.height, sweep.width) > MOST_SIDE:
             return []
@@ -246,7 +246,7 @@ class _Survey:
         return found
 
     def _try(self, figure: Patch, island: Island | None = None) -> Work[None]:
-        """Record the objects that `figure` turns out to be. Pass `island` if it is one island."""
+        """Record any objects that some cells form. Pass `island` if the cells are one clump."""
         for part, specimen in (yield from objects_in(figure, self._rule_function)):
             patch = part.moved(figure.top, figure.left)
             if self._islands.hold(patch) and self._has_room(patch, specimen):
@@ -305,7 +305,6 @@ class _Survey:
 
 
 def _placed_with(claim: _Claim, island: Island) -> Patch:
-    """Return an object's cells, moved to the same side of the wrapped edge as `island`."""
     claimed = next(part.patch for part in claim.islands if part.number == island.number)
     assert claimed and island.patch
     return claim.patch.moved(island.patch.top - claimed.top, island.patch.left - claimed.left)

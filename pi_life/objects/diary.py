@@ -1,4 +1,4 @@
-"""This module defines the diary, an immutable list of rare sightings and their earlier boards."""
+"""This module defines the diary: rare sightings, each with a board from just before it arose."""
 
 from collections.abc import Iterable
 from typing import TypeAlias
@@ -35,7 +35,7 @@ Diary: TypeAlias = tuple[DiaryEntry, ...]  # the latest first
 
 
 def with_entry(diary: Diary, entry: DiaryEntry) -> Diary:
-    """Add an entry. Past the limit, drop the oldest that is not the earliest of its kind."""
+    """Add a sighting to the diary. If it is full, drop the oldest that is not its kind's first."""
     entries = [entry, *diary]
     kinds = set()
     for index in range(len(entries) - 1, LATEST_KEPT - 1, -1):
@@ -47,7 +47,7 @@ def with_entry(diary: Diary, entry: DiaryEntry) -> Diary:
 
 
 def in_order(entries: Iterable[DiaryEntry]) -> Diary:
-    """Return the entries, the latest first. Of two with one ID, the first given is kept."""
+    """Return diary entries, latest first. Of two with the same ID, the first given is kept."""
     by_id: dict[str, DiaryEntry] = {}
     for entry in entries:
         by_id.setdefault(entry.id, entry)

@@ -24,7 +24,7 @@ class Entry(msgspec.Struct, frozen=True):
 
 
 class Seen(NamedTuple):
-    """An object that a census saw. If it neither arose nor was stamped, it is not counted."""
+    """An object found on the board. It is counted only if it arose by the rules or was stamped."""
 
     apgcode: str
     arose: bool = False
@@ -57,12 +57,12 @@ def _earliest(*dates: float) -> float:
 
 
 def rarest_first(guide: Guide) -> list[tuple[str, Entry]]:
-    """Return the guide's entries, rarest first, with kinds that were only stamped at the end."""
+    """List the kinds of object seen, rarest first, with those that were only ever stamped last."""
     return sorted(guide.items(), key=lambda item: (not item[1].count, item[1].count, -item[1].last))
 
 
 def still_to_find(guide: Guide) -> list[str]:
-    """Return the apgcodes of the well-known objects that have not yet arisen on this wall."""
+    """Return the codes of the well-known objects that have not yet arisen on this wall."""
     return [code for code in WELL_KNOWN if code not in guide or not guide[code].count]
 
 

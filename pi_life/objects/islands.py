@@ -1,7 +1,7 @@
-"""This module splits a board into islands: sets of live cells that touch, across the wrap too.
+"""This module splits a board into islands: sets of live cells that touch, even across an edge.
 
-An island is traced when it is first asked for, so a look at one spot costs little. Places are not
-taken modulo the board, so that an island or a group which lies across the wrap stays in one piece.
+An island is traced only when first asked for, so looking at one spot is quick. Coordinates may run
+past the board's edge, so that an island lying across a wrapped edge stays in one piece.
 """
 
 from collections import deque
@@ -37,17 +37,17 @@ class Islands:
         self._patches: list[Patch | None] = []
 
     def on_board(self, row: int, column: int) -> Place:
-        """Wrap a place onto the board. One just outside a dead edge lands beyond the far edge."""
+        """Wrap coordinates onto the board. Those just outside a non-wrapping edge stay off it."""
         return row % self._height, column % self._width
 
     def untraced(self) -> Iterator[Place]:
-        """Yield one cell of each island that has not been traced by the time it is reached."""
+        """Yield one cell from each clump of touching cells that has not been explored yet."""
         index = -1
         while (index := self._untraced.find(1, index + 1)) >= 0:
             yield divmod(index, self._width)
 
     def at(self, row: int, column: int) -> Work[Island]:
-        """Return the island of a live cell, placed so that it covers this row and column."""
+        """Return the clump of touching cells that includes the live cell at this row and column."""
         index = row % self._height * self._width + column % self._width
         if self._untraced[index]:
             yield from self._trace(row, column)
@@ -60,7 +60,7 @@ class Islands:
         return Island(number, patch)
 
     def near(self, patch: Patch, distance: int) -> Work[list[Island]]:
-        """Return the other islands that come within `distance` cells of a patch."""
+        """Return the other clumps of live cells that come within `distance` of the given cells."""
         own = patch.framed(distance)
         others = self._window(patch, distance) & spread(own, distance) & ~own
         islands: dict[int, Island] = {}
@@ -76,7 +76,7 @@ class Islands:
         return list(islands.values())
 
     def hold(self, patch: Patch) -> bool:
-        """Return whether the board has the patch's cells, with no other live cell touching them."""
+        """Return whether the given cells are all alive, with no other live cell touching them."""
         for bit in (first_bit(patch.plane), patch.plane.bit_length() - 1):  # a quick check
             row, column = patch.top + bit // ROW_BITS, patch.left + bit % ROW_BITS
             if not self._cells[row % self._height, column % self._width]:

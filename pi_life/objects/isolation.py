@@ -1,4 +1,4 @@
-"""This module tests whether some cells are an object, by running them alone on an empty plane."""
+"""This module tests whether some cells are an object, by running them alone in empty space."""
 
 from collections.abc import Generator, Iterable
 from functools import lru_cache, reduce
@@ -53,9 +53,9 @@ _remembered: dict[tuple[RuleFunction, int], Objects] = {}
 
 
 def objects_in(figure: Patch, rule_function: RuleFunction) -> Work[Objects]:
-    """Return the objects that `figure` seems to be, placed relative to its top left corner.
+    """Return the objects that some cells seem to form, placed from the cells' top left corner.
 
-    They may have cells that it lacks, such as a spaceship's sparks, so check them on the board.
+    An object may include extra cells, such as a spaceship's sparks, so check it against the board.
     """
     objects = _remembered.get((rule_function, figure.plane))
     if objects is None:
@@ -70,7 +70,7 @@ def objects_in(figure: Patch, rule_function: RuleFunction) -> Work[Objects]:
 def act_on_each_other(
     patches: list[Patch], whole: Patch, ticks: int, rule_function: RuleFunction
 ) -> bool:
-    """Return whether the patches evolve differently together than apart, within `ticks`."""
+    """Return whether groups of cells evolve differently together than apart, within `ticks`."""
     together = whole.framed(MARGIN)
     alone = [
         patch.framed(MARGIN) << (patch.top - whole.top) * ROW_BITS + patch.left - whole.left
@@ -85,7 +85,7 @@ def act_on_each_other(
 
 
 def recurrence_of(figure: Patch, rule_function: RuleFunction) -> Work[Recurrence | None]:
-    """Return the cycle that `figure` settles into, wound back to the present, or None."""
+    """Run some cells alone until they repeat. Return one period, timed from now, or else None."""
     fence = _fence(figure.height, figure.width)
     plane = figure.framed(MARGIN)
     history: list[int] = []
@@ -120,7 +120,7 @@ def _rewound(history: list[int], entered: int, fence: int) -> Recurrence | None:
 
 @lru_cache(maxsize=256)
 def _fence(height: int, width: int) -> int:
-    """Return a plane with only the outermost ring of the margin round a box set."""
+    """Return a bit mask of a rectangular outline, MARGIN cells outside a box of this size."""
     far_side = 1 << width + 2 * MARGIN - 1
     across, sides = 2 * far_side - 1, far_side | 1
     rows = [across, *[sides] * (height + 2 * MARGIN - 2), across]
@@ -144,9 +144,9 @@ def _examine(figure: Patch, rule_function: RuleFunction) -> Work[Objects]:
 
 
 def _parts(recurrence: Recurrence, rule_function: RuleFunction) -> Work[list[list[int]]]:
-    """Split a repeating figure into its smallest independent parts, and return their phases.
+    """Split a repeating pattern into its smallest independent parts, and return each one's phases.
 
-    Each island starts as a part. One that behaves differently alone joins those that affect it.
+    Each clump of cells starts as a part. A part that differs when run alone joins those it needs.
     """
     parts = [[island] for island in islands_in(recurrence.phases[0])]
     if len(parts) == 1:
@@ -173,7 +173,7 @@ def _parts(recurrence: Recurrence, rule_function: RuleFunction) -> Work[list[lis
 
 
 def _culprits(strays: list[int], reaches: list[int]) -> list[set[int]]:
-    """Return the smallest sets of parts that meet at a cell that evolves differently apart."""
+    """Return the smallest sets of a pattern's parts that together change some cell's fate."""
     meetings = []
     cells = _union(strays)
     while cells:
@@ -193,7 +193,7 @@ def _merged(parts: list[list[int]], links: list[set[int]]) -> list[list[int]]:
 
 
 def _specimen(phases: list[int]) -> Work[Specimen]:
-    """Identify an object from its phases, which may span several of its own periods."""
+    """Identify an object from successive generations of it, which may cover several periods."""
     now = cropped(phases[0])
     pictures = []
     for phase in phases[1:]:

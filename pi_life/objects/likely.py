@@ -1,7 +1,7 @@
-"""This module lists how named objects split into islands, so the census can try those first.
+"""This module lists how well-known objects split into clumps of cells, to help recognise them.
 
-Distance cannot tell a pulsar's twelve islands from the debris beside them, and there are too many
-subsets to try. This only proposes a group. What it is, if anything, is decided by running it.
+Distance cannot tell a pulsar's twelve clumps from the debris beside them, and there are too many
+subsets to try. A match with this list is only a hint, which is confirmed by running the cells.
 """
 
 from typing import TypeAlias
@@ -21,7 +21,7 @@ _groups: Groups = {}
 
 
 def likely_groups() -> Work[Groups]:
-    """Return the island layouts of the named objects, working them out on first use."""
+    """Return how the separate pieces of each well-known object are laid out. Cache the result."""
     if not _groups:
         groups: Groups = {}
         for plane in (yield from _named_phases_of_several_islands()):

@@ -1,6 +1,6 @@
 """This module holds a few cells as one Python integer, which is quick to step, compare and look up.
 
-Every such plane has rows of the same length, so one shift moves a figure and `|` joins two.
+Each integer (a *plane*) has 80 bits to a row, so a shift moves a pattern and `|` joins two.
 """
 
 from collections.abc import Iterator, Sequence
@@ -28,7 +28,7 @@ class Patch(NamedTuple):
         return Patch(self.top + rows, self.left + columns, self.height, self.width, self.plane)
 
     def framed(self, margin: int) -> int:
-        """Return the cells as an integer plane with `margin` empty cells above and to the left."""
+        """Return the cells as an integer, with `margin` empty cells above and to the left."""
         return self.plane << margin * (ROW_BITS + 1)
 
     def cells(self) -> Cells:
@@ -44,7 +44,7 @@ def plane_of(cells: Cells) -> int:
 
 
 def cropped(plane: int, margin: int = 0) -> Patch:
-    """Return a plane's live cells as a patch, with `margin` taken off its top and left."""
+    """Crop cells held as an integer to their bounding box, subtracting `margin` from its place."""
     top = first_bit(plane) // ROW_BITS
     plane >>= top * ROW_BITS
     height = columns = 0
@@ -56,7 +56,7 @@ def cropped(plane: int, margin: int = 0) -> Patch:
 
 
 def joined(patches: Sequence[Patch]) -> Patch | None:
-    """Return the patches merged into one, or None if that is larger than an object may be."""
+    """Merge several groups of cells into one, or return None if it is too large for an object."""
     top = min([patch.top for patch in patches])
     left = min([patch.left for patch in patches])
     height = max([patch.top + patch.height for patch in patches]) - top
@@ -78,7 +78,7 @@ def shifted(plane: int, bits: int) -> int:
 
 
 def spread(plane: int, distance: int = 1) -> int:
-    """Return every cell within `distance` of a live one. The plane must have that margin."""
+    """Return every cell within `distance` of a live one. The input needs that much empty border."""
     for _ in range(distance):
         plane |= plane << 1 | plane >> 1
         plane |= plane << ROW_BITS | plane >> ROW_BITS
@@ -93,7 +93,7 @@ def places_in(plane: int) -> Iterator[Place]:
 
 
 def islands_in(plane: int) -> Iterator[int]:
-    """Yield each set of live cells that touch. The plane must have an empty margin."""
+    """Yield each set of live cells that touch. The input must have an empty border."""
     while plane:
         island = 1 << first_bit(plane)
         while (grown := spread(island) & plane) != island:

@@ -73,7 +73,7 @@ class Track:
         return cells
 
     def is_twin_of(self, other: "Track", generation: int) -> bool:
-        """Return whether the other is this very object, or its mirror image about the centre."""
+        """Return whether two objects are the same, or mirror images about the board's centre."""
         places = np.divmod(self.cells_at(generation), self._shape[1])
         every = symmetries(self._shape, self._wraps)
         rows, columns = np.stack([i for one in every for i in one.images(*places, self._shape)], 1)
@@ -106,7 +106,7 @@ class Track:
 
 
 class Followed(NamedTuple):
-    """An object, and the generations through which it is known to have stood free."""
+    """An object, and the generations in which it is known to have touched no other live cell."""
 
     track: Track
     first: int
@@ -133,7 +133,7 @@ class Follower:
     def __init__(
         self, cells_at: Callable[[int], Cells | None], was_stamped_at: Callable[[int], bool]
     ) -> None:
-        """Start with no objects. `cells_at` returns a past board, or None if it is too old."""
+        """Start tracking no objects. `cells_at(n)` gives generation n, or None if it is too old."""
         self.going: list[Followed] = []
         self._ended: deque[Followed] = deque(maxlen=PAST_TICKS)
         self._cells_at, self._was_stamped_at = cells_at, was_stamped_at
@@ -141,8 +141,8 @@ class Follower:
     def is_a_sighting(self, one: Followed) -> bool:
         """Return whether an object counts as a rare sighting. No other code decides this.
 
-        A sighting is a rare object that arose by the rules, and lasted. It is neither the mirror
-        twin of another, nor an object that is going on after a brief touch.
+        A sighting is a rare object that arose by the rules, and lasted. Mirror images count once,
+        and an object that recovers from a brief collision is not counted again.
         """
         if not (one.track.is_rare and one.has_arisen and one.has_lasted):
             return False
@@ -157,7 +157,7 @@ class Follower:
         return sorted((*self._ended, *self.going), key=lambda one: one.first)
 
     def take_up(self, track: Track, generation: int, is_new: bool = False) -> Followed:
-        """Start to follow an object. If it predates the known boards, `is_new` says if it arose."""
+        """Start to track an object. If it is older than the kept boards, `is_new` says it arose."""
         first = generation
         while (cells := self._cells_at(first - 1)) is not None and track.holds(cells, first - 1):
             first -= 1

@@ -1,4 +1,4 @@
-"""This module takes a census now and then, follows what it finds, and keeps the guide and diary."""
+"""This module identifies the board's objects now and then, tallies them, and logs rare ones."""
 
 import os
 from collections import deque
@@ -55,7 +55,7 @@ class _Past(NamedTuple):
 
 
 class Watcher:
-    """The keeper of the guide and the diary. It saves recent boards to replay after a restart."""
+    """The recorder of objects seen. It saves recent boards, so a restart does not lose track."""
 
     def __init__(
         self, timeline: Timeline, guide: Guide, diary: Diary, is_a_pattern: bool, date: float
@@ -89,7 +89,7 @@ class Watcher:
         return [one.track for one in self._follower.going]
 
     def think(self) -> None:
-        """Do one short slice of work on a census."""
+        """Work for a moment on identifying the board's objects, then return to the caller."""
         self._work = self._work or self._take(self._looks.popleft())
         try:
             next(self._work)
@@ -131,7 +131,7 @@ class Watcher:
             self._timeline.note(keyframes=(*frames, new))
 
     def _recall(self, world: World, date: float) -> None:
-        """Replay the last ticks from saved boards. Their dates are lost, so use the present one."""
+        """Rebuild recent generations from saved boards. Their times are lost, so date them now."""
         frames, now = {one.board.generation: one for one in world.keyframes}, world.board.generation
         cells = world.board.cells
         for generation in range(min(frames), now + 1):
@@ -203,7 +203,7 @@ class Watcher:
                 self._note_the_length(entry_id, one.last)
 
     def _id_in_the_diary(self, one: Followed) -> str | None:
-        """Return the diary ID that this object or its twin got before a restart or an undo."""
+        """Return the ID under which an object or its mirror image was already logged, or None."""
         for entry in self.diary:
             known_until = entry.generation + entry.ticks + _KNOWN_TICKS
             if entry.apgcode == one.apgcode and entry.generation <= one.last <= known_until:

@@ -68,7 +68,7 @@ class Library:
         return [card.path for card in self.cards.values() if card.path]
 
     def find(self, wanted: str) -> Pattern:
-        """Return the pattern for a name, an apgcode or a file. A file then joins the library."""
+        """Return the pattern for a name, an object code or a file. Remember a file for reuse."""
         is_named = apgcode_named(wanted) and not os.path.isfile(wanted)
         if self._listed(wanted) or is_named or _is_a_code(wanted):
             return self.named(wanted)[1]
@@ -84,7 +84,7 @@ class Library:
         return pattern
 
     def named(self, wanted: str) -> tuple[str, Pattern]:
-        """Return the proper name and the pattern for a name or apgcode, but never for a path."""
+        """Look up a pattern and its proper name by name or object code. File paths are not read."""
         if name := self._listed(wanted):
             return name, self._in_use.get(name) or self._read_again(self.cards[name].path)
         if link := _CATAGOLUE_LINK.fullmatch(wanted.strip()):
@@ -96,7 +96,7 @@ class Library:
         raise PatternError(f"There is no pattern called '{printable(wanted)}'.{near}")
 
     def file_of(self, wanted: str) -> Path | None:
-        """Return the file that a pattern came from, or None for a built-in one or an apgcode."""
+        """Return the file that a pattern came from, or None if built in or made from a code."""
         if name := self._listed(wanted):
             return self.cards[name].path
         path = Path(os.path.expanduser(wanted))

@@ -17,7 +17,7 @@ class PatternError(InputError):
 
 @dataclass(frozen=True)
 class Grid:
-    """The bounded board that a file asks for."""
+    """The size and edges of the board that a pattern file asks for."""
 
     shape: Shape
     edges: Edges
@@ -33,7 +33,7 @@ class Pattern:
     edges: Edges | None = None  # the edges that suit it, if its rule names no grid
 
     def laws(self) -> tuple[Rule, Grid | None]:
-        """Return the pattern's rule and grid. Raise PatternError if the wall cannot run them."""
+        """Return the pattern's rule and board limits. Raise PatternError if unsupported."""
         spelling, colon, suffix = self.rule.partition(":")
         try:
             rule = parse_rule(spelling)
@@ -62,7 +62,7 @@ class Pattern:
         return cells
 
     def on_board(self, shape: Shape) -> Cells:
-        """Return a board with the pattern centred, or where its file puts it on its own grid."""
+        """Return a board with the pattern centred, or placed where its file says it belongs."""
         _, grid = self.laws()
         if grid and grid.shape != shape:
             raise self._error(

@@ -1,7 +1,7 @@
 """This module finds a pattern file's comments, rule and data, and reports errors by line.
 
-The text has a character for each byte, since one emoji would make real text four times as large.
-It is searched a piece at a time, since no other thread runs during a regular expression.
+The file is held as one character a byte, since as Unicode one emoji would quadruple its size. It is
+searched a piece at a time, since a long regular expression search would stall other threads.
 """
 
 import codecs
@@ -69,7 +69,7 @@ class PatternFile:
         return printable(own_name or self._default_name, LONGEST_NAME_CHARACTERS)
 
     def refuse_any(self, fault: re.Pattern[str], body: str, cause: str, start: int = 0) -> None:
-        """Raise if `fault` is in `body`, which has the lines of `text` from index `start` on."""
+        """Raise an error if regex `fault` matches `body`, the file's lines from index `start`."""
         found = _search(fault, body, len(body))
         if not found:
             return
@@ -131,7 +131,7 @@ def rule_in_comments(file: PatternFile) -> str:
 
 
 def rule_at_start_of(text: str) -> str:
-    """Return the rule that starts the text. It may hold commas, so it ends at the next key."""
+    """Return the rule at the text's start, up to the next `key =`, since it may hold commas."""
     rule = _NEXT_KEY.split(_readable(text))[0]
     without_spaces = "".join(rule.split())
     return without_spaces.rstrip(",")

@@ -133,7 +133,7 @@ def read(file: PatternFile) -> Pattern:
 
 
 def _code_in(file: PatternFile, body_start: int, rule: str) -> tuple[bytes, bool]:
-    """Return the file's runs reduced to dead and live cells, and whether a ! ends them."""
+    """Return an RLE file's cell data, reduced to dead and live, and whether it ends with a !."""
     body, end_mark = blank_hash_comments(file.text, body_start).partition("!")[:2]
     if marking := _MARKING_SUFFIX.search(rule):
         body = body.replace("pA", "A")
@@ -155,7 +155,7 @@ def with_lost_line_breaks(text: str) -> str:
 
 
 def _is_cut_off(code: bytes, header: str) -> bool:
-    """Return whether runs that lack the final ! seem to have been cut short."""
+    """Return whether an RLE file that lacks its final ! seems to have been cut short."""
     size = _HEADER_SIZE.match(header)
     if code[-1:].isdigit():
         return True
@@ -170,7 +170,7 @@ def _is_cut_off(code: bytes, header: str) -> bool:
 
 
 def _header_and_body_start(file: PatternFile) -> tuple[str, int]:
-    """Return the header line ("" if there is none), and the index at which the runs start."""
+    """Return an RLE file's header line ("" if none), and the index where its cell data starts."""
     if not has_header(file):
         return "", file.data_start
     header_start = file.data_start + len("\n")
@@ -195,14 +195,14 @@ def _rule(file: PatternFile, header: str) -> str:
 
 
 def _sign_of_a_third_state(body: str) -> re.Pattern[str]:
-    """Return a regex for letters that mean a third state. B, O and X do only beside a . or A."""
+    """Return a regex for letters that imply over two cell states: B, O and X only beside . or A."""
     if "." in body or "A" in body:
         return _STATE_PAST_A
     return _CAPITAL_THAT_IS_NO_CELL
 
 
 def _from_centre(file: PatternFile, header: str, corner: Place) -> Place | None:
-    """Return the live cells' offset from the centre, by #CXRLE or the header, as Golly does."""
+    """Return the pattern's offset from the board's centre, read from its file as Golly reads it."""
     position = file.find_comment(_POSITION_COMMENT)
     size = _HEADER_SIZE.match(header)
     if position:

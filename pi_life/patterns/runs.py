@@ -1,4 +1,4 @@
-"""This module turns runs of live cells into an array, in pieces so that a huge file stays cheap."""
+"""This module turns stretches of live cells into an array, in pieces to save memory."""
 
 import io
 import itertools
@@ -43,7 +43,7 @@ class BoxError(Exception):
 def cells_of(read_pieces: Callable[[], Iterator[Runs]]) -> tuple[Cells, Place]:
     """Return the live cells cropped to their bounding box, and that box's top left corner.
 
-    The pieces are read twice, so that a box that is too large is refused before it is made.
+    The input is read twice, so that an oversized pattern is refused before its array is allocated.
     """
     boxes = [
         (rows.min(), columns.min(), rows.max() + 1, (columns + lengths).max())
@@ -64,7 +64,6 @@ def cells_of(read_pieces: Callable[[], Iterator[Runs]]) -> tuple[Cells, Place]:
 
 
 def _fill(pieces: Iterator[Runs], top: int, left: int, height: int, width: int) -> Cells:
-    """Return an array with the runs drawn in: short runs all together, long ones one by one."""
     alive = np.zeros(height * width, bool)
     for rows, columns, lengths in pieces:
         starts = (rows - top) * width + (columns - left)
@@ -80,13 +79,13 @@ def _fill(pieces: Iterator[Runs], top: int, left: int, height: int, width: int) 
 
 
 def translation_to_code(dead: bytes, alive: bytes, next_row: bytes = b"") -> bytes:
-    """Return a `bytes.translate` table that turns a format's own letters into RLE's signs."""
+    """Return a `bytes.translate` table that turns another pattern format's letters into RLE's."""
     signs = DEAD * len(dead) + ALIVE * len(alive) + NEXT_ROW * len(next_row)
     return bytes.maketrans(dead + alive + next_row, signs)
 
 
 def coded_runs(code: bytes, origins: bytes = b"") -> Iterator[Runs]:
-    """Yield the runs in code like `bo$2bo$3o`. `origins` has "column row" for each block."""
+    """Yield stretches of live cells from RLE text. `origins` has "column row" for each block."""
     row = column = 0  # where the last piece ended
     origin_lines, origin = io.BytesIO(origins), b"0 0\n"
     for piece in _cut_after_signs(code):
@@ -118,7 +117,7 @@ def coded_runs(code: bytes, origins: bytes = b"") -> Iterator[Runs]:
 
 
 def listed_runs(lines: str) -> Runs:
-    """Return the cells that are listed in lines of "column row", each as a run of one."""
+    """Parse lines of "column row" into live cells, each given as a stretch of length one."""
     columns, rows = _pairs(lines.strip()).T
     return Runs(rows, columns, np.ones_like(rows))
 
