@@ -123,7 +123,7 @@ def _check(sources: Sources) -> None:
 
 @contextlib.contextmanager
 def _the_wall_stopped() -> Iterator[None]:
-    """Make any running wall save itself and wait until the block ends, when it restarts."""
+    """Have any running wall save and stand by during the `with` block, then start again."""
     with contextlib.ExitStack() as held:
         for lock in (restore_lock(), wall_lock()):
             held.callback(lock.release)

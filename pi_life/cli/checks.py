@@ -62,7 +62,7 @@ def examine(settings: Settings, machine: Machine) -> Iterator[Finding]:
 
 
 def examine_state(folder: Path, machine: Machine) -> Finding:
-    """Check that the wall's user can write to the folder. Root could, even on a full card."""
+    """Check that the wall can be saved. Try as its user, since root can write to a full card."""
     try:
         with as_owner_of(folder), tempfile.TemporaryFile(dir=nearest_existing(folder)) as file:
             file.write(bytes(_TRIAL_WRITE_BYTES))

@@ -33,7 +33,7 @@ log = logging.getLogger(__name__)
 
 @runtime_checkable
 class Interactive(Protocol):
-    """A display that has its own input events, which it must handle on the loop's thread."""
+    """A display with its own mouse or key events, which must be handled on the main thread."""
 
     has_knob: bool
 
@@ -43,14 +43,14 @@ class Interactive(Protocol):
 
 
 def command_queue() -> SimpleQueue[Command]:
-    """Return a command queue that gets Quit on a stop signal, so the wall shuts down cleanly."""
+    """Return a queue for commands. A stop signal adds Quit to it, so the wall exits cleanly."""
     queue = SimpleQueue[Command]()
     on_stop(lambda _number: queue.put(Quit()))
     return queue
 
 
 def chosen_display(settings: Settings, machine: Machine) -> str:
-    """Return the display's name. "auto" then means the window or, failing that, the terminal."""
+    """Return which display to use. A result of "auto" means a window, or else the terminal."""
     has_driver = machine.is_pi and importlib.util.find_spec("rgbmatrix")
     return (
         "matrix" if settings.display.display == "auto" and has_driver else settings.display.display
@@ -58,7 +58,7 @@ def chosen_display(settings: Settings, machine: Machine) -> str:
 
 
 def likely_shape(start: Start, machine: Machine) -> Shape:
-    """Predict the display's size without opening it. For a WLED, try the saved board's size."""
+    """Predict the display's size unopened. A networked WLED may match the saved board's size."""
     settings = start.sources.settings
     if chosen_display(settings, machine) in ("matrix", "piomatter"):
         return wall_shape(settings.panel)
@@ -166,7 +166,7 @@ def _panel(driver_name: str, panel: PanelSettings, machine: Machine) -> Iterator
 
 
 def why_no_controls(settings: Settings, machine: Machine) -> str | None:
-    """Return why the knob and the pad can never open with this setup, or None if they may."""
+    """Return why the knob and the pad can never work with this setup, or None if they might."""
     if not settings.controls.controls:
         return "they are turned off in the settings."
     if control_pins(settings.controls, settings.panel) is None:
@@ -178,7 +178,7 @@ def why_no_controls(settings: Settings, machine: Machine) -> str | None:
 
 @contextlib.contextmanager
 def controls(settings: Settings, machine: Machine, send: Send) -> Iterator[Wiring]:
-    """Open the knob and the pad, and yield their pins. Raise DeviceError if they do not open."""
+    """Start reading the knob and the pad, and yield their pins, or raise DeviceError."""
     if reason := why_no_controls(settings, machine):
         raise DeviceError(reason)
     wiring = control_pins(settings.controls, settings.panel)
@@ -197,7 +197,7 @@ def controls(settings: Settings, machine: Machine, send: Send) -> Iterator[Wirin
 
 @contextlib.contextmanager
 def controls_once_free(settings: Settings, machine: Machine, send: Send) -> Iterator[None]:
-    """Open the knob and the pad now, before root is dropped. If that fails, retry in a thread."""
+    """Claim the pins of the knob and the pad while still root. If that fails, keep trying."""
     opened, waiting, ended = contextlib.ExitStack(), contextlib.ExitStack(), threading.Event()
 
     def is_settled() -> bool:

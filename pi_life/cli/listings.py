@@ -1,4 +1,4 @@
-"""The `config`, `patterns`, `sightings` and `remote` commands each print something."""
+"""The `config`, `patterns`, `sightings` and `remote` commands print information about the wall."""
 
 import itertools
 import sys

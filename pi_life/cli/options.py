@@ -88,7 +88,7 @@ def _show_all_help(ctx: click.Context, _option: click.Parameter, asked: bool) ->
 
 
 def _without_the_samples_quirks(words: list[str]) -> Iterator[str]:
-    """Accept the flags as the panel driver's Python samples do, or say why one cannot work."""
+    """Accept flags copied from the LED driver's example programs, or say why one cannot work."""
     for before, word in zip(["", *words], words, strict=False):
         flag, _, value = word.partition("=")
         if flag.removeprefix("--").replace("-", "_") in LACKED_BY_THE_BINDING:
@@ -112,7 +112,7 @@ def _without_the_samples_quirks(words: list[str]) -> Iterator[str]:
 def command_with_settings(
     headings: Collection[str] | None = None,
 ) -> Callable[[Callable[..., None]], click.Command]:
-    """Return a decorator for a command that takes settings as flags and gets them as `Sources`."""
+    """Return a decorator that gives a command flags for the settings, and passes them to it."""
 
     def decorate(function: Callable[..., None]) -> click.Command:
         @functools.wraps(function)

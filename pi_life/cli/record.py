@@ -1,4 +1,4 @@
-"""The `record` command runs the wall on a simulated clock, at full speed, into a file."""
+"""The `record` command makes a clip of the wall, without waiting for real time to pass."""
 
 import itertools
 import math
@@ -123,7 +123,7 @@ def record(
 def _what_to_record(
     sources: Sources, board_id: str | None, entry_id: str | None
 ) -> tuple[World | None, State, DiaryEntry | None]:
-    """Return the saved world to start from, the saved settings to use, and the sighting."""
+    """Return the saved board and settings to record, and the sighting if one was asked for."""
     lit = State(choices=sources.chosen_now({"on": True}))
     if board_id is None and entry_id is None:
         return None, lit, None
@@ -146,7 +146,7 @@ def _what_to_record(
 
 
 def _centred_on(entry: DiaryEntry) -> World:
-    """Return the world just before a sighting. If its edges wrap, centre the object in it."""
+    """Return the board from just before a sighting, with the object centred if edges wrap."""
     prelude, box = entry.world_before(_LEAD_IN_TICKS), entry.box
     if prelude.edges == "wrap":
         arisen = entry.world_before(0).cells
@@ -187,7 +187,7 @@ def generations(wall: Wall, count: int, date: float) -> Iterator[float]:
 
 
 def writer_for(path: Path, settings: DisplaySettings, shape: Shape, ticks: int) -> Writer:
-    """Return the writer for this type of file. Raise InputError if the file would be too large."""
+    """Return the function that writes this type of clip. Raise InputError if it is too large."""
     kind, cells = path.suffix.lower(), math.prod(shape)
     if kind not in _WRITERS:
         raise InputError(f"{printable(path.name)}: end its name in one of {', '.join(_WRITERS)}.")
@@ -240,7 +240,7 @@ def _clip(
 def _clip_frames(
     wall: Wall, picture: Picture, moments: Moments, frame_seconds: float
 ) -> Iterator[ClipFrame]:
-    """Yield the clip's frames. Drop any that come too close together, to keep the true speed."""
+    """Yield a clip's frames, dropping any too close together to be played at the true speed."""
     waiting: tuple[Frame, Colour] | None = None
     since_ms = 0
     for now in moments:

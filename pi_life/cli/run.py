@@ -1,4 +1,4 @@
-"""The `run` command assembles the wall, opening the hardware before it gives up root."""
+"""The `run` command starts the wall. It opens the hardware as root, then stops being root."""
 
 import contextlib
 import gc
@@ -68,9 +68,10 @@ def run(sources: Sources, ticks: int | None) -> None:
 
 @contextlib.contextmanager
 def holding_the_wall(sources: Sources, waits: bool) -> Iterator[Lock | None]:
-    """Yield the wall's lock, or None for a run that saves nothing. Restart after a restore.
+    """Yield the lock needed to save the wall, or None if this run saves nothing.
 
-    Read the config only inside this block, since a restore may be changing it until then.
+    If a backup is restored meanwhile, leave the `with` block so that the wall can start again.
+    Read the config only inside that block, since a restore may be changing it until then.
     """
     lock, was_root = wall_lock() if "seed" not in sources.flags else None, is_root()
     # If the lock cannot be created, saves will fail too. The saver reports that, and retries.
@@ -99,7 +100,7 @@ def holding_the_wall(sources: Sources, waits: bool) -> Iterator[Lock | None]:
 def assembled(
     start: Start, queue: SimpleQueue[Command], clock: Clock, lock: Lock | None, status: str = ""
 ) -> Iterator[Loop]:
-    """Build the wall, show its first frame and yield its loop. Save and close it afterwards."""
+    """Build the wall, show its first frame and yield its main loop. Save the wall at the end."""
     machine, folder = Machine(), state_folder()
     sources, settings = start.sources, start.sources.settings
     start.check()  # find what faults we can before any pin is touched
@@ -153,7 +154,7 @@ def _why_still(settings: Settings) -> str:
 
 
 def preload_if_out_of_reach(remotes: RemoteSettings, state_folder: Path) -> None:
-    """Import now any module that will be unreadable once root is dropped. This slows startup."""
+    """Import now, at some cost to startup, any module that only root is allowed to read."""
     if not is_root():
         return
     with as_owner_of(state_folder):

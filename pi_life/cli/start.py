@@ -1,4 +1,4 @@
-"""This module builds a wall from the settings, for both a run and a recording."""
+"""This module builds a wall from the settings, either to show it live or to record a clip."""
 
 import contextlib
 import hashlib
@@ -45,7 +45,7 @@ class Start:
     """A builder of walls, which loads the configured patterns before any display is opened."""
 
     def __init__(self, sources: Sources, spare_files: Mapping[str, bytes] = {}) -> None:
-        """Load the patterns. The contents in `spare_files` are used instead of those files."""
+        """Load the patterns, reading any file named in `spare_files` from the copy there."""
         self.sources = sources
         size, patterns = sources.settings.life.size, sources.settings.patterns
         self.library = Library(sources.patterns_folder, must_exist=bool(patterns.patterns_folder))
@@ -118,7 +118,7 @@ class Start:
 
 
 def in_spite_of_a_fault(sources: Sources) -> Start:
-    """Load the saved wall's settings, using the last config that worked if this one fails."""
+    """Load the wall's settings. If the config file is faulty, use the last one that worked."""
     refuse_the_wrong_wall()
     try:
         with sources.naming_the_source():
@@ -142,7 +142,7 @@ def saved_wall(sources: Sources) -> State:
 
 
 def advice_to_use_sudo() -> str | None:
-    """Return advice to use sudo if the only wall here belongs to the service, or else None."""
+    """Return advice to use sudo if the only saved wall is the system service's, else None."""
     has_own_wall = any(state_folder().glob("wall*.db")) or any(state_folder().glob("state.json"))
     if has_own_wall or os.environ.get("STATE_DIRECTORY") or not Machine().has(SERVICE_UNIT):
         return None
@@ -164,9 +164,9 @@ def naming_the_file(path: Path) -> Iterator[None]:
 
 
 def _beginning(file: Values, flags: Values, pattern: Pattern | None) -> str:
-    """Return a key that identifies the first board that was asked for, or "" for the default.
+    """Return text that identifies the starting board the user asked for, or "" for the default.
 
-    Seeding in the config file counts as the default: it applies only when a new board is needed.
+    A random fill set in the config file counts as the default, as it only applies to new boards.
     """
     if pattern:
         facts = f"{pattern.cells.shape}".encode() + np.packbits(pattern.cells).tobytes()
@@ -179,7 +179,7 @@ def _beginning(file: Values, flags: Values, pattern: Pattern | None) -> str:
 
 
 def _old_beginning(sources: Sources, asked: Values) -> str:
-    """Return the key for an old save's first board, where a pattern was saved by its name."""
+    """Return text that identifies the starting board in an older save, which named patterns."""
     name = asked.get("pattern")
     try:
         pattern = Library(sources.patterns_folder).find(name) if name else None

@@ -1,4 +1,4 @@
-"""Choose GPIO pins for the knob and the pad from those that the panel leaves free."""
+"""Choose GPIO pins for the knob and the pad from those that the LED panel does not use."""
 
 from typing import NamedTuple
 
@@ -32,7 +32,7 @@ USUAL = Wiring(16, 26, 21, 19)
 
 
 def control_pins(controls: ControlSettings, panel: PanelSettings) -> Wiring | None:
-    """Return the configured pins, else the usual ones, or None if too few pins are free."""
+    """Return the pins for the knob and the pad, or None if the LED panel leaves too few free."""
     taken = panel_pins(panel)
     free = [pin for pin in _USABLE_PINS if pin not in taken]
     asked = Wiring._make(getattr(controls, key) for key in Wiring._fields)
@@ -68,7 +68,7 @@ def _usual(panel: PanelSettings) -> Wiring:
 def signals(
     controls: ControlSettings, panel: PanelSettings, with_panel: bool = True
 ) -> dict[int, str]:
-    """Return the name of the signal on each pin in use, by GPIO number."""
+    """Return what each GPIO pin is used for by the panel, knob or pad, by pin number."""
     pins = {pin: f"panel {name}" for pin, name in panel_pins(panel).items()} if with_panel else {}
     wiring = control_pins(controls, panel) if controls.controls else None
     if wiring:

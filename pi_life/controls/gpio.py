@@ -1,4 +1,4 @@
-"""Turn GPIO edges into gestures. Callbacks only queue them, as an exception would stop input."""
+"""Read the knob and the pad. Pin callbacks only queue events, as an error there stops all input."""
 
 import contextlib
 import os
@@ -24,7 +24,7 @@ _PHASES_CLOCKWISE = [(False, False), (True, False), (True, True), (False, True)]
 
 
 class Controls:
-    """The open pins of the knob and the pad. Keep a reference to this, or their events stop."""
+    """The open pins of the knob and the pad. Their events stop if this is garbage collected."""
 
     def __init__(
         self, factory: Any, wiring: Wiring, settings: ControlSettings, send: SendGesture
@@ -59,7 +59,7 @@ class Controls:
 
 
 def _on_each_edge(device: Any, changed: Callable[[bool], None]) -> None:
-    """Call `changed` with each edge's level. Reading the pin would be too late in a fast spin."""
+    """Call `changed` with each new level of a pin. Reading it later would miss a fast turn."""
     device.when_activated = lambda: changed(True)
     device.when_deactivated = lambda: changed(False)
 
@@ -93,7 +93,7 @@ def _cause_and_cure(complaint: str, wiring: Wiring, machine: Machine) -> str:
 
 
 def _pin_factory() -> Any:
-    """Return the pin factory that the environment names, else lgpio's."""
+    """Return the GPIO backend that an environment variable names, or by default lgpio."""
     if os.environ.get("GPIOZERO_PIN_FACTORY"):
         Device.ensure_pin_factory()
         return Device.pin_factory
@@ -123,7 +123,7 @@ class Quadrature:
         self._edges_clockwise = 0  # since it last came to rest
 
     def detents(self, contact: str, closed: bool) -> int:
-        """Return +1 or -1 when the knob reaches a new detent, else 0. Bounces cancel out."""
+        """Return +1 or -1 when the knob has turned one notch, else 0, ignoring switch bounce."""
         before = self._phase()
         self._closed[contact] = closed
         phase = self._phase()

@@ -1,4 +1,4 @@
-"""Interpret raw turns, presses and touches. The time is passed in, so there are no timers."""
+"""Interpret the knob's and pad's raw input. The caller supplies the time, so no timers are used."""
 
 import math
 from dataclasses import dataclass
@@ -20,14 +20,14 @@ class Turn:
 
 @dataclass(frozen=True)
 class Push:
-    """The knob's switch was pressed or released."""
+    """An event which says that the knob was pushed in or let go."""
 
     down: bool
 
 
 @dataclass(frozen=True)
 class Touch:
-    """The touch pad, or a button in its place, was pressed or released."""
+    """An event which says that the pad, or a button wired instead, was pressed or released."""
 
     down: bool
 
@@ -64,7 +64,7 @@ class IntentReader:
         return min(self._long_press_at, self.very_long_press_at, self._touch_at)
 
     def read(self, gesture: Gesture, now: float, wary: bool) -> Intent | None:
-        """Return what the gesture means. If `wary`, ignore a lone detent or a very brief touch."""
+        """Interpret a turn, press or touch. If `wary`, ignore a one-notch turn or brief touch."""
         match gesture:
             case Turn(detents):
                 return self._turn(detents, now, wary)
@@ -79,7 +79,7 @@ class IntentReader:
                 return touch
 
     def held(self, now: float) -> Intent | None:
-        """Return the long press or touch that is now due because a control is being held."""
+        """Return a long press or a touch once the knob or the pad has been held long enough."""
         if now >= self._long_press_at:
             self._long_press_at = math.inf
             self.very_long_press_at = self._switch_moved_at + _VERY_LONG_PRESS_SECONDS
@@ -90,7 +90,7 @@ class IntentReader:
         return self._held_pad(now)
 
     def ignore_the_rest(self) -> None:
-        """Ignore the rest of the turn or touch that is under way."""
+        """Ignore further input from the knob turn or pad touch that is now in progress."""
         self._touch_at, self._ignoring_turn = math.inf, True
 
     def _held_pad(self, now: float) -> Act | None:

@@ -1,4 +1,4 @@
-"""Decide what turns, clicks and touches do in each of the knob's modes."""
+"""Decide what the knob and the pad do. A turn changes the thing selected, such as the speed."""
 
 import math
 from collections.abc import Sequence
@@ -23,7 +23,7 @@ Effect: TypeAlias = Speed | Values | Act | None  # `Values` are settings to chan
 
 
 class Knob:
-    """The knob's current mode and its effects. While the wall is off, only a press has any."""
+    """Tracks which setting the knob adjusts. If the wall is off, only pressing the knob works."""
 
     def __init__(self, modes: Sequence[KnobMode], cursor: Cursor, stamps: Stamps) -> None:
         self._modes, self._cursor, self._stamps = list(dict.fromkeys(modes)), cursor, stamps
@@ -63,7 +63,7 @@ class Knob:
         return None
 
     def mode_at(self, now: float) -> KnobMode | None:
-        """Return what a turn would change now, or None if the knob is locked."""
+        """Return which setting the knob would adjust if turned now, or None if it is locked."""
         return self._mode if now < self.idle_from else next(iter(self._modes), None)
 
     def hint(self, settings: Settings, world: World, now: float) -> Hint | None:
@@ -111,7 +111,7 @@ class Knob:
         return None
 
     def _take_back(self, detents: int, before: Settings, now: float) -> Effect:
-        """Undo an accidental turn: move the cursor back, or restore the setting's exact value."""
+        """Undo an accidental turn of the knob, putting back the setting or the stamp's aim."""
         effect = self._turn(-detents, before, now)
         if self._mode == "speed":
             return Speed.of(before)
@@ -123,5 +123,5 @@ def _stepped(options: Sequence[Option], current: Option, steps: int) -> Option:
 
 
 def _position(options: Sequence[Option], current: Option) -> int:
-    """Return the option's index, or 0 if it is not listed, as a stamp chosen by phone may be."""
+    """Return an option's index in the knob's list, or 0 for one that only the phone offers."""
     return options.index(current) if current in options else 0

@@ -1,4 +1,4 @@
-"""The knob picks a speed from a ladder of fixed steps, called rungs. Rung 0 is the pause."""
+"""The knob picks the speed from a list of fixed speeds, called rungs. The lowest pauses Life."""
 
 import math
 from typing import NamedTuple, Self
@@ -51,10 +51,10 @@ def turned(speed: Speed, detents: int) -> Speed | None:
 
 
 class Homing:
-    """A timer that eases the wall back to its usual speed after the knob is left at an extreme."""
+    """A timer that gradually restores the usual speed if the knob is left very fast or slow."""
 
     def __init__(self, after_seconds: float, tick: float) -> None:
-        """Start at the owner's speed, `tick`. If `after_seconds` is 0, never ease back."""
+        """Take `tick` as the usual speed, to resume after `after_seconds` idle (0 for never)."""
         self._after_seconds = after_seconds
         self._home_tick = self._knob_tick = tick
         self._turned_at = self._input_at = -math.inf
@@ -62,7 +62,7 @@ class Homing:
         self._easing: tuple[float, float] | None = None  # since when, and from what tick
 
     def owner_sets(self, tick: float | None) -> None:
-        """Keep the speed that the owner has set, or with None, their choice to pause or resume."""
+        """Make `tick` the usual speed. None means that the owner only paused or resumed."""
         if tick is not None:
             self._home_tick = self._knob_tick = tick
             self._away, self._easing = False, None
@@ -90,7 +90,7 @@ class Homing:
         return self._input_at + self._after_seconds if self._away else math.inf
 
     def speed_now(self, tick: float, now: float) -> Values:
-        """Return the settings for the next step back to the usual speed, or {} if none is due."""
+        """Return settings that move the speed toward its usual value, or {} if it is not time."""
         if self._easing is None:
             if not self._away or now < self._input_at + self._after_seconds:
                 return {}

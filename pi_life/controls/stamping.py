@@ -1,4 +1,4 @@
-"""Choose which pattern a touch adds to the board, and where it lands."""
+"""Choose which pattern a touch of the pad adds to the board, and where that pattern lands."""
 
 import logging
 import math
@@ -55,10 +55,10 @@ def stamp_names(library: Library, shape: Shape) -> tuple[str, ...]:
 
 
 class Stamps:
-    """The patterns that a touch can add. The next is picked early, so that it can be previewed."""
+    """The patterns that the pad can add to the board. The next is picked early, for a preview."""
 
     def __init__(self, pool: Sequence[Pattern], library: Library, shape: Shape) -> None:
-        """Read every pattern that fits now, so that no touch has to wait for a file."""
+        """Load all the stamps that fit the board now, so that touching the pad needs no file."""
         self.names = stamp_names(library, shape)
         self.on_the_dial = tuple(name for name in _ON_THE_DIAL if name in self.names)
         self._pool, self._cards = pool, library.cards
@@ -111,7 +111,7 @@ class Cursor:
         return self.at(world.shape)
 
     def hop(self, shape: Shape, now: float) -> None:
-        """Jump to another part of the board, so that successive stamps spread over the wall."""
+        """Aim the next stamp at another part of the board, so that stamps are spread out."""
         if now >= self._placed_until:
             down, across = np.rint(np.multiply(_HOP_SHARES, shape)).astype(int).tolist()
             self._place = self._place[0] + down, self._place[1] + across
@@ -123,7 +123,7 @@ class Room(NamedTuple):
 
 
 def roomiest_place(stamp: Cells, world: World, near: Place) -> Room:
-    """Return the place with most room for the stamp, by running it and the board ahead."""
+    """Return the place where a stamp has most room, judged by simulating the next generations."""
     if stamp.shape[0] > world.shape[0] or stamp.shape[1] > world.shape[1]:
         return Room(near, is_clear=False)
     soon = _meetings(stamp, world, _WHOLE_TICKS, may_cross_an_edge=world.wraps)
@@ -138,7 +138,7 @@ def roomiest_place(stamp: Cells, world: World, near: Place) -> Room:
 
 
 def _meetings(stamp: Cells, world: World, ticks: int, may_cross_an_edge: bool) -> Numbers:
-    """Count the cells where stamp and board would soon meet, for each top left position."""
+    """For each place a stamp could go, count where it would soon hit the board's live cells."""
     margin = ticks // 2 + 1  # how far the stamp can spread
     sweep = _swept(np.pad(stamp, margin), Laws(world.rule, "dead"), ticks)
     taken = _swept(world.board.cells, world.laws, ticks)
@@ -159,7 +159,7 @@ def _meetings(stamp: Cells, world: World, ticks: int, may_cross_an_edge: bool) -
 
 
 def _swept(cells: Cells, laws: Laws, ticks: int) -> Cells:
-    """Return a mask of the cells that are alive at any time in the next `ticks` ticks."""
+    """Return a mask of the cells that are alive at any time in the next `ticks` generations."""
     swept = cells.copy()
     for _ in range(ticks):
         cells = evolve(cells, rule=laws.rule, edges=laws.edges)

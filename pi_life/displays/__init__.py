@@ -1,4 +1,4 @@
-"""This package holds the displays, their common interface, and a way to feed a slow one."""
+"""This package holds the displays, their common interface, and a frame buffer for slow displays."""
 
 import threading
 from collections.abc import Iterator
@@ -42,7 +42,7 @@ class Handover:
             self._news.notify()
 
     def latest(self, again_after_seconds: float | None = None) -> Iterator[Frame]:
-        """Yield the newest frame until closed, skipping any that the reader was too slow for."""
+        """Yield each newest frame until closed, skipping frames if the caller falls behind."""
         while True:
             with self._news:
                 self._news.wait_for(lambda: self._is_new or self._closed, again_after_seconds)

@@ -27,7 +27,7 @@ ClipWriter: TypeAlias = Callable[[BinaryIO, Iterable[ClipFrame], Camera], None]
 
 
 class _Reel(Image.Image):
-    """An image of many frames, each drawn only when Pillow seeks it."""
+    """An animated image that draws each frame only when the Pillow library asks for it."""
 
     def __init__(self, frames: list[ClipFrame], camera: Camera) -> None:
         super().__init__()

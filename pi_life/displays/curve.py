@@ -42,7 +42,7 @@ def share_of_full_light(lightness_percent: float) -> float:
 
 
 def duty(value: int, brightness_percent: int, pwm_bits: int) -> int:
-    """Return an LED's PWM duty out of 2047, less the low bits that `pwm_bits` leaves out."""
+    """Return how long an LED is on for a pixel value, out of 2047, at `pwm_bits` precision."""
     exact = round(_FULL_DUTY * share_of_full_light(value * brightness_percent / 255))
     smallest_step = 1 << (_PWM_BITS - pwm_bits)
     return exact - exact % smallest_step

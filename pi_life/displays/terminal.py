@@ -1,4 +1,4 @@
-"""Show the wall in a terminal, with two cells to each half-block character."""
+"""Show the wall in a terminal, where each character draws two cells, one above the other."""
 
 import contextlib
 import math
@@ -27,7 +27,7 @@ _LOCAL_MODES, _CONTROL_CHARACTERS = 3, 6  # in the list of a terminal's attribut
 
 
 class Terminal:
-    """A display that writes from a thread, so that blocked output delays neither wall nor exit."""
+    """A terminal display. It writes from a thread, so stuck output cannot freeze the program."""
 
     has_knob = False
     curve = SCREEN
@@ -109,7 +109,7 @@ def _write(text: str) -> None:
 
 @contextlib.contextmanager
 def _silent_keyboard() -> Iterator[None]:
-    """Turn off echo, which would spoil the picture, and Ctrl-Z, which would strand the shell."""
+    """Turn off key echo, which spoils the picture, and Ctrl-Z, which leaves the shell garbled."""
     if not sys.stdout.isatty():
         yield
         return

@@ -1,6 +1,6 @@
-"""Send frames to a WLED matrix, or any other receiver of the Distributed Display Protocol.
+"""Send frames to an LED matrix that runs WLED, or any other Distributed Display Protocol device.
 
-One thread sends frames, and another polls the device over HTTP. The loop waits for neither.
+Frames and status requests each have a thread, so the wall never waits for the network.
 """
 
 import logging
@@ -47,7 +47,7 @@ class Wled:
     def __init__(
         self, host: str, given: Shape | None, likely: Shape, resize: Callable[[Shape], None]
     ) -> None:
-        """Use the `given` shape. With None, ask the device, and use `likely` until it answers."""
+        """Set the size to `given`, or if None, to `likely` until the device reports its own."""
         self._device, self._resize = WledClient(host), resize
         self._asks_its_shape, self._its_shape = given is None, given
         self._address: tuple[socket.AddressFamily, Any] | None = None
@@ -86,7 +86,7 @@ class Wled:
             self._closed.wait(wait_seconds)
 
     def _ask(self) -> None:
-        """Refresh the device's address, size and config, any of which a restart may change."""
+        """Ask the LED device again for its address, size and config, in case it restarted."""
         before, self._info = self._info, None
         address = self._device.ddp_address()
         try:

@@ -1,4 +1,4 @@
-"""Read a WLED's settings over HTTP, and work out how much light it gives for each value."""
+"""Read a WLED LED controller's settings over HTTP, and work out how bright each pixel value is."""
 
 import contextlib
 import http.client
@@ -113,7 +113,7 @@ class Config(Struct, frozen=True):
         return next((one for one in self.hw.led.ins if one.type in _HUB75_OUTPUT_TYPES), None)
 
     def cures(self) -> list[str]:
-        """Return an instruction to fix each WLED setting that would misplace pixels."""
+        """Return advice on each setting of a WLED LED controller that would misplace pixels."""
         live = self.interfaces.live
         needed = {
             'turn "Respect LED maps" on': not live.respects_maps,
@@ -125,7 +125,7 @@ class Config(Struct, frozen=True):
 
 
 class WledClient:
-    """An HTTP client for one WLED. Calls can take seconds, so keep them off the main loop."""
+    """An HTTP client for a WLED LED controller. Calls are slow, so keep them off the main loop."""
 
     def __init__(self, address: str) -> None:
         self._host, self._port = forms.host_and_port(address)
@@ -146,7 +146,7 @@ class WledClient:
         return self._ask("/json/cfg", Config)
 
     def hand_back(self) -> None:
-        """Tell the WLED to resume its own effects now, without waiting for its timeout."""
+        """Tell the WLED controller to go back to its own light effects now, not after a delay."""
         with contextlib.suppress(DeviceError):
             self._call("POST", "/json/state", b'{"live":false}')
 
@@ -181,7 +181,7 @@ class WledClient:
 
 
 def levels(info: Info | None, config: Config) -> tuple[Bytes, Curve]:
-    """Return a lookup table that makes this WLED as bright as a HUB75 panel, and its curve."""
+    """Return pixel values that make a WLED device as bright as our LED panel, and their light."""
     light = _light_of_sent(info, config)
     nearest = light[np.abs(np.subtract.outer(_PANEL_LIGHT, light)).argmin(axis=1)]
     # Of the values that give that light, send the middle one, in case the device rounds otherwise.
@@ -202,7 +202,7 @@ def _light_of_sent(info: Info | None, config: Config) -> Bytes:
 
 
 def cannot_dim(info: Info, config: Config) -> bool:
-    """Return whether this WLED keeps the wrong bits of each value, as 16.0.0 does below 8 bits."""
+    """Return whether a WLED device has the bug (16.0.0, under 8-bit colour) that ruins dimming."""
     return info.ver.startswith(_VERSIONS_WITH_A_HUB75_CURVE) and _hub75_bits(info, config) < 8
 
 

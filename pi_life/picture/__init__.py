@@ -1,1 +1,1 @@
-"""This package turns a board into a frame. It does the dimming, so that all displays agree."""
+"""This package turns a board into an image, and dims it here so that all displays look alike."""

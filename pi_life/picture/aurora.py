@@ -1,6 +1,6 @@
 """The aurora style draws active cells bright, settled ones dim, and a glow where life has been.
 
-The palette's colours are spread over the day from midnight, and the hour's colour sets the tones.
+Its hues change with the time of day, passing through the palette's colours once from midnight.
 """
 
 import time
@@ -50,7 +50,7 @@ _FULL_STIR_SHARE = 0.22  # of the cells around, changing
 
 
 class _Tones(NamedTuple):
-    """The lightness and chroma of each kind of cell, in the most vivid palette."""
+    """How light and how colourful each kind of cell is drawn, when colours are at their fullest."""
 
     glow: tuple[float, float]
     at_rest: tuple[float, float]
@@ -118,13 +118,13 @@ class Aurora(Style):
         return grains.reshape(-1, 3)
 
     def touch_colour(self) -> Colours:
-        """Return a stamp's colour. It differs in lightness, so colour-blind people see it too."""
+        """Return stamped cells' colour, set apart by lightness for colour-blind viewers."""
         bright, _, vividness = self._hues
         hue = np.clip([_round_from_yellow(bright.mean())], *_TOUCH_RANGE_DEGREES)
         return rgb_of(self._tone(self._tones.touch, hue, vividness))
 
     def _has_room_for_a_glow(self, light: Light, curve: Curve) -> bool:
-        """Return whether the display has enough dim levels to tell a glow from a live cell."""
+        """Return whether the display can show a faint glow that is dimmer than a live cell."""
         dimmest_live = light.dimmed(self.live_colours(), curve).max(axis=1).min()
         return bool(np.searchsorted(curve.steps, dimmest_live) > _GLOW_NEEDS_STEPS)
 
@@ -135,7 +135,6 @@ class Aurora(Style):
     def _tone(
         self, tone: tuple[float, float], hues: NDArray[np.float64], vividness: float
     ) -> Colours:
-        """Return the tone in each hue, as Oklab, with its lightness fitted to the background."""
         lightness, chroma = tone
         background = lab_of(self.background)[0]
         if self.on_paper:
@@ -146,7 +145,7 @@ class Aurora(Style):
 
     @cached_property
     def _hues(self) -> tuple[NDArray[np.float64], NDArray[np.float64], float]:
-        """The bright and the deep hue of each vertical band, and their vividness from 0 to 1."""
+        """Each vertical colour band's bright and dark hue, and their vividness from 0 to 1."""
         _, a, b = lab_of(np.vstack([self._colours, self._colours[0]])).T
         hues, stops = np.degrees(np.arctan2(b, a)), np.linspace(0, 24, len(a))
         hour = _hour_of_the_wheel(self._date)
@@ -174,7 +173,7 @@ def _hour_of_the_wheel(date: float) -> float:
 
 @lru_cache(maxsize=2)
 def _curtains(shape: Shape, date: float) -> NDArray[np.uint16]:
-    """Return each cell's tint, in wavy vertical bands that wrap round and sway over the hours."""
+    """Return a tint for each cell, forming wavy vertical bands that sway over the hours."""
     down, across = (2 * np.pi * np.arange(side) / side for side in shape)
     sway = 2 * np.pi * date / _CURTAIN_SWAY_SECONDS
     waves = np.sin(across + sway + 0.9 * np.sin(down - 0.6 * sway)[:, np.newaxis])
@@ -189,9 +188,9 @@ def _grain(shape: Shape) -> NDArray[np.uint16]:
 
 
 def _on_a_step(values: Colours, threshold: float, curve: Curve) -> Colours:
-    """Round each value down to a level that the display has, after adding `threshold` of a level.
+    """Round colours down to levels the display can show, first adding `threshold` of a level.
 
-    Rounding all alike would draw bands, and would turn a faint violet into plain blue.
+    Varying the threshold by cell avoids visible bands, and keeps faint violet from turning blue.
     """
     steps = np.array(curve.steps)
     position = np.interp(values, steps, np.arange(len(steps)))
@@ -214,7 +213,7 @@ def stir_of(world: World) -> Stir:
 
 
 def blurred(field: Field, wraps: bool, passes: int) -> Field:
-    """Blur the field by taking the mean of each 3x3 block, `passes` times over."""
+    """Blur a 2D array by taking the mean of each 3x3 block, `passes` times over."""
     for _ in range(passes):
         field = block_sums(field, wraps)
     return field * np.float32(1 / 9**passes)

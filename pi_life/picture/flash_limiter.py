@@ -2,7 +2,7 @@
 
 Some rules fill and empty the board on every other tick. Over three flashes a second can bring on a
 seizure, so the wall's mean colour may only move slowly: a frame that would jump is blended with
-the one before it. Ordinary Life stays within the slack, and is shown as it is.
+the one before it. Ordinary Life changes too little to need this, and is shown as it is.
 """
 
 import numpy as np

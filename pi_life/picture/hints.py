@@ -1,4 +1,4 @@
-"""Draw overlays on the picture: the knob's icons and gauges, a QR code and a touch's ripple."""
+"""Draw over the board: the knob's icons and gauges, a QR code, and a ripple where a stamp lands."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -75,7 +75,7 @@ def with_hint(art: Frame, hint: Hint, light: Light, curve: Curve) -> Frame:
 
 
 def _draw_icon(frame: Frame, hint: Hint, light: Light, curve: Curve) -> None:
-    """Draw the hint's icon at the top left, on black so that no cell looks like part of it."""
+    """Draw the icon for the knob's setting at top left, on black to set it apart from the cells."""
     icon = _ICONS[hint.kind]
     plate = np.zeros((*icon.shape, 3))
     plate[:] = _INKS[-1]

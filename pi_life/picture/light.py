@@ -27,7 +27,7 @@ class Light:
     def of(
         cls, picture: PictureSettings, night: NightSettings, darkness: float, woken: bool
     ) -> "Light":
-        """Return the light for these settings, at a darkness from 0 by day to 1 at night."""
+        """Return the brightness and tint to draw with, at a darkness from 0 (day) to 1 (night)."""
         by_day = picture.brightness if picture.on else 0
         by_night = min(by_day, night.night_brightness)
         percent = by_day + (by_night - by_day) * darkness

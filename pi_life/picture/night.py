@@ -1,4 +1,4 @@
-"""Work out how dark it is from the present time alone, so that the clock is free to jump."""
+"""Work out how far to dim for night. Only the time of day is used, so clock changes do no harm."""
 
 from datetime import UTC, datetime
 
@@ -21,7 +21,7 @@ def utc_offset_seconds(unix_time: float, settings: NightSettings) -> float:
 
 
 def darkness_at(unix_time: float, settings: NightSettings) -> float:
-    """Return the darkness, from 0 by day to 1 at night, in steps of 0.01."""
+    """Return how far the wall is dimmed for night, from 0 by day to 1, in steps of 0.01."""
     match settings.night:
         case "off":
             depth = 0.0
@@ -35,7 +35,7 @@ def darkness_at(unix_time: float, settings: NightSettings) -> float:
 
 
 def next_turn(unix_time: float, settings: NightSettings) -> tuple[float, bool] | None:
-    """Return when dimming (True) or brightening (False) next starts, or None if not in a day."""
+    """Return when the nightly dimming next starts (True) or lifts (False); None if not in a day."""
     start = unix_time - unix_time % 60
     before = darkness_at(start, settings)
     for date in (start + 60 * minute for minute in range(_DAY_MINUTES + 1)):

@@ -33,7 +33,7 @@ class Painting(NamedTuple):
 
 @dataclass(frozen=True)
 class Painter:
-    """All that decides how a board is painted. Two equal painters paint the same frame."""
+    """The options that decide how a board is drawn. Equal options always give the same image."""
 
     palette: Palette
     background: str

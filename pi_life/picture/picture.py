@@ -1,4 +1,4 @@
-"""Animate the picture: fade each generation into the next, and dissolve on other changes."""
+"""Animate the wall: fade each generation into the next, and cross-fade after any other change."""
 
 import math
 from dataclasses import dataclass
@@ -39,8 +39,6 @@ class _Span:
 
 @dataclass(frozen=True)
 class _Still:
-    """A scene that is not painted until its frame is first needed."""
-
     scene: Scene
     painter: Painter
 
@@ -51,7 +49,7 @@ class _Still:
 
 class Picture:
     def __init__(self, scene: Scene, painter: Painter, now: float) -> None:
-        """Start by fading in from the bare background."""
+        """Set up the animation, which begins by fading the board in from a blank background."""
         self.painter = painter
         self._before = self._after = _Still(scene, painter)
         self._old_background = painter.lit_background
@@ -101,7 +99,7 @@ class Picture:
         self._after = _Still(self._after.scene, painter)
 
     def hint(self, hint: Hint | None, until: float) -> None:
-        """Show the hint until this time. With None, fade any current hint by then instead."""
+        """Show the knob's icon or gauge until `until`. With None, fade any shown by then."""
         if hint or until < self._hint_fade.start:
             self._hint, self._hint_fade = hint or self._hint, _Span(until, _HINT_FADE_SECONDS)
             self._changed = True
@@ -112,7 +110,7 @@ class Picture:
         self._code_fade, self._changed = _Span(now + seconds, _HINT_FADE_SECONDS), True
 
     def show_hold(self, now: float, until: float) -> None:
-        """Fill a gauge from now until then. With `until` infinite, take it away."""
+        """Show a progress bar that fills from `now` to `until`. An infinite `until` hides it."""
         if now < self._hold.end and until == math.inf:
             self._hold, self._changed = _Span(), True
         elif now >= self._hold.end and until < math.inf:
@@ -122,7 +120,7 @@ class Picture:
         self._ripple_centre, self._ripple = centre, _Span(now, RIPPLE_SECONDS)
 
     def settle(self) -> None:
-        """End the fades and the ripple at once."""
+        """Finish all running animations at once."""
         self._dissolve = self._hint_fade = self._fade = self._ripple = _Span()
         self._flash_limiter, self._changed = None, True
 
@@ -173,7 +171,7 @@ class Picture:
         self._dissolve, self._flash_limiter = _Span(now, seconds), None
 
     def _dissolved(self, now: float) -> float:
-        """Return the dissolve's progress. It starts fast, as each detent of a turn restarts it."""
+        """Return a cross-fade's progress. It starts fast, as each notch of the knob restarts it."""
         return 1 - (1 - self._dissolve.progress(now)) ** 2
 
     def _art(self, now: float) -> Frame:

@@ -1,4 +1,4 @@
-"""A palette's style gives each cell an index, and each index a colour."""
+"""A style colours the board: it gives each cell a number, and looks that up in a colour table."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -51,7 +51,7 @@ class Style(ABC):
 
     @abstractmethod
     def dead_colours(self, light: Light, curve: Curve) -> Colours:
-        """Return the table of colours for dead cells, dimmed to this light."""
+        """Return the table of colours for dead cells, dimmed to the given brightness."""
 
     def touch_colour(self) -> Colours | None:
         """Return the undimmed colour of cells that grow from a person's stamp, if there is one."""

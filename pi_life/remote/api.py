@@ -187,7 +187,7 @@ class Api:
         return Response(body=file, content_type="application/octet-stream", headers=headers)
 
     async def _link_for_another_phone(self, request: Request) -> Response:
-        """Return a link and its QR code. Prefer the page's address, as it may be a proxy's."""
+        """Return a link to the phone page and its QR code, at the address the browser used."""
         self._link.spend(_COMMANDS_A_FILE)
         address = request.query.get("address") or page_url(
             self._link.wall.settings.remotes.web or ""
@@ -206,7 +206,7 @@ class Api:
         return await self._slow_view(partial(views.objects_of, near=place), request)
 
     async def _pattern_in(self, request: Request) -> tuple[str, Pattern]:
-        """Return the name and the pattern that the request names, or else holds in its body."""
+        """Return the name and pattern that a web request picks by name or uploads."""
         self._link.spend(_COMMANDS_A_FILE)
         if "name" in request.query:
             return await self._read(self._link.library.named, request.query["name"])
@@ -217,7 +217,7 @@ class Api:
         return pattern.name, pattern
 
     async def _read(self, reader: Callable[..., Result], *arguments: object) -> Result:
-        """Run a file job in a thread, so that streams go on, and one at a time, to save memory."""
+        """Run file work in a thread, so as not to stall the page, one job at a time for memory."""
         return await asyncio.get_running_loop().run_in_executor(self._reader, reader, *arguments)
 
     async def _done(
@@ -227,7 +227,7 @@ class Api:
         objection: Callable[[Snapshot], str | None] = lambda _wall: None,
         **more: object,
     ) -> Response:
-        """Run the action, then answer with the new state, or with the reason it was refused."""
+        """Send the wall a command, and reply with its new state or why the command was refused."""
         self._link.spend()
         deadline, causes = request.headers.get("X-Deadline", ""), []
 
@@ -286,7 +286,7 @@ class Stream:
             await asyncio.sleep(self._fresh_until - time.monotonic())
 
     def _latest(self) -> tuple[bytes, bytes]:
-        """Return the latest state and frame events, which are encoded once for all viewers."""
+        """Return the wall's latest state and picture, encoded once for all open phone pages."""
         shot, now = self._link.shot, time.monotonic()
         if now >= self._fresh_until:
             self._fresh_until = now + self._link.frame_seconds
@@ -366,7 +366,7 @@ def refusal(status: HTTPStatus, message: str, field: str | None = None) -> Respo
 
 
 async def _caught_up(link: Link) -> None:
-    """Wait until the main loop has applied every command sent so far, and updated `link`."""
+    """Wait until the wall has carried out every command sent so far, and reported its state."""
     done = asyncio.Event()
     link.send(Acknowledge(partial(asyncio.get_running_loop().call_soon_threadsafe, done.set)))
     await done.wait()

@@ -1,4 +1,4 @@
-"""Connect to an MQTT broker, explain any failure, and choose the wall's ID there."""
+"""Connect to an MQTT broker, explain any failure, and choose the ID that the wall uses on it."""
 
 import contextlib
 import hashlib
@@ -59,7 +59,7 @@ class Topics(NamedTuple):
 
     @property
     def births(self) -> list[str]:
-        """The topics on which Home Assistant may say it has started, whatever the prefix."""
+        """The MQTT topics on which Home Assistant may announce that it has started."""
         return sorted({"homeassistant/status", f"{self.discovery_prefix}/status"})
 
 
@@ -100,7 +100,7 @@ class BrokerConnection:
         client.reconnect_delay_set(_SOONEST_RETRY_SECONDS, _LATEST_RETRY_SECONDS)
 
     def start(self) -> None:
-        """Start connecting. There is no stop: the broker sends the last will when we exit."""
+        """Start connecting to MQTT. No stop is needed: the broker marks us offline when we exit."""
         self._client.loop_start()
 
     @property
@@ -159,7 +159,7 @@ class BrokerConnection:
             self._on_message(message.topic, bytes(message.payload))
 
     def _look_for_a_twin(self, last_to_connect: str) -> None:
-        """Warn and retry less often if another wall has our ID. The broker drops us silently."""
+        """If another wall has our MQTT ID, warn and retry less: each knocks the other offline."""
         was_pushed_off = self._id_is_shared or self._last_lasted_seconds < _BRIEF_CONNECTION_SECONDS
         self._id_is_shared = was_pushed_off and last_to_connect != self._run
         if self._id_is_shared:
@@ -249,7 +249,7 @@ def wall_id(folder: Path) -> str:
 
 
 def _new_id(folder: Path) -> str:
-    """Derive an ID from the machine and folder, so that it is stable even if it is not saved."""
+    """Derive an MQTT ID from the machine and folder, so it stays the same even if not saved."""
     machine = next(filter(None, map(_content, _MACHINE_FILES)), b"")
     digest = hashlib.blake2b(machine + os.fsencode(folder), digest_size=3).hexdigest()
     return f"{_host_name()[:_MOST_HOST_LETTERS]}-{digest}"

@@ -35,7 +35,7 @@ log = logging.getLogger(__name__)
 
 
 def announcements(settings: Settings, topics: Topics) -> dict[str, Config]:
-    """Return each entity's discovery config, by the topic on which to publish it."""
+    """Return the MQTT messages, by topic, that tell Home Assistant what controls the wall has."""
     shared = {"device": _device(settings, topics.wall_id), **_availability(topics)}
     configs = {}
     for (platform, name), own in _entities(settings, topics).items():
@@ -61,7 +61,7 @@ def _device(settings: Settings, wall_id: str) -> Config:
 
 
 def _availability(topics: Topics) -> Config:
-    """Return config that marks the wall offline when Home Assistant connects, until it answers.
+    """Return config that has a newly connected Home Assistant treat a silent wall as offline.
 
     Otherwise Home Assistant would keep an old "online" for a wall that has died meanwhile.
     """
@@ -76,7 +76,7 @@ def _availability(topics: Topics) -> Config:
 
 
 def _entities(settings: Settings, topics: Topics) -> dict[tuple[str, str], Config]:
-    """Return each entity's own config, by its platform and name."""
+    """Return the config of each control and sensor shown in Home Assistant, by type and name."""
     fastest, slowest = TICK_RANGE_SECONDS
     return {
         ("light", "light"): {
@@ -135,7 +135,7 @@ class States:
         self._due_date = -math.inf
 
     def of(self, wall: Snapshot, now: float) -> dict[str, str]:
-        """Return each entity's state payload, by the last level of its topic."""
+        """Return the value of each Home Assistant control and sensor, by its topic's last part."""
         if now >= self._counted_at + _POPULATION_SECONDS:
             self._population, self._counted_at = wall.world.board.population, now
         life, undo = wall.settings.life, wall.undo
@@ -164,7 +164,7 @@ class States:
 
 
 def _light(wall: Snapshot) -> str:
-    """Return the light's state as JSON. Any dark wall is "OFF", so that it can be turned on."""
+    """Describe the wall as a Home Assistant light. If dark it is "OFF", so it can be turned on."""
     picture = wall.settings.picture
     state = {
         "state": _on_or_off(wall.light_level > 0),

@@ -1,4 +1,4 @@
-"""Start the web and MQTT remotes and link them to the wall, so that their faults cannot stop it."""
+"""Start the phone page's server and the MQTT client, so that a fault in either spares the wall."""
 
 import contextlib
 import gc
@@ -39,7 +39,7 @@ class Shot(NamedTuple):
 
 
 class TooManyError(InputError):
-    """Commands are coming faster than the limit."""
+    """Remote commands are arriving faster than the rate limit allows."""
 
 
 class Link:
@@ -52,7 +52,7 @@ class Link:
         backup: Callable[[Snapshot], BinaryIO],
         saving_problem: Callable[[], str | None],
     ) -> None:
-        """Take a separate `picture` for the page, since a screen dims differently from a panel."""
+        """Link remotes to the wall. The page has its own `picture`, as screens dim unlike LEDs."""
         self.send, self.wall, self.library = send, wall, library
         self.backup, self.saving_problem, self.pairing = backup, saving_problem, Pairing(send)
         self.viewers = 0
@@ -63,7 +63,7 @@ class Link:
         self._spent_until = -math.inf
 
     def update(self, wall: Snapshot, now: float) -> float:
-        """Take the new snapshot, draw a frame for any viewers, and return when the next is due."""
+        """Store the wall's state, draw it for any open page, and return when to draw next."""
         before, self.wall = self.wall, wall
         self.pairing.attend(wall)
         if _news_of(before) != _news_of(wall):
@@ -87,7 +87,7 @@ class Link:
         return Change(live_change(given, self.wall.settings, self.wall.stamps))
 
     def spend(self, commands: int = 1) -> None:
-        """Count commands against the rate limit, or raise. A second's worth may come at once."""
+        """Count commands, and raise if over the rate limit. A second's worth may come at once."""
         with self._lock:
             now = time.monotonic()
             spent_until = max(self._spent_until, now - 1) + commands / COMMANDS_A_SECOND
@@ -113,7 +113,7 @@ def start_remotes(link: Link, settings: RemoteSettings, state_folder: Path) -> N
             remote.serve(link, state_folder)
 
     def start_in_turn() -> None:
-        """Start the page before MQTT, so that it is there when Home Assistant links to it."""
+        """Start the phone page's server before MQTT, so that Home Assistant's link to it works."""
         for name, wanted in (("web", settings.web), ("mqtt", settings.mqtt_host)):
             if wanted:
                 with _contained(name):
@@ -134,7 +134,7 @@ def _contained(name: str) -> Iterator[None]:
 
 
 def page_url(web: str) -> str:
-    """Return the page's URL, without the token, for this value of the `web` setting."""
+    """Return the phone page's URL, without its secret token, given the `web` setting."""
     host, port = forms.address(web)
     if host in ("0.0.0.0", "::"):
         host = f"{socket.gethostname().partition('.')[0]}.local"

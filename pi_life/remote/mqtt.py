@@ -71,9 +71,9 @@ class HomeAssistantDevice:
         self._reported = states
 
     def _say_online_if_due(self, now: float) -> None:
-        """Publish "online", often at first, since Home Assistant is slow to hear a new device.
+        """Tell Home Assistant that the wall is online, often at first, as it may miss the news.
 
-        It is never retained, since a broker that loses power with the wall sends no last will.
+        The broker must not store this message: after a shared power cut, nothing would correct it.
         """
         if now >= self._next_heartbeat:
             self._connection.publish(self._topics.availability, "online", retain=False)
@@ -81,7 +81,7 @@ class HomeAssistantDevice:
             self._next_heartbeat = now + min(wait, _HEARTBEAT_SECONDS)
 
     def _tell_of_sightings(self, wall: Snapshot) -> None:
-        """Publish new sightings. Drop them while offline, since they would arrive too late."""
+        """Send new sightings to Home Assistant. Drop any made offline, as they would be stale."""
         for entry in reversed(wall.news):
             if entry not in self._told:
                 name = NAMES.get(entry.apgcode, UNNAMED)

@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 
 def qr_code(*parts: str) -> Cells:
-    """Return a QR code, with True for dark. A part that is all in capitals takes less room."""
+    """Return a QR code of the joined texts, True for dark. Text in capitals takes less room."""
     import segno
 
     code = segno.make_qr(parts, error="L")  # type: ignore[arg-type]
@@ -72,7 +72,7 @@ class Pairing:
 
 
 def _numeric_address(web: str) -> str | None:
-    """Return the page's address on the home network. Many phones cannot find a .local name."""
+    """Return the phone page's URL by IP address, as many phones cannot look up a .local name."""
     import ifaddr
 
     host, port = forms.address(web)

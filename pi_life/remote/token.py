@@ -1,4 +1,4 @@
-"""Store and check the secret token in the page's link."""
+"""Store and check the secret token that a phone needs in order to control the wall."""
 
 import hmac
 import math
@@ -18,7 +18,7 @@ class Token:
         self._read_at = -math.inf
 
     def current(self) -> str:
-        """Return the stored token, creating one if there is none."""
+        """Return the phone page's secret token, creating and saving one if there is none."""
         return self._stored() or self.replace()
 
     def replace(self) -> str:
@@ -29,7 +29,7 @@ class Token:
         return secret
 
     def admits(self, headers: Mapping[str, str], *, reread_after_seconds: float = 0) -> bool:
-        """Check the request's token against the file, which another process may have replaced."""
+        """Check a request's token against the saved one, which is re-read as it may change."""
         # The page has a header of its own, since a proxy's login needs Authorization for itself.
         scheme, _, bearer = headers.get("Authorization", "").partition(" ")
         offered = headers.get("X-Token") or (bearer if scheme.lower() == "bearer" else "")

@@ -138,7 +138,7 @@ async def _page_file(name: str, _request: web.Request) -> web.Response:
 
 
 async def _scanned(request: web.Request) -> web.Response:
-    """Redirect a scanned link to the page without using up its code, as a preview would."""
+    """Redirect a scanned QR link to the page, so a link preview cannot use up its one-time code."""
     location = f"../#pair={request.match_info['code']}"
     return _closing(web.Response(status=HTTPStatus.FOUND, headers={"Location": location}))
 
@@ -184,7 +184,7 @@ async def _for_the_owner(
 
 
 def _closing(response: web.Response) -> web.Response:
-    """Close the connection after this response. Only authorised callers may keep one open."""
+    """Mark a response to close its connection, as only authorised callers may keep one open."""
     response.force_close()
     return response
 
@@ -194,7 +194,7 @@ async def _add_headers(policy: str, _request: web.Request, response: web.StreamR
 
 
 class Connection(asyncio.Protocol):
-    """A wrapper round aiohttp's protocol that limits the connections and their headers' size."""
+    """A wrapper round aiohttp's connections that limits their number and the size of headers."""
 
     def __init__(self, server: web.Server, connections: Connections) -> None:
         self.serves_the_owner = False  # True while an authorised request is being handled

@@ -1,1 +1,1 @@
-"""Each setting is declared once. Flags, the config file and the remotes use that declaration."""
+"""Each setting is declared once, and that one declaration serves flags, config file and phone."""

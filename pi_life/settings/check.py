@@ -132,7 +132,7 @@ LIVE = [name for name, setting in SETTINGS.items() if setting.info.live]
 
 
 def checked(given: Mapping[str, object], *, from_flags: bool = False) -> Values:
-    """Check each value separately, and return them tidied. Flags give their numbers as text."""
+    """Check each setting's value by itself and return them all tidied. Numbers may be text."""
     values = {}
     for key, value in given.items():
         if key in forms.LACKED_BY_THE_BINDING:
@@ -151,7 +151,7 @@ def checked(given: Mapping[str, object], *, from_flags: bool = False) -> Values:
 
 
 def _broker(values: Values) -> Values:
-    """Split the broker's URL into settings, so that its password is hidden like mqtt_password."""
+    """Split an MQTT URL into separate settings, so that its password is kept secret too."""
     try:
         parts = forms.broker(values["mqtt_host"])
         parts = {key: SETTINGS[key].checked(part, False) for key, part in parts.items()}
@@ -193,7 +193,7 @@ def combined(settings: Settings, values: Values) -> Settings:
 def live_change(
     given: Mapping[str, object], settings: Settings, stamps: Collection[str] | None
 ) -> Values:
-    """Check a change to the running wall against its current settings, and return the values."""
+    """Return new values for a running wall's settings, once checked against its current ones."""
     for key in given:
         if key not in LIVE:
             advice = suggestion(key, LIVE) or f" These can: {', '.join(LIVE)}."

@@ -28,7 +28,7 @@ def read_config(path: Path) -> Values:
 
 
 def parse_config(text: str, path: Path) -> Values:
-    """Return the checked values in `text`, as if it were the file at `path`."""
+    """Parse and check config text, treating it as the contents of the file at `path`."""
     if len(text) > _MOST_BYTES:
         raise InputError(f"{path}: too large: a config file has at most 256 KB.")
     try:

@@ -157,7 +157,7 @@ def rgb_sequence(text: str) -> None:
 
 
 def tidy_pixel_mappers(given: object) -> str:
-    """Check the pixel mappers, and remove spaces, which would make the driver ignore one."""
+    """Check the LED panel layout option, and remove spaces, which make the driver skip a part."""
     mappers = ["".join(mapper.split()).removesuffix(":") for mapper in str(given).split(";")]
     for mapper in filter(None, mappers):
         name, colon, argument = mapper.lower().partition(":")
@@ -169,13 +169,13 @@ def tidy_pixel_mappers(given: object) -> str:
 
 
 def remapped_panels(mappers: str) -> list[int]:
-    """Return the number of panels that each Remap pixel mapper places."""
+    """Return how many LED panels are listed in each "Remap" part of the panel layout option."""
     remaps = [mapper for mapper in mappers.lower().split(";") if mapper.startswith("remap")]
     return [remap.removesuffix("|").count("|") for remap in remaps]
 
 
 def tidy_panel_type(given: object) -> str | None:
-    """Return the panel chip's name in capitals, or None for "", as the driver's samples use."""
+    """Return the LED panel's chip name in capitals. "" gives None, as in the driver's examples."""
     name = str(given).upper()
     if name in ("FM6126A", "FM6127", ""):
         return name or None

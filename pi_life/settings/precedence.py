@@ -1,9 +1,9 @@
 """When a setting has several values, the first in this list wins.
 
-1. A flag, for that run only.
-2. A choice that a person made at the knob or a remote, until that key is edited in the file.
+1. A command-line flag, for that run only.
+2. A choice made with the knob or a phone, until that setting is edited in the config file.
 3. The config file.
-4. The rule and the edges that the first pattern brings.
+4. The Life rule and edge wrapping given in the starting pattern's file.
 5. The default.
 """
 
@@ -24,7 +24,7 @@ from pi_life.system.files import config_folder
 
 
 class Choice(msgspec.Struct, frozen=True):
-    """A value set at the knob or a remote, which applies until the config's value changes."""
+    """A setting chosen by knob or remote, which lasts until it is edited in the config file."""
 
     value: Any
     over: Any  # the config file's value when the choice was made
@@ -44,7 +44,7 @@ _RULED_OUT_BY = {  # flags that would have no effect beside these settings
 
 
 class Sources:
-    """The config file and the flags of one run."""
+    """The config file and command-line flags from which the program takes its settings."""
 
     def __init__(
         self,
@@ -61,7 +61,7 @@ class Sources:
         return Sources(self._config, self._flags, self._defaults.changed(values))
 
     def with_file(self, values: Values) -> "Sources":
-        """Return a copy that uses `values` as the config file, and drops the remotes' flags."""
+        """Return a copy with `values` as its config file, and without any web or MQTT flags."""
         flags = {key: value for key, value in self._flags.items() if GROUP_OF[key] != "remotes"}
         return Sources(self._config, flags, self._defaults, values)
 
@@ -75,7 +75,7 @@ class Sources:
 
     @cached_property
     def settings(self) -> Settings:
-        """The settings from the config file and the flags, without any saved choices."""
+        """The settings from the config file and flags, without changes made by knob or phone."""
         settings = combined(self._defaults, self.file | self._overrides)
         if settings.display.display == "auto":  # the service's default is the panel
             settings = settings.changed({"display": self._defaults.display.display})
@@ -104,7 +104,7 @@ class Sources:
         }
 
     def standing(self, choices: Choices) -> Choices:
-        """Return the saved choices whose setting has not since been edited in the config file."""
+        """Return the settings chosen by knob or phone and not since edited in the config file."""
         pattern = os.path.basename(self.file.get("pattern", ""))  # a restore may move its file
         standing = {
             key: choice
@@ -119,12 +119,12 @@ class Sources:
         return standing
 
     def worth_keeping(self, choices: Choices) -> Choices:
-        """Return the choices that still apply, and those made with a different config file."""
+        """Return the knob and phone choices that still apply, or belong to another config file."""
         elsewhere = {key: c for key, c in choices.items() if c.config != self.other_config}
         return elsewhere | self.standing(choices)
 
     def without_flags(self, choices: Choices, of_pattern: Values) -> Values:
-        """Return the value that each live setting would have if no flags were given."""
+        """Return what each setting that can change while running would be without any flags."""
         chosen = {key: choice.value for key, choice in self.standing(choices).items()}
         values = of_pattern | self.file | chosen
         return {key: values.get(key, self._defaults.value(key)) for key in LIVE}
@@ -132,7 +132,7 @@ class Sources:
     def in_force(
         self, choices: Choices, of_pattern: Values, stamps: Collection[str] | None
     ) -> Settings:
-        """Return the settings from all sources, ignoring saved choices that are no longer valid."""
+        """Merge config file, flags, and saved knob or phone choices, skipping invalid choices."""
         values = {key: value for key, value in of_pattern.items() if key not in self.file}
         for key, choice in self.standing(choices).items():
             if "pattern" not in self.flags or key not in BROUGHT_BY_A_PATTERN:
@@ -165,7 +165,7 @@ class Sources:
         return {"paused": False} | self.flags if "tick" in self.flags else self.flags
 
     def _file_now(self) -> Values:
-        """Read the config file again, since it may have been edited after the start."""
+        """Read the config file again, since it may have been edited while the wall was running."""
         try:
             return self._read()
         except InputError:  # it may be halfway through an edit

@@ -1,4 +1,4 @@
-"""This module gives up root, which only the panel's setup needs. Windows lacks pwd and grp."""
+"""This module gives up root once the LED panel is set up. On Windows it avoids Unix imports."""
 
 import contextlib
 import ctypes
@@ -29,7 +29,7 @@ def adopt_sudo_home() -> None:
 
 @contextlib.contextmanager
 def as_owner_of(folder: Path) -> Iterator[None]:
-    """If root, act as the folder's owner for a while: the service's root cannot read its files."""
+    """If root, act as a folder's owner for a while, as root in the service cannot read there."""
     owner = nearest_existing(folder).stat()
     if not is_root() or owner.st_uid == 0:
         yield
@@ -47,7 +47,7 @@ def as_owner_of(folder: Path) -> Iterator[None]:
 def user_and_group(
     state_folder: Path, user_name: str | None, group_name: str | None
 ) -> tuple["struct_passwd", int]:
-    """Return the named user and group, by default the state folder's owner and their group."""
+    """Return the user and group to run as: those named, or else the save folder's owner's."""
     import pwd
 
     owner = nearest_existing(state_folder).stat()
@@ -62,7 +62,7 @@ def user_and_group(
 
 
 def drop_root(state_folder: Path, user_name: str | None, group_name: str | None) -> None:
-    """Give up root for good, and become the named user or else the state folder's owner."""
+    """Give up root for good, becoming the named user or else the owner of the save folder."""
     is_roots = nearest_existing(state_folder).stat().st_uid == 0
     if not is_root() or (is_roots and not user_name and not group_name):
         return

@@ -1,4 +1,4 @@
-"""This module writes commands for printed hints, so that they work when pasted on this machine."""
+"""This module words the shell commands that messages suggest, so they work on this machine."""
 
 import os
 import shlex
@@ -14,7 +14,7 @@ _FOLDER_VARIABLES = ("CONFIGURATION_DIRECTORY", "STATE_DIRECTORY")
 
 
 def as_typed(arguments: str) -> str:
-    """Return the shell command that runs pi-life with these arguments on the current wall."""
+    """Return the shell command that runs pi-life with these arguments on the same saved wall."""
     if state_folder() == _SERVICE_STATE_FOLDER:
         return f"sudo pi-life {arguments}"
     program = [sys.executable, "-m", "pi_life"]

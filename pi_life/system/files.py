@@ -42,7 +42,7 @@ def replacing(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
 
 @contextlib.contextmanager
 def drafted(path: Path) -> Iterator[Path]:
-    """Yield a hidden name beside `path`, and afterwards delete any file of that name."""
+    """Yield a hidden temporary path beside `path`, and delete any file left there afterwards."""
     sweep_drafts(path)
     draft = path.with_name(f".{path.name[:200]}.{os.urandom(4).hex()}.draft")
     try:

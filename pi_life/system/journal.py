@@ -54,7 +54,7 @@ def start() -> None:
 
 @contextlib.contextmanager
 def held_back() -> Iterator[None]:
-    """Delay log lines for the terminal until the block ends, so they do not spoil the picture."""
+    """Hold back log messages during the `with` block, so they do not spoil a terminal picture."""
     if not sys.stderr.isatty():
         yield
         return
@@ -88,7 +88,7 @@ def ask_for_more_time() -> None:
 
 class Watchdog:
     def __init__(self, status: str) -> None:
-        """Prepare the reports to systemd. `systemctl status` will show the `status` text."""
+        """Prepare to tell systemd that the wall is alive, with `status` for `systemctl status`."""
         self._interval_seconds = float(os.environ.get("WATCHDOG_USEC") or math.inf) / 1e6 / 3
         self._message, self._due = "READY=1", -math.inf
         if status:

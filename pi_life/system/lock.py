@@ -8,7 +8,7 @@ from pi_life.system.files import state_folder
 
 
 class Lock:
-    """A lock that ends with its process. It uses an empty SQLite file, to work on any system."""
+    """A lock that is freed when its process ends. It is an empty SQLite file, for portability."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -56,5 +56,5 @@ def wall_lock() -> Lock:
 
 
 def restore_lock() -> Lock:
-    """Return the lock that a restore holds, which tells the running wall to save and wait."""
+    """Return the lock held while restoring a backup. It tells a running wall to save and wait."""
     return Lock(state_folder() / "restore.lock")

@@ -1,4 +1,4 @@
-"""This module reads what Linux says about the machine, and what a Pi's config.txt turns on."""
+"""This module reads facts about the machine from Linux, and from the Pi's boot file, config.txt."""
 
 import contextlib
 import os
@@ -85,7 +85,7 @@ class Machine:
 
     @contextlib.contextmanager
     def claim(self, what: str) -> Iterator[None]:
-        """Reserve hardware on a Pi, so that two walls cannot share it. A crash frees it too."""
+        """Reserve Pi hardware so that two walls cannot share it. It is freed even on a crash."""
         if not self.is_pi:
             yield
             return
@@ -113,7 +113,7 @@ class BootConfig:
         self._lines = list(_lines_that_apply(machine))
 
     def is_on(self, *names: str) -> bool:
-        """Return whether the last config.txt line that sets any of `names` turns it on."""
+        """Return whether the Pi's boot config leaves an option on, under any of its `names`."""
         on = False
         for line in self._lines:
             parameters = line.removeprefix("dtparam=").removeprefix("device_tree_param=")
@@ -134,7 +134,7 @@ class BootConfig:
         return any(name.startswith(start) for name in self._overlays())
 
     def other_hardware(self) -> list[str]:
-        """Return the enabled overlays and interfaces whose pins we do not know."""
+        """Return the hardware enabled in the Pi's boot config whose GPIO pins we do not know."""
         others = [name for name in self._overlays() if not name.startswith(_KNOWN_OVERLAYS)]
         return [*others, "i2s"] if self.is_on("i2s") else others
 
@@ -153,7 +153,7 @@ class BootConfig:
 
 
 def _lines_that_apply(machine: Machine) -> Iterator[str]:
-    """Yield the lines of config.txt that apply to this model, without comments or spaces."""
+    """Yield the boot config lines that apply to this model of Pi, without comments or spaces."""
     applies = True
     for line in machine.read(_PATH).lower().splitlines():
         line = "".join(line.partition("#")[0].split())

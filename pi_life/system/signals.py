@@ -1,4 +1,4 @@
-"""This module handles stop signals. It is needed first, so it must import quickly."""
+"""This module handles stop signals such as Ctrl-C. It loads first, so it must import quickly."""
 
 import signal
 from collections.abc import Callable

@@ -1,1 +1,1 @@
-"""This package runs the wall. Time is passed in, so a test can simulate a day in seconds."""
+"""This package runs the wall. Callers supply the time, so a test can simulate a day in seconds."""

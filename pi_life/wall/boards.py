@@ -29,7 +29,7 @@ _BY_A_PERSON = (Cause.RESEED, Cause.RULE, Cause.LOAD, Cause.RESTORE)
 
 
 class Opening(NamedTuple):
-    """The first board that a run asks for, and the saved boards that it may continue instead."""
+    """The starting board that the user asked for, and the saved boards that may resume instead."""
 
     shape: Shape
     beginning: str = ""
@@ -135,7 +135,7 @@ class Boards:
         self.resize(shape, when)
 
     def _hang(self, world: World, kept: KeptBoard | None, cause: Cause, when: Moment) -> None:
-        """Put `world` on the wall, as the earlier board `kept` or, if that is None, a new one."""
+        """Swap the board on the wall for another. `kept` is its saved record, or None if new."""
         if not self.timeline.showing:  # a pattern that is only being watched has no history
             old, new = self.history.hanging, self._hanging(kept, when.now)
             taken_down = old.kept(self.timeline.world, cause, *when)
@@ -183,7 +183,7 @@ class Boards:
         return Board.of(cells, self._colouring)
 
     def _resized(self, world: World, shape: Shape) -> World:
-        """Resize the world. Seed the new area if the board fills a window, or leave it empty."""
+        """Resize a board. Any added area is empty, or random if the board must fill a window."""
         if world.shape != shape and self._fills_a_window:
             return world.with_board(world.board.laid_over(self._seeded(shape, world.rule), shape))
         return world.resized(shape)

@@ -50,7 +50,7 @@ class Undo:
 
 @dataclass(frozen=True, eq=False)
 class Show:
-    """A command to set the wall's board aside and show one pattern alone."""
+    """A command to put the current board away for now, and show one pattern by itself."""
 
     name: str
     world: BareWorld
@@ -58,7 +58,7 @@ class Show:
 
 @dataclass(frozen=True)
 class Return:
-    """A command to stop showing a pattern and bring the wall's own board back."""
+    """A command to stop showing a single pattern, and bring back the board from before it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +76,7 @@ class Resize:
 
 @dataclass(frozen=True)
 class Provided:
-    """An action that the loop applies only if `allows` accepts the wall's state at that moment."""
+    """A command that is carried out only if `allows` approves the wall's state when it arrives."""
 
     action: "Action"
     allows: Callable[["Snapshot"], bool]
@@ -84,14 +84,14 @@ class Provided:
 
 @dataclass(frozen=True)
 class Acknowledge:
-    """A request that the loop call `done` once it has applied all earlier commands."""
+    """A command that has the wall call `done` once all earlier commands are carried out."""
 
     done: Callable[[], object]
 
 
 @dataclass(frozen=True)
 class Quit:
-    """A command to end the loop."""
+    """A command to stop running the wall."""
 
 
 Action: TypeAlias = (

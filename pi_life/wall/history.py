@@ -24,7 +24,7 @@ _LAYERS = 4
 
 
 class PackedWorld(Struct, frozen=True):
-    """A world that has been compressed for storage."""
+    """A board with its rule and other state, compressed for storage."""
 
     shape: Shape
     rule: str
@@ -45,7 +45,7 @@ class PackedWorld(Struct, frozen=True):
         return cls(*facts, packed, world.plan, world.keyframes)
 
     def unpacked(self) -> World:
-        """Return the world, decompressed. Raise ValueError or zlib.error if it is damaged."""
+        """Decompress a saved board. Raise ValueError or zlib.error if it is damaged."""
         parse_rule(self.rule)
         unzipper = zlib.decompressobj()
         layers = np.frombuffer(
@@ -83,7 +83,7 @@ class Undoable(Struct, frozen=True):
 
 
 class Hanging(NamedTuple):
-    """The ID and the history of the board that is on the wall now."""
+    """The ID of the board now on the wall, how it began, and how long it has been shown."""
 
     id: str
     beginnings: tuple[str, ...]
@@ -110,7 +110,7 @@ class History:
         return None
 
     def with_undo(self, undo: Undoable) -> Self:
-        """Add an undo. Stamps have their own limit, so they cannot push out a board's undo."""
+        """Record a change that can be undone. Stamps and board swaps have separate limits."""
         undos = (undo, *self.undos)
         of_stamps = [one for one in undos if one.cause is Cause.STAMP][MOST_UNDOS:]
         of_boards = [one for one in undos if one.cause is not Cause.STAMP][MOST_UNDOS:]
@@ -129,9 +129,9 @@ def find_board(boards: Iterable[KeptBoard], board_id: str) -> KeptBoard:
 
 
 def with_one_more(earlier: Sequence[KeptBoard], latest: KeptBoard) -> tuple[KeptBoard, ...]:
-    """Add a board to the list. If the list is full, drop older boards that were shown least.
+    """Add a board to the list of earlier ones. If full, drop the older boards shown least.
 
-    A list that was saved longer than the limits stays as long as it is.
+    A list that was already over the size limits when it was loaded is not cut down to them.
     """
     most_boards = max(MOST_BOARDS - 1, len(earlier))  # one more is on the wall
     most_bytes = max(MOST_BYTES, _bytes_of(earlier))

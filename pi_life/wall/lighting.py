@@ -1,4 +1,4 @@
-"""This module tracks the night and whether the wall is awake, and lights the pictures to match."""
+"""This module dims the wall at night, and brightens it for a while when someone wakes it."""
 
 import math
 import time

@@ -11,7 +11,7 @@ _OF_A_PATTERN = ("tick", "paused", "gardener")  # not saved while a pattern is b
 
 
 class LiveSettings:
-    """The running wall's settings. The rule and edges here are the initial ones; see `World`."""
+    """The running wall's settings. Their rule and edges are initial values; a board has its own."""
 
     def __init__(self, settings: Settings, remembered: Values, watches_a_pattern: bool) -> None:
         self.in_force, self.remembered = settings, remembered
@@ -28,7 +28,7 @@ class LiveSettings:
         self._remember(values)
 
     def turn_to(self, speed: Speed, now: float) -> None:
-        """Set the speed from the knob. An extreme speed is used, but not saved."""
+        """Apply a speed chosen with the knob. Save it too, unless it is very fast or slow."""
         self.in_force = self.in_force.changed(speed._asdict())
         self._remember(self.homing.knob_sets(speed, now)._asdict())
 

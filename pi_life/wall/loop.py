@@ -1,4 +1,4 @@
-"""The main loop is the only code that waits, or reads the clock, for the wall."""
+"""The main loop drives the wall. No other code of the wall's sleeps or reads the clock."""
 
 import math
 import time
@@ -52,7 +52,7 @@ class Loop:
         self._draw(clock.now())  # show the first frame at once
 
     def run(self, ticks: float = math.inf) -> None:
-        """Run the wall until a Quit command arrives or it has made `ticks` ticks."""
+        """Run the wall until a Quit command arrives or `ticks` generations have passed."""
         commands: list[Command] = []
         while True:
             while len(commands) < _MOST_COMMANDS_A_TURN and not self._queue.empty():
@@ -64,7 +64,7 @@ class Loop:
             commands = [command] if command else []
 
     def _turn(self, commands: list[Command], last_tick: float) -> float:
-        """Apply the commands, draw if anything changed, and return when to run again."""
+        """Carry out waiting commands, redraw if needed, and return when to do so again."""
         wall, now = self.wall, self._clock.now()
         for command in commands:
             if isinstance(command, Provided):
@@ -102,7 +102,7 @@ class Loop:
                 return command
 
     def _think(self, wake: float) -> float:
-        """Do a slice of background work if there is time, and return when the next may start."""
+        """Do a few moments of background work if there is time, and return when to do more."""
         if not self.wall.background_work():
             return math.inf
         start = self._clock.now()

@@ -70,7 +70,7 @@ class Snapshot(NamedTuple):
 
     @property
     def here(self) -> list[tuple[str, Box]]:
-        """The identifying code (apgcode) and the bounding box of each rare object on the board."""
+        """The catalogue code and the bounding box of each rare object now on the board."""
         generation = self.world.board.generation
         return [(one.found.apgcode, one.box_at(generation)) for one in self.notable if one.is_rare]
 
@@ -83,7 +83,7 @@ class Snapshot(NamedTuple):
 
 
 class Wall:
-    """The running wall. `now` is in seconds from its start; `date` is Unix time, and may jump."""
+    """The running wall. Its `now` is seconds since start; its `date` is Unix time, and may jump."""
 
     def __init__(
         self,
@@ -127,7 +127,7 @@ class Wall:
         return self._live.in_force
 
     def picture_for(self, curve: Curve, now: float) -> Picture:
-        """Return a new picture for a display with this brightness curve, and keep it up to date."""
+        """Return a new, self-updating picture of the board, suited to one display's brightness."""
         return self._lighting.new_picture(self.world, self.settings, curve, now)
 
     def apply(self, command: Gesture | Action, now: float) -> None:
@@ -160,7 +160,7 @@ class Wall:
         return min(self._next_tick(), self._intents.next_wake, homing)
 
     def background_work(self) -> list[Gardener | Watcher]:
-        """Return the workers with work left for this tick. Each `think` call does a little."""
+        """Return whichever of the gardener and the rare object finder still has work to do."""
         return [one for one in (self.gardener, self.watcher) if one and one.has_work]
 
     def finish_background_work(self) -> None:
@@ -268,7 +268,7 @@ class Wall:
             picture.hint(hint, until=self._knob.idle_from if hint else self._when.now)
 
     def _show_any_hold(self) -> None:
-        """Show a gauge that fills while the knob is held down to ask for the QR code."""
+        """Show a progress bar while someone holds the knob down to get the phone page's QR code."""
         has_a_use = self.settings.remotes.web and self.settings.controls.knob_modes
         for picture in self._lighting.pictures if has_a_use else ():
             picture.show_hold(self._when.now, until=self._intents.very_long_press_at)

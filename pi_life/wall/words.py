@@ -52,7 +52,7 @@ def phase_text(wall: Snapshot) -> str:
 
 
 def news_of(wall: Snapshot) -> list[News]:
-    """Return a rare object that is here, if there is one, and then the next that is coming."""
+    """Return notices of a rare object now on the board, and of the next one due, if any."""
     shape = wall.world.shape
     news = [News("Here now", apgcode, _whereabouts(box, shape)) for apgcode, box in wall.here[:1]]
     if coming := wall.forecast:
@@ -62,7 +62,7 @@ def news_of(wall: Snapshot) -> list[News]:
 
 
 def title_of(name: str) -> str:
-    """Return a heading for a pattern, given its name or its identifying code (apgcode)."""
+    """Return a heading for a pattern, given its name or its catalogue code, such as xq4_153."""
     if is_apgcode(name):
         name = NAMES.get(name) or _UNNAMED[name[:2].lower()]
     if name.count("-") > 1:  # one hyphen is spelling, as in R-pentomino

@@ -1,4 +1,4 @@
-"""Draw the help sheet, and the bar under the picture with its knob, pad, slider and button."""
+"""Draw the window's help screen, and its control bar with a knob, pad, slider and button."""
 
 import io
 import math
@@ -76,7 +76,7 @@ class Status(NamedTuple):
 
 
 class Hand(NamedTuple):
-    """Which of the bar's controls are hovered or pressed, and how far the knob has turned."""
+    """Which on-screen controls the mouse is over or pressing, and how far the knob has turned."""
 
     over: Part | None = None
     pressed: frozenset[Part] = frozenset()
@@ -117,7 +117,7 @@ class Chrome:
         screen.blit(sheet, sheet.get_rect(center=room.center))
 
     def _unit(self, width: int) -> float:
-        """Return the scale for the bar's parts, which shrink to fit a narrow window."""
+        """Return the scale of the on-screen controls, which shrink to fit a narrow window."""
         return min(self.scale, width / _NARROWEST_ROW)
 
     def _parts(self, width: int) -> dict[Part, pygame.Rect]:
@@ -194,7 +194,7 @@ class Chrome:
 
 
 def _font(size: int) -> pygame.font.Font:
-    """Return Aileron, which Pillow has from 10.1 on, or else pygame's own font."""
+    """Return the Aileron font, which comes with Pillow 10.1 and later, or else pygame's font."""
     aileron = getattr(ImageFont.load_default(), "font_bytes", None)
     return pygame.font.Font(io.BytesIO(aileron) if aileron else None, size)
 

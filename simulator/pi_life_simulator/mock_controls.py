@@ -1,4 +1,4 @@
-"""Work the knob and the pad through mock pins, so that the wall's own control code runs."""
+"""Simulate the knob and the pad with fake GPIO pins, so that the real input code is used."""
 
 from gpiozero.pins.mock import MockFactory
 

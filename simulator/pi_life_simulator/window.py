@@ -122,7 +122,6 @@ class Window:
         return screen.chrome.picture(screen.surface.width, self._status, self._controls.hand)
 
     def _chrome_state(self) -> tuple[object, ...]:
-        """Return the window state that forces a full redraw when it changes."""
         look, size = self._screen.look, self._screen.surface.get_size()
         return self._bar_shows, self._helping, look, size
 
@@ -239,7 +238,7 @@ class Window:
         return self._screen.layout.place_at(point) if is_on and not covered else None
 
     def _drop(self, path: str) -> None:
-        """Read a dropped pattern file in a thread, since a large one would hold up the frames."""
+        """Read a pattern file dragged onto the window, in a thread so the picture keeps moving."""
 
         def read(shape: Shape) -> Show:
             pattern = read_file(path)
@@ -259,12 +258,12 @@ class Window:
 
 
 def _shown_of(wall: Snapshot) -> tuple[object, ...]:
-    """Return the values that are compared to tell whether the bar's text needs updating."""
+    """Return the values that, when they change, mean the control bar's text must be redrawn."""
     return wall.world, wall.settings, wall.knob_mode, len(wall.notable)
 
 
 def _latin_key(event: pygame.event.Event) -> int:
-    """Return the key, or on a Russian, Greek or Hebrew layout, the Latin letter in its place."""
+    """Return the key pressed, or its Latin equivalent on a Russian, Greek or Hebrew keyboard."""
     is_in_a_letters_place = pygame.KSCAN_A <= event.scancode <= pygame.KSCAN_Z
     if is_in_a_letters_place and not pygame.K_a <= event.key <= pygame.K_z:
         return int(pygame.K_a + event.scancode - pygame.KSCAN_A)

@@ -1,4 +1,4 @@
-"""Work out how the pixel mappers of rpi-rgb-led-matrix arrange a chain of panels."""
+"""Work out where each chained LED panel sits on the wall, as the rpi-rgb-led-matrix driver does."""
 
 from typing import TypeAlias
 
@@ -15,7 +15,7 @@ _FOLD_STEP_COLUMNS = 32  # the U-mapper rounds each arm down to a multiple of th
 
 
 def wall_shape(panel: PanelSettings) -> Shape:
-    """Return the height and width that the driver would report, without opening it."""
+    """Return the wall's height and width in pixels, without starting the LED panel driver."""
     chain, parallel = panel.led_chain, panel.led_parallel
     height, width = panel.led_rows * parallel, panel.led_cols * chain
     for mapper in (panel.led_pixel_mapper or "").split(";"):
@@ -34,7 +34,7 @@ def wall_shape(panel: PanelSettings) -> Shape:
 
 
 def places_in_chain(panel: PanelSettings) -> PixelNumbers:
-    """Return each wall pixel's index in the straight chain, for a driver that has no mappers."""
+    """Return where each wall pixel falls along the chain of panels, if laid out in one row."""
     columns = panel.led_cols * panel.led_chain
     places: PixelNumbers = np.arange(panel.led_rows * columns).reshape(panel.led_rows, columns)
     for mapper in filter(None, (panel.led_pixel_mapper or "").split(";")):
@@ -62,7 +62,7 @@ def places_in_chain(panel: PanelSettings) -> PixelNumbers:
 
 
 def _folded(places: PixelNumbers, chain: int) -> PixelNumbers:
-    """Fold the chain into a U: the half nearer the Pi on top, the other upside down below it."""
+    """Fold a row of panels into a U: the half nearer the Pi on top, the rest upside down."""
     if chain % 2:
         raise _refusal("the U-mapper folds a chain in two, so led_chain must be an even number.")
     middle = places.shape[1] // 2

@@ -1,4 +1,4 @@
-"""Drive HUB75 panels with rpi-rgb-led-matrix. It crashes on faults, so `preflight` goes first."""
+"""Drive LED panels with rpi-rgb-led-matrix, checking the setup first as a bad one crashes it."""
 
 from types import ModuleType
 from typing import Any
@@ -41,7 +41,7 @@ _SYSTEM_PILLOW = Image.__file__.startswith("/usr/lib/python3/dist-packages/")
 
 
 class DeadMatrixError(DeviceError):
-    """The driver did not start. Freeing its object would crash, so this holds on to it."""
+    """The LED driver failed to start. This error keeps the driver, as freeing it would crash."""
 
     leave_at_once = True
 
@@ -78,7 +78,7 @@ class Matrix:
 
 
 def options_for(driver: ModuleType, settings: PanelSettings) -> Any:
-    """Return the driver's options for these settings. Never read them: an unset one can crash."""
+    """Return the LED driver's options. Do not read them back: reading an unset one can crash."""
     options = driver.RGBMatrixOptions()
     options.drop_privileges = False  # we drop root later, once the controls' pins are open too
     for key, option in _OPTIONS.items():

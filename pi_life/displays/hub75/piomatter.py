@@ -1,6 +1,6 @@
-"""Drive HUB75 panels on a Pi 5 with a Bonnet or HAT, through Adafruit's Piomatter.
+"""Drive HUB75 LED panels on a Pi 5 with a Bonnet or HAT, using Adafruit's Piomatter driver.
 
-That driver sees the chain laid out straight. Mappers, colour order and brightness are done here.
+Piomatter sees one row of panels, so this module applies the layout, colour order and brightness.
 """
 
 import contextlib
@@ -145,9 +145,9 @@ def _check_settings(panel: PanelSettings) -> None:
 
 
 def _levels(panel: PanelSettings) -> tuple[Bytes, Curve]:
-    """Return a lookup table that makes Piomatter as bright as rpi-rgb-led-matrix, and its curve.
+    """Return a table of pixel values for the Piomatter LED driver, and the light that each gives.
 
-    Piomatter's gamma is linear at the dim end, which would make night several times as bright.
+    The table matches our other driver's brightness. Without it, night is several times as bright.
     """
     clocks = _lit_clocks(panel)
     duties = [duty(value, panel.led_brightness, panel.led_pwm_bits) for value in range(256)]
@@ -157,9 +157,9 @@ def _levels(panel: PanelSettings) -> tuple[Bytes, Curve]:
 
 
 def _lit_clocks(panel: PanelSettings) -> NDArray[np.int_]:
-    """Return how long the driver lights an LED for each input value, in pixel clock cycles.
+    """Return how long the Piomatter driver lights an LED for each pixel value, in clock cycles.
 
-    Each set bit of the duty is a pulse, and each pulse runs over, so 3 is brighter than 4.
+    Each 1 bit is sent as a pulse that lasts slightly too long, so 3 is brighter than 4.
     """
     inputs = np.arange(256)
     duties = np.maximum(inputs, np.rint(_FULL_DUTY * (inputs / 255) ** _GAMMA).astype(int))
@@ -181,7 +181,7 @@ def _planes(panel: PanelSettings) -> int:
 
 
 def _temporal_planes(panel: PanelSettings) -> int:
-    """Return how many bit planes to dither: none by default, since night needs the lowest."""
+    """Return how many low brightness bits to dither: none by default, as dim light needs them."""
     return _REFRESHES_FOR_DITHER_BITS[panel.led_pwm_dither_bits or 0]
 
 

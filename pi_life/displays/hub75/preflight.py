@@ -72,7 +72,7 @@ def _obstacles(settings: PanelSettings, machine: Machine, driver: ModuleType) ->
 
 
 def check_device(paths: list[str], machine: Machine) -> None:
-    """Raise unless one of these devices is writable. If all are missing, systemd will retry."""
+    """Raise unless one of these device files is writable. If none exists, systemd retries us."""
     present = [path for path in paths if machine.has(path)]
     if not present:
         advice = "Its kernel module may not have loaded yet."
@@ -100,7 +100,7 @@ def _driver_devices(settings: PanelSettings, machine: Machine, driver: ModuleTyp
 
 
 def uses_rio(settings: PanelSettings, machine: Machine, driver: ModuleType) -> bool:
-    """Return whether a Pi 5 will drive its pins by RIO, as newer drivers do by default."""
+    """Return whether the LED driver will use the Pi 5's RIO (direct pin access), as new ones do."""
     if not machine.is_pi_5:
         return False
     if _is_newer(driver):
@@ -136,11 +136,11 @@ def _limits_of_older_drivers(settings: PanelSettings, machine: Machine) -> Itera
 
 
 def _is_newer(driver: ModuleType) -> bool:
-    """Return whether the driver dates from June 2026 or later. It has no version number."""
+    """Return whether the LED driver, which has no version number, is from June 2026 or later."""
     return hasattr(driver.RGBMatrixOptions, "rp1_pio")
 
 
 def is_compiled(driver_class: type) -> bool:
-    """Return whether this is the real, compiled driver rather than a stand-in in Python."""
+    """Return whether the LED driver is the real, compiled one, not an imitation in Python."""
     file = getattr(sys.modules.get(driver_class.__module__), "__file__", None) or ""
     return file.endswith(tuple(importlib.machinery.EXTENSION_SUFFIXES))
