@@ -62,7 +62,8 @@ def examine(settings: Settings, machine: Machine) -> Iterator[Finding]:
 
 
 def examine_state(folder: Path, machine: Machine) -> Finding:
-    """Check that the wall can be saved. Try as its user, since root can write to a full card."""
+    """Check that the wall can be saved, by writing a test file as the folder's owner."""
+    # A test as root would mislead, because root can still write to a full SD card.
     try:
         with as_owner_of(folder), tempfile.TemporaryFile(dir=nearest_existing(folder)) as file:
             file.write(bytes(_TRIAL_WRITE_BYTES))

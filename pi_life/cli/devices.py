@@ -58,7 +58,7 @@ def chosen_display(settings: Settings, machine: Machine) -> str:
 
 
 def likely_shape(start: Start, machine: Machine) -> Shape:
-    """Predict the display's size unopened. A networked WLED may match the saved board's size."""
+    """Predict the display's height and width without opening it."""
     settings = start.sources.settings
     if chosen_display(settings, machine) in ("matrix", "piomatter"):
         return wall_shape(settings.panel)

@@ -123,7 +123,7 @@ def record(
 def _what_to_record(
     sources: Sources, board_id: str | None, entry_id: str | None
 ) -> tuple[World | None, State, DiaryEntry | None]:
-    """Return the saved board and settings to record, and the sighting if one was asked for."""
+    """Load the saved board or sighting that the user wants a clip of, with display settings."""
     lit = State(choices=sources.chosen_now({"on": True}))
     if board_id is None and entry_id is None:
         return None, lit, None

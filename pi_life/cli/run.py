@@ -154,7 +154,7 @@ def _why_still(settings: Settings) -> str:
 
 
 def preload_if_out_of_reach(remotes: RemoteSettings, state_folder: Path) -> None:
-    """Import now, at some cost to startup, any module that only root is allowed to read."""
+    """Import modules early if their files will be unreadable once the program gives up root."""
     if not is_root():
         return
     with as_owner_of(state_folder):

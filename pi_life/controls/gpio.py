@@ -59,7 +59,7 @@ class Controls:
 
 
 def _on_each_edge(device: Any, changed: Callable[[bool], None]) -> None:
-    """Call `changed` with each new level of a pin. Reading it later would miss a fast turn."""
+    """Pass every change of a GPIO pin to a callback, so that fast knob turns are not missed."""
     device.when_activated = lambda: changed(True)
     device.when_deactivated = lambda: changed(False)
 

@@ -123,5 +123,4 @@ def _stepped(options: Sequence[Option], current: Option, steps: int) -> Option:
 
 
 def _position(options: Sequence[Option], current: Option) -> int:
-    """Return an option's index in the knob's list, or 0 for one that only the phone offers."""
     return options.index(current) if current in options else 0

@@ -81,7 +81,6 @@ def _surface(pixels: Frame) -> pygame.Surface:
 
 
 def _led(cell: int) -> Bytes:
-    """Return the image of one LED: a white disc with a soft rim."""
     offsets = (np.arange(cell) + 0.5) / cell - 0.5
     distance = np.hypot(*np.meshgrid(offsets, offsets))
     light = np.clip((0.38 - distance) / max(1 / cell, 0.12) + 0.5, 0, 1)

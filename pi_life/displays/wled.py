@@ -47,7 +47,7 @@ class Wled:
     def __init__(
         self, host: str, given: Shape | None, likely: Shape, resize: Callable[[Shape], None]
     ) -> None:
-        """Set the size to `given`, or if None, to `likely` until the device reports its own."""
+        """Start sending to the device. With no size `given`, use `likely` until it reports one."""
         self._device, self._resize = WledClient(host), resize
         self._asks_its_shape, self._its_shape = given is None, given
         self._address: tuple[socket.AddressFamily, Any] | None = None

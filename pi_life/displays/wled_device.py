@@ -181,7 +181,8 @@ class WledClient:
 
 
 def levels(info: Info | None, config: Config) -> tuple[Bytes, Curve]:
-    """Return pixel values that make a WLED device as bright as our LED panel, and their light."""
+    """Return a lookup table that makes a WLED device match our LED panel's brightness."""
+    # Also return how much light each pixel value then gives.
     light = _light_of_sent(info, config)
     nearest = light[np.abs(np.subtract.outer(_PANEL_LIGHT, light)).argmin(axis=1)]
     # Of the values that give that light, send the middle one, in case the device rounds otherwise.

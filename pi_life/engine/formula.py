@@ -68,14 +68,13 @@ def formula_of(rule: Rule) -> str:
 
     @cache
     def shortest(true: int, false: int) -> _Formula:
-        """Return a short bitwise formula that gives 1 in the cases `true`, and 0 in `false`."""
+        """Find a short bitwise formula for a truth table, given as masks of its 1s and 0s."""
         for given in inputs:
             if not true & ~given.table and not false & given.table:
                 return given
         return min(splits(true, false))
 
     def splits(true: int, false: int) -> Iterator[_Formula]:
-        """Yield candidate formulas, each made by splitting the truth table on one input bit."""
         for given in inputs:
             on, off = given.table, ~given.table
             if not true & on:
@@ -92,7 +91,6 @@ def formula_of(rule: Rule) -> str:
                 yield rest ^ only(given, wrong, (true | false) & ~wrong) if wrong else rest
 
     def only(given: _Formula, true: int, false: int) -> _Formula:
-        """Return a short formula giving 1 in cases `true`, and 0 in `false` or if `given` is 0."""
         false &= given.table
         if not false:
             return given

@@ -1,4 +1,4 @@
-"""This module lists the bitwise operations of one generation, by recording a run of it."""
+"""This module traces the code for one generation, to list its bitwise operations for numpy."""
 
 from dataclasses import dataclass, replace
 
@@ -53,7 +53,7 @@ class Wire:
 
 
 def gates_of(rule: Rule, row: int, masked: bool) -> list[Gate]:
-    """List one generation's bitwise operations. With `masked`, the last clears off-board cells."""
+    """List the bitwise operations that compute one generation under this rule."""
     gates: list[Gate] = []
     after = next_generation(Wire(gates, BOARD), row, rule_function_of(rule))
     if masked:

@@ -11,12 +11,12 @@ from pi_life.grid import Cells, Place, Shape
 
 
 class PackedStepper:
-    """A stepper that advances boards of one shape under one rule, each held as an integer.
+    """A Life simulator for small boards, which stores all the cells as bits of one integer.
 
-    Two spare bits end each row. With dead edges they stay empty. On a torus they get a copy of
-    the first two columns, and two rows below get the first two rows. A generation spoils the
-    outermost cells, which leaves a whole torus again, but starting one cell down and across.
-    Copying its last two rows and columns to the front does the same in the other direction.
+    Two spare bits end each row, and stay empty if edges are dead. If edges wrap, the first two
+    columns are copied into them, and the first two rows are copied below the board. A step gets
+    the outer cells wrong, but the rest is a complete board, shifted one cell down and right.
+    Its last two rows and columns are then copied to the front, to undo that shift.
     """
 
     def __init__(self, shape: Shape, rule: Rule, edges: Edges) -> None:

@@ -23,7 +23,9 @@ _CACHE_LINE_BYTES = 64
 
 
 class SlicedPlane:
-    """A grid with a margin of copied neighbours. A margin n cells wide lasts n generations."""
+    """A grid padded with copies of its neighbouring cells, so edges need no special handling."""
+
+    # A margin n cells wide must be copied afresh every n generations.
 
     def __init__(self, shape: Shape, margin: int, cell_bytes: int) -> None:
         height, width = shape
@@ -36,7 +38,7 @@ class SlicedPlane:
         self.cells = self.grid[margin:-margin, margin:-margin]
 
     def generations(self, rule: Rule, masked: bool) -> list[list[Call]]:
-        """Return a list of numpy calls for each generation until the grid's border needs refilling.
+        """Prepare the numpy operations that compute the next few generations, in a list for each.
 
         If `masked`, only the bits that are set in the grid at this moment can ever be alive.
         """

@@ -32,7 +32,7 @@ def boards_at_once(shape: Shape) -> int:
 
 
 class Fold(NamedTuple):
-    """A map from each row (or column) of a symmetric board to the stored one that it equals."""
+    """A lookup table that rebuilds a symmetric board's rows (or columns) from half of them."""
 
     sources: Numbers  # for each line of the board, the kept line that it equals
 

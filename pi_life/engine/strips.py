@@ -1,4 +1,4 @@
-"""This module steps one large board by cutting it into eight strips, one in each bit of a byte."""
+"""This module speeds up a large board by running eight horizontal slices of it at once."""
 
 import math
 from functools import partial
@@ -17,7 +17,7 @@ LEAST_HEIGHT, LEAST_WIDTH = _STRIPS * (_STRIPS + _MARGIN_CELLS - 1), _MARGIN_CEL
 
 
 class StripStepper:
-    """A stepper for large boards of one shape and rule. It is not safe to share among threads."""
+    """A Life simulator for large boards. Each byte holds eight cells. It is not thread-safe."""
 
     def __init__(self, shape: Shape, rule: Rule, edges: Edges) -> None:
         self._height, self._width = shape
@@ -49,13 +49,12 @@ class StripStepper:
         return self._plane.grid[first_row : first_row + _MARGIN_CELLS].reshape(-1)
 
     def _joining_the_strips(self) -> list[Call]:
-        """Return calls that copy edge rows between neighbouring horizontal strips of a board."""
         above, first = self._band(0), self._band(_MARGIN_CELLS)
         last, below = self._band(self._rows), self._band(self._rows + _MARGIN_CELLS)
         return [partial(np.add, last, last, above), _with(np.right_shift, first, 1, below)]
 
     def _joining_top_to_bottom(self) -> list[Call]:
-        """Return calls that join the board's top to its bottom, even if the last strip is short."""
+        """Return the numpy operations that make the board's top edge wrap round to its bottom."""
         end = self._height - (_STRIPS - 1) * self._rows
         above, first = self._band(0), self._band(_MARGIN_CELLS)
         last, beyond = self._band(end), self._band(end + _MARGIN_CELLS)

@@ -169,7 +169,7 @@ class Gardener:
         self._search_on(self._present)
 
     def _settle(self, soonest: int) -> None:
-        """Add the search's best result to the plan, or start a new plan if it came too late."""
+        """Add the best stamp found to the gardener's plan. If its time has passed, plan again."""
         leg, generation = self._search.best, self._present.generation
         assert leg
         if leg.until <= generation or (leg.stamp and leg.start < soonest):

@@ -92,7 +92,7 @@ class Search:
         yield from self.start.run(legs[-1].until)
 
     def _only_forecast(self, cycle: Cycle) -> Iterator[int]:
-        """Plan a spell with no stamp: a short one at first, so sightings are predicted soon."""
+        """Predict the sightings that will occur if the gardener adds no stamp for a while."""
         ticks = min(max(self._brief.ticks_ahead, ROUND_TICKS) * 2, aims.LONGEST_LEG_TICKS)
         judgement = yield from aims.forecast_alone(self.start.fork(), ticks, cycle.is_left_alone)
         self.best = self._leg(judgement, cycle, stamp=())

@@ -69,7 +69,8 @@ def _wrapped(stack: Bytes, start: int, length: int) -> Bytes:
 
 
 def _combined(operation: np.ufunc, plane: Bytes, cells: int, step: int) -> Bytes:
-    """Apply `operation` across every run of `cells` array items that lie `step` apart."""
+    """Reduce each sliding window of an array with `operation`, such as bitwise or."""
+    # A window holds `cells` items, spaced `step` apart.
     covered = 1
     while covered < cells:
         more = min(covered, cells - covered)

@@ -45,7 +45,7 @@ class Cycle(Struct, frozen=True):
 
 
 class Leg(Struct, frozen=True):
-    """One step of the gardener's plan: a stamp, and what follows until the next may come."""
+    """One step of the gardener's plan: a stamp, and the sightings expected before the next one."""
 
     start: int
     until: int

@@ -34,7 +34,7 @@ class Symmetry(NamedTuple):
         return images
 
     def folds(self, shape: Shape) -> tuple[Fold, Fold]:
-        """Return maps from all rows and columns to the part of the board that the rest mirrors."""
+        """Map each row and column to its mirror twin, so only part of a board need be run."""
         rows, columns = map(np.arange, shape)
         if self.kind != "half turn":
             other_rows, other_columns = self.images(rows, columns, shape)[:4][-1]

@@ -180,9 +180,9 @@ class _Survey:
             yield None
 
     def _group(self, first: Island, distance: int, members: set[int]) -> Work[Patch | None]:
-        """Merge a clump of cells with nearby objects and unidentified clumps, or None if too large.
+        """Join a clump of cells with its neighbours, in case together they form one object.
 
-        Clumps up to `distance` apart are chained, and the unidentified ones are added to `members`.
+        Return None if the result is too large. Unidentified clumps are added to `members`.
         """
         members.add(first.number)
         group = newest = first.patch
@@ -233,7 +233,7 @@ class _Survey:
                     yield from self._try(group)
 
     def _claims_in_reach(self, claim: _Claim, patch: Patch) -> Work[list[tuple[_Claim, Patch]]]:
-        """Return the objects that a given one may touch, placed on its side of a wrapped edge."""
+        """Return the other objects that are close enough for this one to touch as it runs."""
         sweep = claim.sweep.moved(patch.top, patch.left)
         if max(sweep.height, sweep.width) > MOST_SIDE:
             return []
@@ -246,7 +246,7 @@ class _Survey:
         return found
 
     def _try(self, figure: Patch, island: Island | None = None) -> Work[None]:
-        """Record any objects that some cells form. Pass `island` if the cells are one clump."""
+        """Identify any objects that these cells form, and add them to the search's results."""
         for part, specimen in (yield from objects_in(figure, self._rule_function)):
             patch = part.moved(figure.top, figure.left)
             if self._islands.hold(patch) and self._has_room(patch, specimen):
@@ -260,7 +260,7 @@ class _Survey:
             yield None
 
     def _has_room(self, patch: Patch, specimen: Specimen) -> bool:
-        """Return whether an object can run a period without hitting a dead edge or itself."""
+        """Return whether the board leaves enough room for an object to move or oscillate."""
         track = specimen.track
         if self._edges == "dead":
             top, left = self._islands.on_board(patch.top + track.top, patch.left + track.left)

@@ -35,7 +35,7 @@ Diary: TypeAlias = tuple[DiaryEntry, ...]  # the latest first
 
 
 def with_entry(diary: Diary, entry: DiaryEntry) -> Diary:
-    """Add a sighting to the diary. If it is full, drop the oldest that is not its kind's first."""
+    """Add a sighting to the diary. If it is full, drop the oldest repeat sighting."""
     entries = [entry, *diary]
     kinds = set()
     for index in range(len(entries) - 1, LATEST_KEPT - 1, -1):
@@ -47,7 +47,7 @@ def with_entry(diary: Diary, entry: DiaryEntry) -> Diary:
 
 
 def in_order(entries: Iterable[DiaryEntry]) -> Diary:
-    """Return diary entries, latest first. Of two with the same ID, the first given is kept."""
+    """Sort diary entries, newest first, and remove duplicates."""
     by_id: dict[str, DiaryEntry] = {}
     for entry in entries:
         by_id.setdefault(entry.id, entry)

@@ -57,7 +57,7 @@ def _earliest(*dates: float) -> float:
 
 
 def rarest_first(guide: Guide) -> list[tuple[str, Entry]]:
-    """List the kinds of object seen, rarest first, with those that were only ever stamped last."""
+    """List the kinds of object seen, rarest first. Any that never arose naturally come last."""
     return sorted(guide.items(), key=lambda item: (not item[1].count, item[1].count, -item[1].last))
 
 

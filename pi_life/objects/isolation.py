@@ -85,7 +85,7 @@ def act_on_each_other(
 
 
 def recurrence_of(figure: Patch, rule_function: RuleFunction) -> Work[Recurrence | None]:
-    """Run some cells alone until they repeat. Return one period, timed from now, or else None."""
+    """Run a pattern in empty space to find its repeating cycle. Return None if none is found."""
     fence = _fence(figure.height, figure.width)
     plane = figure.framed(MARGIN)
     history: list[int] = []
@@ -120,7 +120,7 @@ def _rewound(history: list[int], entered: int, fence: int) -> Recurrence | None:
 
 @lru_cache(maxsize=256)
 def _fence(height: int, width: int) -> int:
-    """Return a bit mask of a rectangular outline, MARGIN cells outside a box of this size."""
+    """Return a bit mask of an outline round a pattern, used to detect it spreading too far."""
     far_side = 1 << width + 2 * MARGIN - 1
     across, sides = 2 * far_side - 1, far_side | 1
     rows = [across, *[sides] * (height + 2 * MARGIN - 2), across]
@@ -173,7 +173,7 @@ def _parts(recurrence: Recurrence, rule_function: RuleFunction) -> Work[list[lis
 
 
 def _culprits(strays: list[int], reaches: list[int]) -> list[set[int]]:
-    """Return the smallest sets of a pattern's parts that together change some cell's fate."""
+    """Find which pieces of a pattern affect each other, and so belong to the same object."""
     meetings = []
     cells = _union(strays)
     while cells:

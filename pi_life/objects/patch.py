@@ -44,7 +44,7 @@ def plane_of(cells: Cells) -> int:
 
 
 def cropped(plane: int, margin: int = 0) -> Patch:
-    """Crop cells held as an integer to their bounding box, subtracting `margin` from its place."""
+    """Trim the empty rows and columns from around a pattern that is stored as an integer."""
     top = first_bit(plane) // ROW_BITS
     plane >>= top * ROW_BITS
     height = columns = 0

@@ -61,7 +61,7 @@ class Track:
         return Box(*self.corner_at(generation), height, width)
 
     def is_cut_by_an_edge(self, generation: int) -> bool:
-        """Return whether the object lies across an edge and, unlike a ship, will stay there."""
+        """Return whether a stationary object is split across two opposite edges of the board."""
         top, left, height, width = self.box_at(generation)
         is_cut = top + height > self._shape[0] or left + width > self._shape[1]
         return is_cut and not any(self.found.travel)
@@ -157,7 +157,8 @@ class Follower:
         return sorted((*self._ended, *self.going), key=lambda one: one.first)
 
     def take_up(self, track: Track, generation: int, is_new: bool = False) -> Followed:
-        """Start to track an object. If it is older than the kept boards, `is_new` says it arose."""
+        """Start tracking an object, and look back through recent boards for when it appeared."""
+        # If those do not go back far enough, `is_new` says whether to count it as newly formed.
         first = generation
         while (cells := self._cells_at(first - 1)) is not None and track.holds(cells, first - 1):
             first -= 1

@@ -131,7 +131,7 @@ class Watcher:
             self._timeline.note(keyframes=(*frames, new))
 
     def _recall(self, world: World, date: float) -> None:
-        """Rebuild recent generations from saved boards. Their times are lost, so date them now."""
+        """Recompute the last few generations from saved boards, so objects can be traced back."""
         frames, now = {one.board.generation: one for one in world.keyframes}, world.board.generation
         cells = world.board.cells
         for generation in range(min(frames), now + 1):
@@ -230,7 +230,7 @@ class Watcher:
         return entry.id
 
     def _prelude_to(self, first: int) -> Prelude:
-        """Return a board from shortly before a sighting, but not from before the last stamp."""
+        """Return a board from shortly before a sighting, from which it can be replayed."""
         start, earliest_date = first, self._past[first].date - _PRELUDE_SECONDS
         while first - start < _PRELUDE_TICKS and self._past[start].origin == "rules":
             before = self._past.get(start - 1)

@@ -76,7 +76,7 @@ def _check_plaintext(file: PatternFile) -> None:
 
 
 def _refuse_unclear_spaces(file: PatternFile, body: str) -> None:
-    """Raise an error for any space that is neither at a row's end nor an indent of every row."""
+    """Reject a pattern file whose spaces could mean either dead cells or mere padding."""
     unclear_row = re.compile(
         rf"""
         \n

@@ -111,14 +111,12 @@ def blank_hash_comments(text: str, start: int = 0) -> str:
 
 
 def _decode(content: bytes) -> str:
-    """Return the file's text, with every kind of line ending turned into a newline."""
     content = content.removeprefix(codecs.BOM_UTF8).rstrip(_DOS_END_OF_FILE + b"\0")
     content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n").replace(_NO_BREAK_SPACE, b" ")
     return content.decode("latin-1")
 
 
 def _readable(text: str) -> str:
-    """Decode the start of a comment as UTF-8 for display, replacing any invalid bytes."""
     return text[:_MOST_READABLE_BYTES].encode("latin-1").decode(errors="replace")
 
 
@@ -131,7 +129,7 @@ def rule_in_comments(file: PatternFile) -> str:
 
 
 def rule_at_start_of(text: str) -> str:
-    """Return the rule at the text's start, up to the next `key =`, since it may hold commas."""
+    """Extract the Life rule from the start of `text`, leaving out any `key = value` after it."""
     rule = _NEXT_KEY.split(_readable(text))[0]
     without_spaces = "".join(rule.split())
     return without_spaces.rstrip(",")

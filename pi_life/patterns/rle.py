@@ -183,7 +183,6 @@ def _header_and_body_start(file: PatternFile) -> tuple[str, int]:
 
 
 def _rule(file: PatternFile, header: str) -> str:
-    """Return the rule from the header or the comments. Refuse one with more than two states."""
     found = _HEADER_RULE.search(header)
     header_rule = rule_at_start_of(found["rule"]) if found else ""
     rule = header_rule or rule_in_comments(file)
@@ -195,7 +194,8 @@ def _rule(file: PatternFile, header: str) -> str:
 
 
 def _sign_of_a_third_state(body: str) -> re.Pattern[str]:
-    """Return a regex for letters that imply over two cell states: B, O and X only beside . or A."""
+    """Return a regex that detects RLE pattern files with more cell states than dead and alive."""
+    # B, O and X count as extra states only in a file that also uses . or A.
     if "." in body or "A" in body:
         return _STATE_PAST_A
     return _CAPITAL_THAT_IS_NO_CELL
@@ -230,7 +230,6 @@ def rle_of(cells: Cells, rule: str, edges: Edges, generation: int) -> str:
 
 
 def _code_of(cells: Cells) -> str:
-    """Encode cells as runs like `bo$2bo$3o!`, leaving out trailing dead cells and empty rows."""
     letters = np.where(cells, ord("o"), ord("b")).astype(np.uint8)
     rows = [row.tobytes().decode().rstrip("b") for row in letters]
     signs = "$".join(rows).rstrip("$")

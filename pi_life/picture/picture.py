@@ -99,7 +99,7 @@ class Picture:
         self._after = _Still(self._after.scene, painter)
 
     def hint(self, hint: Hint | None, until: float) -> None:
-        """Show the knob's icon or gauge until `until`. With None, fade any shown by then."""
+        """Show the knob's icon or gauge until `until`. Pass None to fade the current one sooner."""
         if hint or until < self._hint_fade.start:
             self._hint, self._hint_fade = hint or self._hint, _Span(until, _HINT_FADE_SECONDS)
             self._changed = True
@@ -171,7 +171,7 @@ class Picture:
         self._dissolve, self._flash_limiter = _Span(now, seconds), None
 
     def _dissolved(self, now: float) -> float:
-        """Return a cross-fade's progress. It starts fast, as each notch of the knob restarts it."""
+        """Return a cross-fade's progress from 0 to 1. It starts fast so the knob feels quick."""
         return 1 - (1 - self._dissolve.progress(now)) ** 2
 
     def _art(self, now: float) -> Frame:
@@ -183,7 +183,6 @@ class Picture:
         return self._with_stamp(frame)
 
     def _generations(self, now: float) -> Frame:
-        """Return the previous generation's frame, part way faded into the current one."""
         frame = self._after.painting.frame
         if now >= self._fade.end:
             return frame

@@ -217,7 +217,7 @@ class Api:
         return pattern.name, pattern
 
     async def _read(self, reader: Callable[..., Result], *arguments: object) -> Result:
-        """Run file work in a thread, so as not to stall the page, one job at a time for memory."""
+        """Run slow file work in a background thread. Jobs run one at a time, to save memory."""
         return await asyncio.get_running_loop().run_in_executor(self._reader, reader, *arguments)
 
     async def _done(

@@ -159,7 +159,7 @@ class BrokerConnection:
             self._on_message(message.topic, bytes(message.payload))
 
     def _look_for_a_twin(self, last_to_connect: str) -> None:
-        """If another wall has our MQTT ID, warn and retry less: each knocks the other offline."""
+        """Detect another wall using our MQTT ID. If there is one, warn and reconnect less often."""
         was_pushed_off = self._id_is_shared or self._last_lasted_seconds < _BRIEF_CONNECTION_SECONDS
         self._id_is_shared = was_pushed_off and last_to_connect != self._run
         if self._id_is_shared:
@@ -173,7 +173,6 @@ class BrokerConnection:
 
 
 def _cause_of_error(error: BaseException | None, host: str, port: int, uses_tls: bool) -> str:
-    """Return advice for a connection that could not be opened."""
     match error:
         case socket.gaierror():
             return "That name was not found. Check mqtt_host."
@@ -192,7 +191,6 @@ def _cause_of_error(error: BaseException | None, host: str, port: int, uses_tls:
 
 
 def _cause_of_refusal(reason: ReasonCode) -> str:
-    """Return advice for a connection that the broker refused."""
     match str(reason):
         case "Not authorized" | "Bad user name or password":
             return f"It says: {reason}. Check mqtt_user and mqtt_password."

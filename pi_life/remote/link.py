@@ -52,7 +52,7 @@ class Link:
         backup: Callable[[Snapshot], BinaryIO],
         saving_problem: Callable[[], str | None],
     ) -> None:
-        """Link remotes to the wall. The page has its own `picture`, as screens dim unlike LEDs."""
+        """Connect remote controls to the wall. `picture` draws the board for the phone page."""
         self.send, self.wall, self.library = send, wall, library
         self.backup, self.saving_problem, self.pairing = backup, saving_problem, Pairing(send)
         self.viewers = 0
@@ -87,7 +87,7 @@ class Link:
         return Change(live_change(given, self.wall.settings, self.wall.stamps))
 
     def spend(self, commands: int = 1) -> None:
-        """Count commands, and raise if over the rate limit. A second's worth may come at once."""
+        """Count incoming commands, and raise TooManyError if they exceed the rate limit."""
         with self._lock:
             now = time.monotonic()
             spent_until = max(self._spent_until, now - 1) + commands / COMMANDS_A_SECOND

@@ -81,7 +81,7 @@ class HomeAssistantDevice:
             self._next_heartbeat = now + min(wait, _HEARTBEAT_SECONDS)
 
     def _tell_of_sightings(self, wall: Snapshot) -> None:
-        """Send new sightings to Home Assistant. Drop any made offline, as they would be stale."""
+        """Send new sightings to Home Assistant. Any that occur while disconnected are skipped."""
         for entry in reversed(wall.news):
             if entry not in self._told:
                 name = NAMES.get(entry.apgcode, UNNAMED)

@@ -246,7 +246,6 @@ def _picture_of_apgcode(apgcode: str) -> list[str]:
 
 
 def _on_the_clock(date: float, wall: Snapshot) -> str:
-    """Format a Unix time as HH:MM in the wall's time zone."""
     return f"{local_time(date, wall.settings.night):%H:%M}"
 
 

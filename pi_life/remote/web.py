@@ -184,7 +184,7 @@ async def _for_the_owner(
 
 
 def _closing(response: web.Response) -> web.Response:
-    """Mark a response to close its connection, as only authorised callers may keep one open."""
+    """Close the connection after this response, so that strangers cannot hold one open."""
     response.force_close()
     return response
 

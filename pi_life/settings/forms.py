@@ -157,7 +157,7 @@ def rgb_sequence(text: str) -> None:
 
 
 def tidy_pixel_mappers(given: object) -> str:
-    """Check the LED panel layout option, and remove spaces, which make the driver skip a part."""
+    """Check the LED panel layout option, and remove spaces, which the driver cannot handle."""
     mappers = ["".join(mapper.split()).removesuffix(":") for mapper in str(given).split(";")]
     for mapper in filter(None, mappers):
         name, colon, argument = mapper.lower().partition(":")
@@ -175,7 +175,7 @@ def remapped_panels(mappers: str) -> list[int]:
 
 
 def tidy_panel_type(given: object) -> str | None:
-    """Return the LED panel's chip name in capitals. "" gives None, as in the driver's examples."""
+    """Check the name of the LED panel's chip and return it in capitals, or None if empty."""
     name = str(given).upper()
     if name in ("FM6126A", "FM6127", ""):
         return name or None

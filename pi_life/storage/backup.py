@@ -66,7 +66,7 @@ def write_backup(path: Path, backup: State) -> None:
 
 
 def opened_backup(backup: State) -> BinaryIO:
-    """Return the backup as an open temporary file, on the card if possible, or else in memory."""
+    """Write the backup to a temporary file and open it. If the disk fails, use memory instead."""
 
     def opened_in(folder: Path) -> BinaryIO:
         with drafted(folder / "pi-life.backup") as draft:

@@ -85,7 +85,7 @@ def ran_version_1(folder: Path) -> bool:
 
 
 def migrated(sources: Sources, beginning_of: BeginningOf, folder: Path) -> State:
-    """Merge the old files into one state. A copy run further with these flags becomes the wall."""
+    """Load the save files of older pi-life versions, and merge them into one saved state."""
     files, damage = {}, []
     home, others = folder / "state.json", []
     with contextlib.suppress(OSError):
@@ -192,7 +192,7 @@ def _state(path: Path, file: _Version2, sources: Sources, beginning_of: Beginnin
 
 
 def _kept(old: _OldBoard, beginnings: tuple[str, ...]) -> KeptBoard:
-    """Convert an old board to the current format, keeping the ID that version 2 gave it."""
+    """Convert a board from an old save file to the current format, keeping its ID."""
     saved, shape = old.board, (old.board.height, old.board.width)
     world = PackedWorld(
         shape, saved.rule, saved.edges, saved.generation, 0, saved.layers

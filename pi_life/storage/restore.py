@@ -105,7 +105,7 @@ def restore_wall(
 def _settled_patterns(
     home: Path, wanted: Path, patterns: Mapping[str, bytes], saved: Mapping[str, bytes]
 ) -> Path:
-    """Return the `wanted` folder if it has the patterns, or else write them beside the config."""
+    """Find or create a permanent folder for a backup's pattern files, and return its path."""
     ours = home / ("restored-patterns" if (home / "patterns").is_symlink() else "patterns")
     is_elsewhere = wanted != ours and not wanted.name.startswith(STAGED_PREFIX)
     if is_elsewhere and wanted.is_dir() and _names_in(wanted, patterns) == patterns.keys():
@@ -138,7 +138,7 @@ def _kept_keys(own: Values, is_an_undo: bool) -> set[str]:
 
 
 def _edited(own: str, theirs: str, kept: set[str], patterns_folder: str) -> str:
-    """Return our config with the backup's values put in, except for `kept`. Comments survive."""
+    """Copy a backup's settings into this machine's config text, except the keys in `kept`."""
 
     def moved(value: object) -> object:
         if isinstance(value, list):
@@ -182,7 +182,6 @@ def _patterns(backup: State) -> dict[str, bytes]:
 
 
 def _names_in(folder: Path, patterns: Mapping[str, bytes]) -> set[str]:
-    """Return the names of those patterns that the folder holds with identical contents."""
     return {
         name
         for name, content in patterns.items()
@@ -191,7 +190,7 @@ def _names_in(folder: Path, patterns: Mapping[str, bytes]) -> set[str]:
 
 
 def _write_patterns(folder: Path, wanted: Mapping[str, bytes], saved: Mapping[str, bytes]) -> None:
-    """Write the `wanted` files to the folder. Delete an old file only if `saved` has a copy."""
+    """Write pattern files to a folder. Old files are deleted only if they are backed up."""
     folder.mkdir(parents=True, exist_ok=True)
     in_place = _names_in(folder, wanted)
     for name in _names_in(folder, saved) - in_place:

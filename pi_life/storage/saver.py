@@ -33,7 +33,7 @@ class Saver:
     """An object that loads the saved wall, and then saves it regularly in a background thread."""
 
     def __init__(self, store: Store, sources: Sources, lock: Lock | None, send: Send) -> None:
-        """Load the saved wall, unless the run has a seed. With a seed or no lock, never save."""
+        """Load the saved wall. A run with a fixed random seed neither loads nor saves it."""
         self._is_seeded = sources.settings.life.seed is not None
         if self._is_seeded and lock:
             lock.release()
@@ -55,7 +55,7 @@ class Saver:
         self._choices = sources.worth_keeping(self.opened.choices)
 
     def begin(self, wall: Snapshot) -> None:
-        """Note the starting state, and make the first save due now, to reveal a bad card early."""
+        """Schedule the first save at once, so that a faulty SD card is noticed early."""
         self._remembered, self._last_seen = wall.remembered, (wall.changes, wall.remembered)
         self._due, self._deadline, self._next_look = -math.inf, math.inf, 0.0
 

@@ -124,7 +124,7 @@ def write_state(path: Path, state: State, *, checks_the_file: bool = False) -> N
 
 
 def sound_part_of(state: State) -> State:
-    """Return the state without entries that fail to load, even if their checksums are right."""
+    """Return the saved state without any boards or other entries that are corrupt."""
     damage = list(state.damage)
 
     @contextlib.contextmanager

@@ -69,7 +69,7 @@ class Store:
 
 
 def _mended(state: State, spare: State) -> State:
-    """Add everything that only the spare copy has, since even a row's key may be damaged."""
+    """Repair a damaged save by adding every entry that is found only in the spare copy."""
     ids = {board.id for board in state.boards}
     missing = [board for board in spare.boards if board.id not in ids]
     was_up = [b for b in missing[:1] if all(b.until >= other.until for other in state.boards[:1])]

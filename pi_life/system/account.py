@@ -29,7 +29,8 @@ def adopt_sudo_home() -> None:
 
 @contextlib.contextmanager
 def as_owner_of(folder: Path) -> Iterator[None]:
-    """If root, act as a folder's owner for a while, as root in the service cannot read there."""
+    """Switch from root to a folder's owner for the `with` block, to access the files in it."""
+    # The systemd service runs as root, but without root's right to read other users' files.
     owner = nearest_existing(folder).stat()
     if not is_root() or owner.st_uid == 0:
         yield

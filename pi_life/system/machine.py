@@ -113,7 +113,7 @@ class BootConfig:
         self._lines = list(_lines_that_apply(machine))
 
     def is_on(self, *names: str) -> bool:
-        """Return whether the Pi's boot config leaves an option on, under any of its `names`."""
+        """Return whether an option is switched on in the Pi's boot file, config.txt."""
         on = False
         for line in self._lines:
             parameters = line.removeprefix("dtparam=").removeprefix("device_tree_param=")

@@ -29,7 +29,7 @@ _BY_A_PERSON = (Cause.RESEED, Cause.RULE, Cause.LOAD, Cause.RESTORE)
 
 
 class Opening(NamedTuple):
-    """The starting board that the user asked for, and the saved boards that may resume instead."""
+    """The information needed to choose the first board at startup, either new or saved."""
 
     shape: Shape
     beginning: str = ""
@@ -135,7 +135,7 @@ class Boards:
         self.resize(shape, when)
 
     def _hang(self, world: World, kept: KeptBoard | None, cause: Cause, when: Moment) -> None:
-        """Swap the board on the wall for another. `kept` is its saved record, or None if new."""
+        """Put a different board on the wall, and add the previous one to the history."""
         if not self.timeline.showing:  # a pattern that is only being watched has no history
             old, new = self.history.hanging, self._hanging(kept, when.now)
             taken_down = old.kept(self.timeline.world, cause, *when)

@@ -129,10 +129,8 @@ def find_board(boards: Iterable[KeptBoard], board_id: str) -> KeptBoard:
 
 
 def with_one_more(earlier: Sequence[KeptBoard], latest: KeptBoard) -> tuple[KeptBoard, ...]:
-    """Add a board to the list of earlier ones. If full, drop the older boards shown least.
-
-    A list that was already over the size limits when it was loaded is not cut down to them.
-    """
+    """Add a board to the history. To make room, drop those that spent least time on the wall."""
+    # The newest few are always kept. A history loaded with too many boards may stay that large.
     most_boards = max(MOST_BOARDS - 1, len(earlier))  # one more is on the wall
     most_bytes = max(MOST_BYTES, _bytes_of(earlier))
     boards = [latest, *earlier]

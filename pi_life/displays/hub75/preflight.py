@@ -72,7 +72,8 @@ def _obstacles(settings: PanelSettings, machine: Machine, driver: ModuleType) ->
 
 
 def check_device(paths: list[str], machine: Machine) -> None:
-    """Raise unless one of these device files is writable. If none exists, systemd retries us."""
+    """Raise an error unless the LED driver can write to at least one of these device files."""
+    # A missing file may appear later, so it raises DeviceError, which makes systemd retry.
     present = [path for path in paths if machine.has(path)]
     if not present:
         advice = "Its kernel module may not have loaded yet."
