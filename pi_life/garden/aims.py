@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from pi_life.garden.cycle import size_factor
 from pi_life.garden.future import Future, Scout
 from pi_life.garden.stamps import clearings
 from pi_life.garden.suspects import ROUND_TICKS
@@ -132,7 +133,9 @@ class ThinOut:
     seeks_rare_things = False
 
     def __init__(self, start: Future, _cycle: Cycle, _brief: Brief) -> None:
-        self._start, self.least_liveliness = start, _STILL_BELOW_CELLS / start.lively_cells
+        # A large board needs more movement to look alive, and longer to get it back.
+        self._start, self._scale = start, size_factor(start.world)
+        self.least_liveliness = self._scale * _STILL_BELOW_CELLS / start.lively_cells
 
     def rough_scores(self, lanes: Lanes) -> Scores:
         return _thinning_score(lanes.populations(), lanes.quiet_ticks)
@@ -147,7 +150,8 @@ class ThinOut:
         until = future.generation
         if future.population:
             ebbs_at = max(future.lively_at, self._start.generation + ROUND_TICKS)
-            until = min(until, ebbs_at) - LEAD_TICKS // 2
+            lead_ticks = int(self._scale * LEAD_TICKS) - LEAD_TICKS // 2
+            until = min(until, ebbs_at) - lead_ticks
         quiet_ticks = future.quiet_ticks - self._start.quiet_ticks
         return Judgement(float(_thinning_score(future.population, quiet_ticks)), until)
 

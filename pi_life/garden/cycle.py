@@ -68,5 +68,9 @@ def _ticks(between: tuple[int, int], world: World, rng: np.random.Generator) -> 
 
 
 def _scaled(ticks: int, world: World) -> int:
-    """Return a duration scaled up for a large board, which takes the gardener longer to clear."""
-    return max(ticks, ticks * world.board.cells.size // _USUAL_CELLS)
+    return int(ticks * size_factor(world))
+
+
+def size_factor(world: World) -> float:
+    """Return the board's area as a multiple of a 64x64 board's, or 1 for a smaller board."""
+    return max(1, world.board.cells.size / _USUAL_CELLS)

@@ -93,6 +93,7 @@ class Search:
 
     def _only_forecast(self, cycle: Cycle) -> Iterator[int]:
         """Predict the sightings that will occur if the gardener adds no stamp for a while."""
+        # The first look ahead is short, so that a new board soon has a forecast.
         ticks = min(max(self._brief.ticks_ahead, ROUND_TICKS) * 2, aims.LONGEST_LEG_TICKS)
         judgement = yield from aims.forecast_alone(self.start.fork(), ticks, cycle.is_left_alone)
         self.best = self._leg(judgement, cycle, stamp=())

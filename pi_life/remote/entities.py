@@ -164,7 +164,7 @@ class States:
 
 
 def _light(wall: Snapshot) -> str:
-    """Return the wall's state as a Home Assistant light. A dark wall is reported as off."""
+    """Describe the wall as a Home Assistant light. A dark wall is off, so it can be turned on."""
     picture = wall.settings.picture
     state = {
         "state": _on_or_off(wall.light_level > 0),

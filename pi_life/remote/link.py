@@ -53,6 +53,7 @@ class Link:
         saving_problem: Callable[[], str | None],
     ) -> None:
         """Connect remote controls to the wall. `picture` draws the board for the phone page."""
+        # The page needs a picture of its own, because a screen does not dim as LEDs do.
         self.send, self.wall, self.library = send, wall, library
         self.backup, self.saving_problem, self.pairing = backup, saving_problem, Pairing(send)
         self.viewers = 0

@@ -26,7 +26,8 @@ class LastGood(msgspec.Struct):
 
     @property
     def without_remotes(self) -> Values:
-        """The values without the page and MQTT, which a faulty edit may have meant to turn off."""
+        """The config's settings, except those that turn on the phone page and MQTT."""
+        # The owner may have been trying to turn them off, in the edit that broke the config.
         return {key: value for key, value in self.values.items() if GROUP_OF[key] != "remotes"}
 
 

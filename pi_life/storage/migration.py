@@ -86,6 +86,7 @@ def ran_version_1(folder: Path) -> bool:
 
 def migrated(sources: Sources, beginning_of: BeginningOf, folder: Path) -> State:
     """Load the save files of older pi-life versions, and merge them into one saved state."""
+    # Of the copies that ran with these flags, the one that ran furthest goes on the wall.
     files, damage = {}, []
     home, others = folder / "state.json", []
     with contextlib.suppress(OSError):
