@@ -40,7 +40,7 @@ def block_sums(grid: NDArray[Scalar], wrap: bool) -> NDArray[Scalar]:
 
 
 def drawn(picture: str) -> Cells:
-    """Return the cells drawn as rows of text, such as ".O. ..O OOO", where O is alive."""
+    """Parse a picture in text into cells, such as ".O. ..O OOO", where O is alive."""
     return np.array([[cell == "O" for cell in row] for row in picture.split()])
 
 
@@ -74,7 +74,7 @@ def _fits(small: Shape, large: Shape) -> bool:
 
 
 def placed(pattern: Cells, centre: Place, shape: Shape, wraps: bool) -> Cells:
-    """Return a board with only `pattern`, at `centre`. It wraps at an edge, or is moved inside."""
+    """Place a pattern on an empty board. If the edges do not wrap, move it to fit inside them."""
     rows = _lines_under(pattern.shape[0], centre[0], shape[0], wraps)
     columns = _lines_under(pattern.shape[1], centre[1], shape[1], wraps)
     board = np.zeros(shape, bool)

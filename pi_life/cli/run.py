@@ -70,8 +70,8 @@ def run(sources: Sources, ticks: int | None) -> None:
 def holding_the_wall(sources: Sources, waits: bool) -> Iterator[Lock | None]:
     """Yield the lock needed to save the wall, or None if this run saves nothing.
 
-    If a backup is restored meanwhile, leave the `with` block so that the wall can start again.
-    Read the config only inside that block, since a restore may be changing it until then.
+    If a backup is restored during the `with` block, this restarts the program. Callers must read
+    the config inside the block, because a restore may be changing it before the lock is taken.
     """
     lock, was_root = wall_lock() if "seed" not in sources.flags else None, is_root()
     # If the lock cannot be created, saves will fail too. The saver reports that, and retries.

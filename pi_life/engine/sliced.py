@@ -1,4 +1,4 @@
-"""This module runs Life on byte arrays that hold eight boards (or parts of one), a bit each.
+"""This module runs Life on eight grids at once. Each byte of an array holds one cell of each.
 
 A cell's neighbours are then in neighbouring bytes, so reaching them moves no data: the same array
 is read from another offset. One generation is thus a fixed list of numpy calls, prepared once.
