@@ -90,14 +90,11 @@ class KeptFrames:
 
     frame_rate, curve, has_knob = 30.0, SCREEN, True
 
-    def __init__(self, _settings, _machine, shape, _send):
-        self.shape, self.count = shape, 0
+    def __init__(self, _settings, _machine, shape, _send, title):
+        self.shape, self.count, self.title = shape, 0, title
 
     def show(self, _frame, _background):
         self.count += 1
-
-    def set_title(self, title):
-        self.title = title
 
     def attend(self, _wall, _now):
         return float("inf")

@@ -37,8 +37,6 @@ class Interactive(Protocol):
 
     has_knob: bool
 
-    def set_title(self, title: str) -> None: ...
-
     def attend(self, wall: Snapshot, now: float) -> float: ...
 
 
@@ -117,7 +115,7 @@ def check_display(settings: Settings, machine: Machine) -> None:
 
 
 def display(
-    settings: Settings, machine: Machine, shape: Shape, send: Send
+    settings: Settings, machine: Machine, shape: Shape, send: Send, title: str = "pi-life"
 ) -> contextlib.AbstractContextManager[Display]:
     chosen = chosen_display(settings, machine)
     if chosen in ("matrix", "piomatter"):
@@ -136,7 +134,7 @@ def display(
         try:
             from pi_life_simulator.window import Window
 
-            return contextlib.closing(Window(settings, shape, send))
+            return contextlib.closing(Window(settings, shape, send, title))
         except (DeviceError, InputError) as error:
             if chosen == "window" or isinstance(error, SettingError):
                 raise

@@ -41,6 +41,7 @@ from pi_life.wall.wall import Snapshot
 
 START_AGAIN_STATUS = 75  # the unit's RestartForceExitStatus
 _TRY_THE_LOCK_SECONDS = 0.2
+_TITLE_OF_A_COPY = "pi-life: a copy of the wall, which is not saved"
 _ALWAYS = (
     "astral.sun",
     "encodings.idna",
@@ -107,7 +108,8 @@ def assembled(
 
     with contextlib.ExitStack() as opened:
         shape = devices.likely_shape(start, machine)
-        display = opened.enter_context(devices.display(settings, machine, shape, queue.put))
+        title = _TITLE_OF_A_COPY if lock is None and settings.life.seed is None else "pi-life"
+        display = opened.enter_context(devices.display(settings, machine, shape, queue.put, title))
         if machine.is_pi or not (isinstance(display, Interactive) and display.has_knob):
             opened.enter_context(devices.controls_once_free(settings, machine, queue.put))
         start.check(display.shape)
@@ -127,8 +129,6 @@ def assembled(
         opened.callback(lambda: saver.close(wall.snapshot()))
         if isinstance(display, Interactive):
             loop.listeners.append(display.attend)
-            if saver.problem() == IS_A_COPY:
-                display.set_title("pi-life: a copy of the wall, which is not saved")
         if "NOTIFY_SOCKET" in os.environ:
             watchdog = journal.Watchdog(status)
             loop.listeners.append(lambda _snapshot, now: watchdog.report_if_due(now))

@@ -50,7 +50,7 @@ class Window:
     curve = SCREEN
     frame_rate = 64.0  # a little over 60, since each wait runs a little over
 
-    def __init__(self, settings: Settings, shape: Shape, send: Send) -> None:
+    def __init__(self, settings: Settings, shape: Shape, send: Send, title: str) -> None:
         self._screen = Screen(settings.display, shape, sized=settings.life.size is not None)
         self._controls, self._send = MockControls(send), send
         self._display, self._edges = settings.display, settings.life.edges
@@ -70,7 +70,7 @@ class Window:
         self._hover_from, self._bar_until, self._settled_at = 0.0, _BAR_SECONDS, _SETTLE_SECONDS
         self._held: set[int] = set()
         self._drawn: tuple[object, ...] = ()
-        self._title = self._screen.window.title
+        self._title = self._screen.window.title = title
         pygame.key.set_repeat(350, 60)
 
     def show(self, frame: Frame, background: Colour) -> None:
@@ -106,9 +106,6 @@ class Window:
             self._drawn_bar = bar
             self._screen.redraw_bar(bar)
         return now + _POLL_SECONDS
-
-    def set_title(self, title: str) -> None:
-        self._title = self._screen.window.title = title
 
     def close(self) -> None:
         self._controls.close()

@@ -4,9 +4,11 @@ import pty
 import re
 import subprocess
 import termios
+from queue import SimpleQueue
 
 import numpy as np
 
+from pi_life.displays import terminal
 from support import PI_LIFE, Rig
 
 CELL = r"\x1b\[(\d+);(\d+)H\x1b\[38;2;(\d+);(\d+);(\d+)m\x1b\[48;2;(\d+);(\d+);(\d+)m▀"
@@ -60,3 +62,26 @@ def test_a_window_that_was_asked_for_does_not_fall_back():
     result = subprocess.run([*PI_LIFE, "--display=window", "--ticks=0"], capture_output=True)
     assert (result.returncode, result.stdout) == (1, b"")
     assert b"No window" in result.stderr
+
+
+def test_a_paused_wall_is_drawn_again_when_the_terminal_is_resized(monkeypatch):
+    writes = SimpleQueue()
+    monkeypatch.setattr(terminal, "_write", writes.put)
+    monkeypatch.setenv("COLUMNS", "10")
+    rig = Rig(display="terminal", size="10x4", paused=True, palette="mist", density=1)
+    while "38;2;1" not in writes.get():  # until the cells have faded in
+        pass
+    monkeypatch.setenv("COLUMNS", "30")
+    rig.wait(1).stop()
+    assert min(int(column) for _, column, *_ in re.findall(CELL, writes.get())) == 11
+
+
+def test_the_wall_ends_when_its_terminal_has_gone():
+    command = [*PI_LIFE, "--display=terminal", "--tick=0.1"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as wall:
+        wall.stdout.close()
+        try:
+            assert wall.wait(20) == 1
+        finally:
+            wall.kill()
+        assert b"The terminal has gone" in wall.stderr.read()
