@@ -109,7 +109,7 @@ def coded_runs(code: bytes, origins: bytes = b"") -> Iterator[Runs]:
         columns = column_after[alive] - lengths
         if origins:
             block_after = np.cumsum(is_next_block)
-            lines = [origin, *itertools.islice(origin_lines, block_after[-1])]
+            lines = [origin, *itertools.islice(origin_lines, int(block_after[-1]))]
             origin = lines[-1]
             lefts, tops = _pairs(b"".join(lines))[block_after[alive]].T
             rows, columns = rows + tops, columns + lefts

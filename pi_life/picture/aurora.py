@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from pi_life.displays.curve import Curve
 from pi_life.engine.evolve import evolve
@@ -159,9 +159,9 @@ class Aurora(Style):
         return bright + tints, np.clip(deep + tints, *_DEEP_RANGE_DEGREES), vividness
 
 
-def _round_from_yellow(hues: ArrayLike) -> NDArray[np.float64]:
+def _round_from_yellow(hues: NDArray[np.float64] | float) -> NDArray[np.float64]:
     """Renumber hue angles so that a blend between any two never passes through yellow."""
-    return np.asarray(_YELLOW_DEGREES + np.subtract(hues, _YELLOW_DEGREES) % 360)
+    return np.asarray(_YELLOW_DEGREES + (hues - _YELLOW_DEGREES) % 360)
 
 
 def _hour_of_the_wheel(date: float) -> float:
@@ -216,4 +216,4 @@ def blurred(field: Field, wraps: bool, passes: int) -> Field:
     """Blur a 2D array by taking the mean of each 3x3 block, `passes` times over."""
     for _ in range(passes):
         field = block_sums(field, wraps)
-    return field * np.float32(1 / 9**passes)
+    return field * float(1 / 9**passes)

@@ -52,9 +52,9 @@ def rgb_of(lab: Colours) -> Colours:
     return np.asarray(255 * share)
 
 
-def lab_from(lightness: ArrayLike, chroma: ArrayLike, hue_degrees: ArrayLike) -> Colours:
+def lab_from(lightness: float, chroma: float, hue_degrees: NDArray[np.float64]) -> Colours:
     hue = np.radians(hue_degrees)
-    a, b = np.multiply(chroma, np.cos(hue)), np.multiply(chroma, np.sin(hue))
+    a, b = chroma * np.cos(hue), chroma * np.sin(hue)
     return np.stack(np.broadcast_arrays(lightness, a, b), axis=-1)
 
 

@@ -3,6 +3,7 @@ import shutil
 import signal
 import socket
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -10,7 +11,6 @@ import astral
 import pytest
 
 import pi_life
-from pi_life.system import account
 from remotes import RunningWall
 from support import PI_LIFE, free_port
 
@@ -75,16 +75,12 @@ def test_a_dry_run_names_its_steps_and_leaves_the_boot_files_alone(options, step
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root can drop root")
 def test_root_becomes_the_owner_of_the_state_folder(tmp_path):
     os.chown(tmp_path, 65534, 65534)
-    reading, writing = os.pipe()
-    if not (child := os.fork()):
-        try:
-            account.drop_root(tmp_path / "not" / "there" / "yet", None, None)
-            os.write(writing, repr((*os.getresuid(), *os.getresgid())).encode())
-        finally:
-            os._exit(0)
-    os.waitpid(child, 0)
-    os.close(writing)
-    assert os.read(reading, 99).decode() == repr((65534,) * 6)
+    script = (
+        "import os, pathlib; from pi_life.system.account import drop_root;"
+        "drop_root(pathlib.Path('not/there/yet').absolute(), None, None);"
+        "print(*os.getresuid(), *os.getresgid())"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script]).split() == [b"65534"] * 6
 
 
 class Service:
