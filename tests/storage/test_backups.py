@@ -163,12 +163,12 @@ def test_the_service_waits_for_the_wall_and_takes_it_when_its_holder_is_killed(s
 
 
 def test_this_machine_keeps_its_token_its_login_and_its_hardware(cli, config):
+    wall().stop()
     config(
         '# old: hunter1\nmqtt_host = "there"\nmqtt_user = "me"\nmqtt_password = "hunter2"\n'
         'display = "terminal"\nled_no_drop_privs = true\nled_rows = 64\nhalf_step = true'
     )
     write({"state/token": "hunter3" * 4})
-    wall().stop()
     cli("backup my.backup")
     assert b"hunter" not in Path("my.backup").read_bytes()
     new_card()

@@ -50,6 +50,7 @@ class SampleMachine:
         self.stub("bin/nproc", "echo 4")
         self.stub("bin/runuser", f"[ -e {root}/driver ]")
         self.stub("opt/pi-life/bin/pip")
+        self.stub("opt/pi-life/bin/python")
         self.stub("opt/pi-life/bin/pi-life", f'exec {shlex.join(PI_LIFE)} "$@"')
 
     def write(self, name, text):
