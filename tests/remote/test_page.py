@@ -186,6 +186,8 @@ def test_a_ring_is_taken_away_when_its_thing_has_crashed(page, wall):
         wall.call("POST", "step")
     expect_note(page, "is gone")
     expect(page.locator(".mark.found")).to_have_count(0)
+    wall.call("POST", "reseed")
+    expect_note(page, "Tap anything")
 
 
 # ---- Patterns ----

@@ -8,7 +8,8 @@ import { kindTitle } from "./words.js";
 
 const CHECK_MS = 500;
 
-let found; // the object, with the `generation` and the `board` that it was seen on
+let found; // the object, with the `generation` that it was seen at
+let board; // the key of the board that was tapped
 let isChecking = false;
 
 // Returns a cell's distance from a box, or 0 inside it. The box may wrap round the board's edges.
@@ -23,7 +24,7 @@ function cellsAway(box, { x, y }) {
 // Fetches the objects near a cell, nearest first.
 async function objectsNear(place) {
   const answer = await call("GET", `objects?${new URLSearchParams(place)}`);
-  const objects = answer?.now.map((object) => ({ ...object, generation: answer.generation, board: boardKey() }));
+  const objects = answer?.now.map((object) => ({ ...object, generation: answer.generation }));
   return objects?.sort((a, b) => cellsAway(a, place) - cellsAway(b, place) || a.width - b.width);
 }
 
@@ -35,7 +36,7 @@ function boxNow() {
 export async function identify(place) {
   const objects = await objectsNear(place);
   if (!objects) return;
-  [found] = objects;
+  [found, board] = [objects[0], boardKey()];
   if (found) tell(`${kindTitle(found)}. It ${found.does ?? (found.period > 1 ? `repeats every ${found.period} steps` : "keeps still")}.`);
   else tell("Nothing there has settled into a shape yet.");
   update();
@@ -55,8 +56,8 @@ setInterval(async () => {
 }, CHECK_MS);
 
 onState(() => {
-  if (found && (found.board !== boardKey() || wall.pane !== "sightings")) {
-    found = undefined;
+  if (board && (board !== boardKey() || wall.pane !== "sightings")) {
+    found = board = undefined;
     tell("");
   }
   mark("found", found && boxNow());
