@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from http import HTTPStatus
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 import numpy as np
@@ -51,7 +51,6 @@ MOST_VIEWERS = 32
 _HEARTBEAT_SECONDS = 5.0
 _STALL_SECONDS = 30
 _SEND_BUFFER_BYTES = 32 * 1024  # all that a stalled viewer can hold
-_TOKEN_SECONDS = 1.0  # how long an open stream may outlive its token
 
 
 class Api:
@@ -60,6 +59,7 @@ class Api:
         self._reader = ThreadPoolExecutor(1, "patterns")
 
     def calls(self) -> list[tuple[str, str, Handler]]:
+        patterns_in_the_library = partial(views.patterns_of, self._link.library)
         return [
             ("GET", "state", self._state),
             ("PATCH", "state", self._change),
@@ -71,7 +71,7 @@ class Api:
             ("POST", "bloom", partial(self._done, commands.Reseed(in_bloom=True))),
             ("POST", "step", partial(self._done, commands.Step())),
             ("POST", "undo", self._undo),
-            ("GET", "patterns", self._patterns),
+            ("GET", "patterns", partial(self._slow_view, patterns_in_the_library)),
             ("POST", "pattern", self._stamp_a_pattern),
             ("POST", "show", self._show),
             ("POST", "return", partial(self._done, commands.Return())),
@@ -115,23 +115,18 @@ class Api:
 
         return await self._done(commands.Undo(), request, objection)
 
-    async def _patterns(self, request: Request) -> Response:
-        return await self._slow_view(partial(views.patterns_of, self._link.library), request)
-
     async def _stamp_a_pattern(self, request: Request) -> Response:
         (_, pattern), world = await self._pattern_in(request), self._link.wall.world
         cells = pattern.as_stamp(world.shape)
         if request.query.keys() & {"x", "y"}:
-            place = _place_in_query(request, world.shape)
+            place, is_clear = _place_in_query(request, world.shape), True
         else:
-            place, is_clear = await asyncio.to_thread(
-                roomiest_place, cells, world, centre_of(world.shape)
-            )
-            if not is_clear:
-                cause = "There is no clearing, so it may crash."
-                more = {"offer": "show", "roomiest": {"x": place[1], "y": place[0]}}
-                return _as_json({"error": cause} | more, HTTPStatus.CONFLICT)
+            middle = centre_of(world.shape)
+            place, is_clear = await asyncio.to_thread(roomiest_place, cells, world, middle)
         where = {"x": place[1], "y": place[0]}
+        if not is_clear:
+            answer = {"error": "There is no clearing, so it may crash.", "offer": "show"}
+            return _as_json(answer | {"roomiest": where}, HTTPStatus.CONFLICT)
         stamp, rule = commands.Stamp(place, cells), str(pattern.laws()[0])
         return await self._done(stamp, request, pattern_rule=rule, stamped_at=where)
 
@@ -189,9 +184,8 @@ class Api:
     async def _link_for_another_phone(self, request: Request) -> Response:
         """Return a link to the phone page and its QR code, at the address the browser used."""
         self._link.spend(_COMMANDS_A_FILE)
-        address = request.query.get("address") or page_url(
-            self._link.wall.settings.remotes.web or ""
-        )
+        own_address = page_url(self._link.wall.settings.remotes.web or "")
+        address = request.query.get("address") or own_address
         if not _ADDRESS.fullmatch(address):
             raise SettingError("address", "give the page's own, as in http://192.168.1.9:8080/.")
         link = f"{address}#{self._token.current()}"
@@ -276,7 +270,7 @@ class Stream:
 
     async def _send_events(self, response: web.StreamResponse, headers: Mapping[str, str]) -> None:
         sent, heartbeat = (b"", b""), 0.0
-        while self._token.admits(headers, reread_after_seconds=_TOKEN_SECONDS):
+        while self._token.admits(headers):
             latest, now = self._latest(), time.monotonic()
             news = b"".join(new for new, old in zip(latest, sent, strict=True) if new != old)
             if news or now >= heartbeat:
@@ -345,15 +339,11 @@ def _place_in_query(request: Request, shape: Shape) -> Place:
     return _place(numbers, shape)
 
 
-def _place(given: Mapping[str, object], shape: Shape) -> Place:
-    return _coordinate(given, "y", shape[0]), _coordinate(given, "x", shape[1])
-
-
-def _coordinate(given: Mapping[str, object], key: str, side: int) -> int:
-    value = given.get(key)
-    if type(value) is not int or not 0 <= value < side:
-        raise SettingError(key, f"give a whole number from 0 to {side - 1}.")
-    return value
+def _place(given: Mapping[str, Any], shape: Shape) -> Place:
+    for key, side in zip("yx", shape, strict=True):
+        if type(given.get(key)) is not int or not 0 <= given[key] < side:
+            raise SettingError(key, f"give a whole number from 0 to {side - 1}.")
+    return given["y"], given["x"]
 
 
 def _as_json(body: object, status: HTTPStatus = HTTPStatus.OK) -> Response:

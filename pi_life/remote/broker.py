@@ -24,6 +24,7 @@ from pi_life.settings.model import RemoteSettings
 from pi_life.storage.migration import ran_version_1
 from pi_life.system.files import replacing
 from pi_life.system.journal import RECOVERY
+from pi_life.system.machine import Machine
 
 _SOONEST_RETRY_SECONDS, _LATEST_RETRY_SECONDS = 1, 30
 _BRIEF_CONNECTION_SECONDS = 10
@@ -34,7 +35,7 @@ _CERTIFICATE_ALERTS = ("CERTIFICATE_REQUIRED", "BAD_CERTIFICATE", "HANDSHAKE_FAI
 
 _ID_FILE = "mqtt-id"
 # Try the serial number first, since copies of one SD card have one machine ID.
-_MACHINE_FILES = (Path("/proc/device-tree/serial-number"), Path("/etc/machine-id"))
+_MACHINE_FILES = ("/proc/device-tree/serial-number", "/etc/machine-id")
 _MOST_HOST_LETTERS = 33  # so that the whole is short enough to be given as mqtt_id
 
 log = logging.getLogger(__name__)
@@ -98,10 +99,7 @@ class BrokerConnection:
         usual_port = 8883 if self._uses_tls else 1883
         client.connect_async(settings.mqtt_host or "", settings.mqtt_port or usual_port)
         client.reconnect_delay_set(_SOONEST_RETRY_SECONDS, _LATEST_RETRY_SECONDS)
-
-    def start(self) -> None:
-        """Start connecting to MQTT. No stop is needed: the broker marks us offline when we exit."""
-        self._client.loop_start()
+        client.loop_start()  # it needs no stop, since the broker marks us offline when we exit
 
     @property
     def is_up(self) -> bool:
@@ -235,9 +233,10 @@ def _tls_at(host: str, port: int) -> Literal["spoken", "not spoken", "wants a ce
 
 def wall_id(folder: Path) -> str:
     """Return the wall's MQTT ID, which is saved so that it outlasts a new host name or Pi."""
-    stored = _content(folder / _ID_FILE).decode(errors="replace").strip()
-    if re.fullmatch(r"[A-Za-z0-9_-]{1,255}", stored):
-        return stored
+    with contextlib.suppress(OSError):
+        stored = (folder / _ID_FILE).read_text(errors="replace").strip()
+        if re.fullmatch(r"[A-Za-z0-9_-]{1,255}", stored):
+            return stored
     made = _host_name() if ran_version_1(folder) else _new_id(folder)  # as 0.1.0 had it
     with contextlib.suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
@@ -248,17 +247,10 @@ def wall_id(folder: Path) -> str:
 
 def _new_id(folder: Path) -> str:
     """Derive an MQTT ID from the machine and folder, so it stays the same even if not saved."""
-    machine = next(filter(None, map(_content, _MACHINE_FILES)), b"")
+    machine = next(filter(None, map(Machine().read, _MACHINE_FILES)), "").encode()
     digest = hashlib.blake2b(machine + os.fsencode(folder), digest_size=3).hexdigest()
     return f"{_host_name()[:_MOST_HOST_LETTERS]}-{digest}"
 
 
 def _host_name() -> str:
     return re.sub(r"[^A-Za-z0-9_-]", "-", socket.gethostname())
-
-
-def _content(path: Path) -> bytes:
-    try:
-        return path.read_bytes()
-    except OSError:
-        return b""

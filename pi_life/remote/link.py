@@ -1,6 +1,5 @@
 """Start the phone page's server and the MQTT client, so that a fault in either spares the wall."""
 
-import contextlib
 import gc
 import importlib
 import logging
@@ -9,9 +8,8 @@ import socket
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from types import ModuleType
 from typing import BinaryIO, NamedTuple
 
 from pi_life.errors import InputError
@@ -58,17 +56,14 @@ class Link:
         self.backup, self.saving_problem, self.pairing = backup, saving_problem, Pairing(send)
         self.viewers = 0
         self.shot: Shot | None = None  # only while there are viewers
-        self.has_news = threading.Event()
         self._picture, self._next_shot_at = picture, -math.inf
         self._lock = threading.Lock()
         self._spent_until = -math.inf
 
     def update(self, wall: Snapshot, now: float) -> float:
         """Store the wall's state, draw it for any open page, and return when to draw next."""
-        before, self.wall = self.wall, wall
+        self.wall = wall
         self.pairing.attend(wall)
-        if _news_of(before) != _news_of(wall):
-            self.has_news.set()
         if not self.viewers:
             self.shot = None
             return math.inf
@@ -97,41 +92,22 @@ class Link:
             self._spent_until = spent_until
 
 
-def _news_of(wall: Snapshot) -> tuple[object, ...]:
-    return (
-        wall.settings,
-        wall.light_level,
-        wall.darkness,
-        wall.forecast,
-        wall.news,
-        wall.history,
-    )
-
-
 def start_remotes(link: Link, settings: RemoteSettings, state_folder: Path) -> None:
-    def serve(name: str, remote: ModuleType) -> None:
-        with _contained(name):
-            remote.serve(link, state_folder)
+    importing = threading.Lock()  # two threads that import at once may get half-made modules
 
-    def start_in_turn() -> None:
-        """Start the phone page's server before MQTT, so that Home Assistant's link to it works."""
-        for name, wanted in (("web", settings.web), ("mqtt", settings.mqtt_host)):
-            if wanted:
-                with _contained(name):
-                    remote = importlib.import_module(f"pi_life.remote.{name}")
-                    threading.Thread(target=serve, args=(name, remote), daemon=True).start()
-        gc.freeze()  # spare the garbage collector from scanning the new modules
+    def serve(name: str) -> None:
+        try:
+            with importing:
+                remote = importlib.import_module(f"pi_life.remote.{name}")
+            gc.freeze()  # spare the garbage collector from scanning the new modules
+            remote.serve(link, state_folder)
+        except Exception as error:
+            log.error("The %s remote has stopped, and the wall goes on: %s", name, error)
 
     sys.setswitchinterval(0.001)  # how long a busy remote may keep the loop waiting
-    threading.Thread(target=start_in_turn, daemon=True).start()
-
-
-@contextlib.contextmanager
-def _contained(name: str) -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:
-        log.error("The %s remote has stopped, and the wall goes on: %s", name, error)
+    for name, is_wanted in (("web", settings.web), ("mqtt", settings.mqtt_host)):
+        if is_wanted:
+            threading.Thread(target=serve, args=[name], daemon=True).start()
 
 
 def page_url(web: str) -> str:

@@ -14,10 +14,10 @@ from pi_life.objects.names import NAMES
 from pi_life.remote.broker import BrokerConnection, Topics, wall_id
 from pi_life.remote.entities import UNNAMED, States, action_for, announcements
 from pi_life.remote.link import Link
+from pi_life.wall.commands import Acknowledge
 from pi_life.wall.wall import Snapshot
 
-_CLOSEST_REPORTS_SECONDS = 0.2  # however fast the knob spins
-_LOOK_SECONDS = 1.0  # for what changes unasked, such as a woken wall that falls asleep
+_LOOK_SECONDS = 0.25  # between looks at the wall, however fast the knob spins
 _FIRST_HEARTBEAT_SECONDS, _HEARTBEAT_SECONDS = 1.0, 60.0
 
 log = logging.getLogger(__name__)
@@ -32,7 +32,7 @@ class HomeAssistantDevice:
         self._reported: dict[str, str] = {}
         self._told: Diary = ()
         self._announced_at = self._next_heartbeat = 0.0
-        self._must_announce, self._commanded = threading.Event(), threading.Event()
+        self._must_announce, self._look_now = threading.Event(), threading.Event()
         configs = self._announcements.values()
         commands = [str(config["command_topic"]) for config in configs if "command_topic" in config]
         self._connection = BrokerConnection(
@@ -40,10 +40,9 @@ class HomeAssistantDevice:
         )
 
     def run(self) -> None:
-        self._connection.start()
         while True:
-            self._link.has_news.wait(_LOOK_SECONDS)
-            self._link.has_news.clear()
+            self._look_now.wait(_LOOK_SECONDS)
+            self._look_now.clear()
             wall, now = self._link.wall, time.monotonic()
             if self._must_announce.is_set():
                 self._must_announce.clear()
@@ -52,9 +51,6 @@ class HomeAssistantDevice:
                 self._report(wall, now)
                 self._say_online_if_due(now)
             self._tell_of_sightings(wall)
-            # Answer a command at once, since Home Assistant bases its next step on the answer.
-            self._commanded.wait(_CLOSEST_REPORTS_SECONDS)
-            self._commanded.clear()
 
     def _announce(self, now: float) -> None:
         for topic, config in self._announcements.items():
@@ -94,15 +90,15 @@ class HomeAssistantDevice:
 
     def _announce_soon(self) -> None:
         self._must_announce.set()
-        self._commanded.set()
-        self._link.has_news.set()
+        self._look_now.set()
 
     def _heard(self, topic: str, payload: bytes) -> None:
         try:
             self._link.spend()
             if topic not in self._topics.births:
                 self._link.send(action_for(topic.split("/")[-2], payload, self._link))
-                self._commanded.set()
+                # Answer at once, since Home Assistant bases its next step on the answer.
+                self._link.send(Acknowledge(self._look_now.set))
             elif payload == b"online":
                 self._announce_soon()
         except (ValueError, msgspec.MsgspecError) as error:

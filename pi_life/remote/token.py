@@ -1,10 +1,9 @@
 """Store and check the secret token that a phone needs in order to control the wall."""
 
+import contextlib
 import hmac
-import math
 import re
 import secrets
-import time
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -14,8 +13,6 @@ from pi_life.system.files import replacing
 class Token:
     def __init__(self, folder: Path) -> None:
         self.path = folder / "token"
-        self._secret: str | None = None
-        self._read_at = -math.inf
 
     def current(self) -> str:
         """Return the phone page's secret token, creating and saving one if there is none."""
@@ -28,21 +25,15 @@ class Token:
             file.write(f"{secret}\n".encode())
         return secret
 
-    def admits(self, headers: Mapping[str, str], *, reread_after_seconds: float = 0) -> bool:
+    def admits(self, headers: Mapping[str, str]) -> bool:
         """Check a request's token against the saved one, which is re-read as it may change."""
         # The page has a header of its own, since a proxy's login needs Authorization for itself.
         scheme, _, bearer = headers.get("Authorization", "").partition(" ")
         offered = headers.get("X-Token") or (bearer if scheme.lower() == "bearer" else "")
-        if not offered or not offered.isascii():
-            return False
-        now = time.monotonic()
-        if now >= self._read_at + reread_after_seconds:
-            self._read_at = now
-            try:
-                self._secret = self._stored()
-            except OSError:
-                self._secret = None
-        return self._secret is not None and hmac.compare_digest(offered.strip(), self._secret)
+        with contextlib.suppress(OSError):
+            if offered.isascii() and (secret := self._stored()):
+                return hmac.compare_digest(offered.strip(), secret)
+        return False
 
     def _stored(self) -> str | None:
         try:

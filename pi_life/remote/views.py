@@ -36,10 +36,7 @@ _REACH_SHARE = 1 / 32  # of the board's width: a fingertip, on a phone
 
 
 def state_of(wall: Snapshot) -> View:
-    height, width = wall.world.shape
-    awake_until = (
-        _on_the_clock(wall.date + wall.awake_seconds, wall) if wall.awake_seconds else None
-    )
+    (height, width), sleeps_at = wall.world.shape, wall.date + wall.awake_seconds
     return {key: wall.setting(key) for key in LIVE} | {
         "gardener": wall.settings.gardening,
         "width": width,
@@ -51,7 +48,7 @@ def state_of(wall: Snapshot) -> View:
         "stamp_rule": wall.stamp_rule,
         "light": math.ceil(round(100 * wall.light_level, 3)),
         "darkness": wall.darkness,
-        "awake_until": awake_until,
+        "awake_until": _on_the_clock(sleeps_at, wall) if wall.awake_seconds else None,
         "showing": wall.showing,
         "undo": wall.undo.cause if wall.undo else None,
         "undo_id": wall.undo.id if wall.undo else None,
@@ -78,19 +75,16 @@ def palettes_of(wall: Snapshot) -> View:
 
 
 def night_of(wall: Snapshot) -> View:
-    local = local_time(wall.date, wall.settings.night)
-    turn = next_turn(wall.date, wall.settings.night)
-    view: View = {
+    night = wall.settings.night
+    turn_date, dims = next_turn(wall.date, night) or (None, False)
+    turns_at = _on_the_clock(turn_date, wall) if turn_date else None
+    return {
         "time": _on_the_clock(wall.date, wall),
-        "zone": local.tzname(),
-        "utc_offset_hours": utc_offset_seconds(wall.date, wall.settings.night) / 3600,
-        "dims_at": None,
-        "brightens_at": None,
+        "zone": local_time(wall.date, night).tzname(),
+        "utc_offset_hours": utc_offset_seconds(wall.date, night) / 3600,
+        "dims_at": turns_at if dims else None,
+        "brightens_at": None if dims else turns_at,
     }
-    if turn:
-        date, dims = turn
-        view["dims_at" if dims else "brightens_at"] = _on_the_clock(date, wall)
-    return view
 
 
 def patterns_of(library: Library, wall: Snapshot) -> View:
@@ -110,12 +104,8 @@ def forecast_of(wall: Snapshot) -> View | None:
     forecast = wall.forecast
     if forecast is None:
         return None
-    return {
-        **_kind_of(forecast.apgcode),
-        "generation": forecast.first,
-        "seconds": seconds_to_forecast(wall),
-        **_box_of(forecast.box),
-    }
+    when = {"generation": forecast.first, "seconds": seconds_to_forecast(wall)}
+    return _kind_of(forecast.apgcode) | when | _box_of(forecast.box)
 
 
 def _box_of(box: Box) -> View:

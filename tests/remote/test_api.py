@@ -8,6 +8,7 @@ import stat
 import subprocess
 import sys
 import time
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -16,7 +17,6 @@ from PIL import Image
 import remotes
 from pi_life.remote.api import MOST_VIEWERS, Api
 from pi_life.remote.link import COMMANDS_A_SECOND, Link, TooManyError
-from pi_life.remote.token import Token
 from pi_life.remote.web import MOST_BODY_BYTES, MOST_CONNECTIONS
 from remotes import wait_for
 from support import PI_LIFE, free_port
@@ -54,7 +54,7 @@ def test_with_no_config_nothing_listens(cli, standin, monkeypatch):
 
 def test_every_call_needs_the_token(shared_wall):
     wall = shared_wall
-    for method, path, _ in Api(None, None).calls():
+    for method, path, _ in Api(mock.Mock(), None).calls():
         for token in ("", "wrong", wall.token[:-1], "\xe9"):
             assert "knob" in wall.call(method, path, status=401, token=token)["error"]
 
@@ -71,18 +71,6 @@ def test_a_new_token_shuts_out_the_old_one_and_its_streams(wall, cli):
             assert time.monotonic() < give_up, "the stream outlives its token"
     wall.call("GET", "state", status=401)
     assert wall.call("GET", "state", token=new)["width"] == 64
-
-
-def test_viewers_share_one_look_at_the_token_but_a_call_takes_its_own(tmp_path, monkeypatch):
-    token, now = Token(tmp_path), 100.0
-    monkeypatch.setattr(time, "monotonic", lambda: now)
-    for seconds_later, reread_after_seconds in ((0, 0), (1, 1)):
-        old = {"X-Token": token.current()}
-        assert token.admits(old)
-        Token(tmp_path).replace()
-        assert token.admits(old, reread_after_seconds=1)
-        now += seconds_later
-        assert not token.admits(old, reread_after_seconds=reread_after_seconds)
 
 
 def test_a_change_is_answered_with_the_new_state(wall):

@@ -19,13 +19,13 @@ export const capital = (text) => text.replace(/^./, (letter) => letter.toUpperCa
 
 export const counted = (number, thing) => `${number.toLocaleString()} ${thing}${number === 1 ? "" : "s"}`;
 
-export const kindTitle = ({ name, apgcode }) => (name ? capital(name) : UNNAMED[apgcode.slice(0, 2)]);
-
 // Returns a title for a pattern's name or apgcode. A single hyphen stays, as in R-pentomino; several become spaces.
 export function patternTitle(name) {
   if (/^x[spq]\d+_/.test(name)) return UNNAMED[name.slice(0, 2)];
   return capital(/-.+-/.test(name) ? name.replaceAll("-", " ") : name);
 }
+
+export const kindTitle = ({ name, apgcode }) => patternTitle(name ?? apgcode);
 
 // Returns "today", "yesterday", a weekday or a date.
 export function day(date) {
