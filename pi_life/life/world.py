@@ -68,9 +68,8 @@ class Board:
         around = bordered(self.touched, wraps)
         around = np.maximum(np.maximum(around[:-2], around[1:-1]), around[2:])
         parents = np.maximum(np.maximum(around[:, :-2], around[:, 1:-1]), around[:, 2:])
-        inherited = np.maximum(parents, _TOUCH_LOST_AT_BIRTH_TICKS) - np.uint8(
-            _TOUCH_LOST_AT_BIRTH_TICKS
-        )
+        loss = np.uint8(_TOUCH_LOST_AT_BIRTH_TICKS)
+        inherited = np.maximum(parents, loss) - loss
         touched: Bytes = np.maximum(np.where(self.cells, self.touched, inherited), 1) - np.uint8(1)
         touched[~cells] = 0
         return touched

@@ -136,11 +136,8 @@ class Chrome:
         }
 
     def _picture(self, width: int, status: Status, hand: Hand) -> pygame.Surface:
-        bar, px, parts = (
-            pygame.Surface((width, self.bar_height)),
-            self._unit(width),
-            self._parts(width),
-        )
+        px, parts = self._unit(width), self._parts(width)
+        bar = pygame.Surface((width, self.bar_height))
         bar.fill(_PAPER)
         self._draw_line(bar, status, _TIPS.get(hand.over or "", status.line))
         fill = {part: _LIT if part == hand.over else _RAISED for part in parts}
