@@ -31,12 +31,13 @@ def bordered(grid: NDArray[Scalar], wrap: bool) -> NDArray[Scalar]:
     return framed
 
 
-def block_sums(grid: NDArray[Scalar], wrap: bool) -> NDArray[Scalar]:
-    """Return the sum of the 3x3 block around each cell. For booleans, the sum is a logical or."""
-    framed: NDArray[Any] = bordered(grid, wrap)
-    rows = framed[:-2] + framed[1:-1] + framed[2:]
-    sums: NDArray[Scalar] = rows[:, :-2] + rows[:, 1:-1] + rows[:, 2:]
-    return sums
+def block_sums(grid: NDArray[Scalar], wrap: bool, passes: int = 1) -> NDArray[Scalar]:
+    """Sum the 3x3 block around each cell, `passes` times over. Booleans grow by a cell a pass."""
+    for _ in range(passes):
+        framed: NDArray[Any] = bordered(grid, wrap)
+        rows = framed[:-2] + framed[1:-1] + framed[2:]
+        grid = rows[:, :-2] + rows[:, 1:-1] + rows[:, 2:]
+    return grid
 
 
 def drawn(picture: str) -> Cells:

@@ -1,11 +1,9 @@
 """This package is the command line. It imports a command's module only when that is needed."""
 
-import contextlib
 import importlib
 import itertools
 import os
 import sys
-from collections.abc import Iterator
 from typing import Any
 
 import click
@@ -38,24 +36,17 @@ class _Program(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         for before, word in itertools.pairwise(["", *args]):
             if "--mqtt-host" not in (before, word.partition("=")[0]):
-                with _errors_as_messages():
-                    refuse_a_password(word)
+                refuse_a_password(word)
         return super().parse_args(ctx, _command_first(args))
 
-    def invoke(self, ctx: click.Context) -> Any:
-        with _errors_as_messages():
-            return super().invoke(ctx)
-
-
-@contextlib.contextmanager
-def _errors_as_messages() -> Iterator[None]:
-    try:
-        yield
-    except (InputError, DeviceError) as error:
-        click.echo(f"Error: {error}", err=True)
-        if isinstance(error, DeviceError) and error.leave_at_once:
-            os._exit(1)
-        sys.exit(_BAD_INPUT_STATUS if isinstance(error, InputError) else 1)
+    def main(self, *args: Any, **options: Any) -> Any:
+        try:
+            return super().main(*args, **options)
+        except (InputError, DeviceError) as error:
+            click.echo(f"Error: {error}", err=True)
+            if isinstance(error, DeviceError) and error.leave_at_once:
+                os._exit(1)
+            sys.exit(_BAD_INPUT_STATUS if isinstance(error, InputError) else 1)
 
 
 def _command(name: str) -> click.Command:

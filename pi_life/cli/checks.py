@@ -29,12 +29,6 @@ class Finding(NamedTuple):
     text: str
 
 
-class _Interface(NamedTuple):
-    name: str
-    pins: list[int]
-    menu_entry: str  # in raspi-config
-
-
 def has_panel(settings: Settings) -> bool:
     return settings.display.display in ("auto", "matrix", "piomatter")
 
@@ -123,14 +117,15 @@ def _pin_clashes(used: dict[int, str], machine: Machine) -> list[Finding]:
     return faults or [Finding("ok", "Nothing in config.txt takes a pin that the wall needs.")]
 
 
-def _interfaces_in_use(boot: BootConfig) -> Iterator[_Interface]:
-    yield _Interface("1-wire", boot.one_wire_pins(), "1-Wire")
+def _interfaces_in_use(boot: BootConfig) -> Iterator[tuple[str, list[int], str]]:
+    """Yield the name, the pins and the raspi-config menu entry of each interface that is on."""
+    yield "1-wire", boot.one_wire_pins(), "1-Wire"
     if boot.is_on("spi") or boot.has_overlay("spi0"):
-        yield _Interface("SPI", [7, 8, 9, 10, 11], "SPI")
+        yield "SPI", [7, 8, 9, 10, 11], "SPI"
     if boot.is_on("i2c", "i2c_arm", "i2c1") or boot.has_overlay("i2c1"):
-        yield _Interface("I2C", [2, 3], "I2C")
+        yield "I2C", [2, 3], "I2C"
     if boot.has_the_uart_on_the_header():
-        yield _Interface("The UART", [14, 15], "Serial Port")
+        yield "The UART", [14, 15], "Serial Port"
 
 
 def _cores(machine: Machine) -> Iterator[Finding]:

@@ -1,9 +1,10 @@
 """Interpret the knob's and pad's raw input. The caller supplies the time, so no timers are used."""
 
 import math
-from dataclasses import dataclass
 from enum import Enum, auto
 from typing import TypeAlias
+
+from msgspec import Struct
 
 _LONG_PRESS_SECONDS, _VERY_LONG_PRESS_SECONDS = 1.0, 5.0
 _SLIP_SECONDS = 0.15  # a lone detent this close to a press is an accident
@@ -13,20 +14,17 @@ _REPEAT_SECONDS = 0.5  # between the stamps of a held pad
 _STUCK_SECONDS = 60.0  # a pad held for longer is a fault, or has something leaning on it
 
 
-@dataclass(frozen=True)
-class Turn:
+class Turn(Struct, frozen=True):
     detents: int  # clockwise
 
 
-@dataclass(frozen=True)
-class Push:
+class Push(Struct, frozen=True):
     """An event which says that the knob was pushed in or let go."""
 
     down: bool
 
 
-@dataclass(frozen=True)
-class Touch:
+class Touch(Struct, frozen=True):
     """An event which says that the pad, or a button wired instead, was pressed or released."""
 
     down: bool
@@ -43,12 +41,7 @@ class Act(Enum):
     SLIP = auto()  # the last turn was an accident of pressing the knob
 
 
-@dataclass(frozen=True)
-class Turned:
-    detents: int
-
-
-Intent: TypeAlias = Act | Turned
+Intent: TypeAlias = Act | Turn
 
 
 class IntentReader:
@@ -110,7 +103,7 @@ class IntentReader:
         clicked, self._long_press_at = self._long_press_at < math.inf, math.inf
         return Act.CLICK if clicked else None
 
-    def _turn(self, detents: int, now: float, wary: bool) -> Turned | None:
+    def _turn(self, detents: int, now: float, wary: bool) -> Turn | None:
         begins = now - self._turned_at > _SAME_TURN_SECONDS
         self._turned_at, self._lone_turn_at = now, -math.inf
         if begins:
@@ -129,4 +122,4 @@ class IntentReader:
         self._long_press_at = math.inf  # turning it while it is pressed is just turning
         if is_lone:
             self._lone_turn_at = now
-        return None if self._ignoring_turn else Turned(detents)
+        return None if self._ignoring_turn else Turn(detents)

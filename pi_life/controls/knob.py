@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import TypeAlias, TypeVar
 
 from pi_life.controls import speed
-from pi_life.controls.intents import Act, Intent, Turned
+from pi_life.controls.intents import Act, Intent, Turn
 from pi_life.controls.speed import Speed
 from pi_life.controls.stamping import Cursor, Stamps
 from pi_life.life.world import World
@@ -48,7 +48,7 @@ class Knob:
         self.idle_from = now + _IDLE_SECONDS
         last_turn, self._last_turn = self._last_turn, None
         match intent:
-            case Turned(detents):
+            case Turn(detents):
                 self._last_turn = detents, settings
                 return self._turn(detents, settings, now)
             case Act.SLIP if last_turn:

@@ -141,9 +141,7 @@ def _meetings(stamp: Cells, world: World, ticks: int, may_cross_an_edge: bool) -
     """For each place a stamp could go, count where it would soon hit the board's live cells."""
     margin = ticks // 2 + 1  # how far the stamp can spread
     sweep = _swept(np.pad(stamp, margin), Laws(world.rule, "dead"), ticks)
-    taken = _swept(world.board.cells, world.laws, ticks)
-    for _ in range(_GAP_CELLS):
-        taken = block_sums(taken, world.wraps)
+    taken = block_sums(_swept(world.board.cells, world.laws, ticks), world.wraps, _GAP_CELLS)
     taken = (
         np.pad(taken, margin, "wrap")
         if may_cross_an_edge

@@ -51,7 +51,7 @@ class Plantings:
         self._stamps = {"glider": _GLIDERS, "spark": _SPARKS}.get(kind, _ANY)
         is_clear = clearings(cells, wraps)
         if kind == "near the debris":
-            is_clear &= _grown(cells, _REACH_CELLS, wraps)
+            is_clear &= block_sums(cells, wraps, _REACH_CELLS)
         self._centres = np.argwhere(is_clear)
         if kind == "bud":
             margin = np.floor_divide(self._shape, 4) + 2
@@ -83,12 +83,6 @@ class Plantings:
 
 def clearings(cells: Cells, wraps: bool) -> Cells:
     """Return a mask of where a stamp may be centred: clear of live cells and of the edges."""
-    is_clear = ~_grown(cells, _CLEARING_CELLS, wraps)
+    is_clear = ~block_sums(cells, wraps, _CLEARING_CELLS)
     is_clear[[0, -1]] = is_clear[:, [0, -1]] = False
     return is_clear
-
-
-def _grown(cells: Cells, distance: int, wraps: bool) -> Cells:
-    for _ in range(distance):
-        cells = block_sums(cells, wraps)
-    return cells

@@ -214,6 +214,4 @@ def stir_of(world: World) -> Stir:
 
 def blurred(field: Field, wraps: bool, passes: int) -> Field:
     """Blur a 2D array by taking the mean of each 3x3 block, `passes` times over."""
-    for _ in range(passes):
-        field = block_sums(field, wraps)
-    return field * float(1 / 9**passes)
+    return block_sums(field, wraps, passes) * float(1 / 9**passes)

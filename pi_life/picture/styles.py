@@ -49,18 +49,13 @@ class Style(ABC):
     def live_colours(self) -> Colours:
         """Return the table of colours for live cells, at full brightness."""
 
-    @abstractmethod
     def dead_colours(self, light: Light, curve: Curve) -> Colours:
         """Return the table of colours for dead cells, dimmed to the given brightness."""
+        return light.dimmed(self._dead_in_full_light(), curve)
 
     def touch_colour(self) -> Colours | None:
         """Return the undimmed colour of cells that grow from a person's stamp, if there is one."""
         return None
-
-
-class _PlainStyle(Style):
-    def dead_colours(self, light: Light, curve: Curve) -> Colours:
-        return light.dimmed(self._dead_in_full_light(), curve)
 
     def _dead_in_full_light(self) -> Colours:
         return np.tile(self.background, (_NUMBERS, 1))
@@ -75,7 +70,7 @@ class _PlainStyle(Style):
         return np.column_stack([np.interp(places, stops, channel) for channel in colours.T])
 
 
-class Shades(_PlainStyle):
+class Shades(Style):
     def numbers(self, scene: Scene) -> Bytes:
         return scene.world.board.shades // np.uint8(2)
 
@@ -83,7 +78,7 @@ class Shades(_PlainStyle):
         return self._colours[_EVERY_NUMBER * len(self._colours) // _NUMBERS]
 
 
-class Fate(_PlainStyle):
+class Fate(Style):
     _CROWDED, _LIVES, _LONELY = np.arange(3, dtype=np.uint8)
 
     def numbers(self, scene: Scene) -> Bytes:
@@ -109,7 +104,7 @@ class Fate(_PlainStyle):
         return table
 
 
-class Age(_PlainStyle):
+class Age(Style):
     def numbers(self, scene: Scene) -> Bytes:
         return scene.world.board.ages
 
@@ -128,7 +123,7 @@ class Age(_PlainStyle):
         return table
 
 
-class Lineage(_PlainStyle):
+class Lineage(Style):
     def numbers(self, scene: Scene) -> Bytes:
         return scene.world.board.hues // np.uint8(2)
 

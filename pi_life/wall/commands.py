@@ -1,8 +1,9 @@
 """These commands are the only way to change the wall. Any thread may queue one for the loop."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeAlias
+
+from msgspec import Struct
 
 from pi_life.controls.intents import Gesture
 from pi_life.grid import Cells, Place, Shape
@@ -12,90 +13,77 @@ if TYPE_CHECKING:
     from pi_life.wall.wall import Snapshot
 
 
-@dataclass(frozen=True)
-class Change:
+class Action(Struct, frozen=True):
+    """A command that changes the wall."""
+
+
+class Change(Action, frozen=True):
     values: Mapping[str, Any]  # live settings that have already been checked
 
 
-@dataclass(frozen=True, eq=False)
-class Stamp:
+class Stamp(Action, frozen=True):
     place: Place | None = None  # None for the cursor's position
     cells: Cells | None = None  # None for the pattern that a touch would stamp
 
 
-@dataclass(frozen=True)
-class Reseed:
+class Reseed(Action, frozen=True):
     in_bloom: bool = False
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Action, frozen=True):
     """A command to pause the wall and advance it by one generation."""
 
 
-@dataclass(frozen=True, eq=False)
-class Load:
+class Load(Action, frozen=True):
     world: BareWorld
 
 
-@dataclass(frozen=True)
-class Restore:
+class Restore(Action, frozen=True):
     board_id: str
 
 
-@dataclass(frozen=True)
-class Undo:
-    pass
+class Undo(Action, frozen=True):
+    """A command to take back the last change to the board."""
 
 
-@dataclass(frozen=True, eq=False)
-class Show:
+class Show(Action, frozen=True):
     """A command to put the current board away for now, and show one pattern by itself."""
 
     name: str
     world: BareWorld
 
 
-@dataclass(frozen=True)
-class Return:
+class Return(Action, frozen=True):
     """A command to stop showing a single pattern, and bring back the board from before it."""
 
 
-@dataclass(frozen=True, eq=False)
-class ShowCode:
+class ShowCode(Action, frozen=True):
     """A command to show a QR code instead of the board, or to hide it if `cells` is None."""
 
     cells: Cells | None
     seconds: float = 0
 
 
-@dataclass(frozen=True)
-class Resize:
+class Resize(Action, frozen=True):
     shape: Shape
 
 
-@dataclass(frozen=True)
-class Provided:
+class Provided(Struct, frozen=True):
     """A command that is carried out only if `allows` approves the wall's state when it arrives."""
 
-    action: "Action"
+    action: Action
     allows: Callable[["Snapshot"], bool]
 
 
-@dataclass(frozen=True)
-class Acknowledge:
+class Acknowledge(Struct, frozen=True):
     """A command that has the wall call `done` once all earlier commands are carried out."""
 
     done: Callable[[], object]
 
 
-@dataclass(frozen=True)
-class Quit:
+class Quit(Struct, frozen=True):
     """A command to stop running the wall."""
 
 
-Action: TypeAlias = (
-    Change | Stamp | Reseed | Step | Load | Restore | Undo | Show | ShowCode | Return | Resize
-)
 Command: TypeAlias = Gesture | Action | Provided | Acknowledge | Quit
 Send: TypeAlias = Callable[[Command], None]
