@@ -47,6 +47,7 @@ _ALWAYS = (
     "encodings.idna",
     "encodings.utf_8_sig",
     "numpy.ma",
+    "numpy.random",
     "traceback",
     "zoneinfo",
 )

@@ -5,12 +5,14 @@ guide and each choice is a row of its own, so damage to one does not affect the 
 """
 
 import contextlib
+import os
 import sqlite3
 import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
+from urllib.parse import quote
 
 import msgspec
 from msgspec import structs
@@ -161,7 +163,8 @@ def sound_part_of(state: State) -> State:
 def connected(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
     """Open a database. Raise OSError if the disk is at fault, and UnusableError if the file is."""
     try:
-        uri = f"{path.absolute().as_uri()}?mode={mode}"
+        # Path.as_uri would import urllib.request, which is slow, and may be unreadable by now.
+        uri = f"file:{quote(os.fsencode(path.absolute()), safe='')}?mode={mode}"
         opened = sqlite3.connect(uri, timeout=_LOCK_WAIT_SECONDS, isolation_level=None, uri=True)
         with contextlib.closing(opened) as database:
             database.text_factory = lambda text: text.decode(errors="replace")

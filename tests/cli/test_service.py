@@ -171,3 +171,24 @@ def test_the_sun_and_the_page_work_where_the_user_cannot_read_python(standin, mo
         wall.until(night="sun")
         wall.stop()
     assert "stopped" not in wall.log
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can drop root")
+@pytest.mark.parametrize("command", ["run --display terminal --ticks 2", "boards", "backup out"])
+def test_a_command_imports_nothing_as_a_user_who_cannot_read_python(command, monkeypatch):
+    script = """
+import os, sys
+from pi_life.__main__ import main
+def refuse(event, details):
+    if event == "import" and os.geteuid():
+        raise ModuleNotFoundError(details[0])
+sys.addaudithook(refuse)
+os.access = lambda *_, **__: False
+main()
+"""
+    with tempfile.TemporaryDirectory() as state:
+        os.chown(state, 65534, 65534)
+        monkeypatch.setenv("STATE_DIRECTORY", state)
+        for line in ("run --display terminal --ticks 0", command):
+            ran = subprocess.run([sys.executable, "-c", script, *line.split()], capture_output=True)
+            assert ran.returncode == 0, ran.stderr.decode()
