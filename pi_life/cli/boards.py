@@ -6,7 +6,6 @@ import os
 import shlex
 import time
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -21,7 +20,7 @@ from pi_life.life.timeline import ENDINGS
 from pi_life.picture.night import local_time
 from pi_life.settings.model import NightSettings
 from pi_life.settings.precedence import Sources
-from pi_life.storage.backup import CONFIG, as_backup, read_backup, write_backup
+from pi_life.storage.backup import as_backup, read_backup, write_backup
 from pi_life.storage.restore import restore_wall
 from pi_life.storage.state import State
 from pi_life.system.account import as_owner_of
@@ -30,7 +29,7 @@ from pi_life.system.files import replacing, state_folder
 from pi_life.system.lock import restore_lock, wall_lock
 from pi_life.system.machine import Machine
 from pi_life.wall.history import KeptBoard, find_board
-from pi_life.wall.words import duration
+from pi_life.wall.words import counted, duration
 
 _HANDOVER_SECONDS = 60  # long enough for a small Pi to save a large wall and stop
 _ROW = "{:<9} {:<17} {:>11} {:>7} {:>9}  {:<13} {:<5} {:>14}  {}"
@@ -79,9 +78,8 @@ def restore(sources: Sources, file: Path) -> None:
     is_an_undo = file.resolve().parent == state_folder().resolve() and file.suffix == ".backup"
     if not saved.boards and not is_an_undo:
         raise InputError(f"{file} is empty or damaged: it holds no board.")
-    # A plain wall.db holds no config, so keep ours. A backup without one means an empty config.
-    if not file.match("wall*.db") and not any(one.key == CONFIG for one in saved.damage):
-        saved = replace(saved, files={CONFIG: b"", **saved.files})
+    if sources.path.exists() and not sources.path.is_file():
+        raise InputError(f"{sources.path} is not a regular file, so it cannot take the settings.")
     with naming_the_file(state_folder()), _the_wall_stopped():
         present = _backup_of(start)
         stem = state_folder() / time.strftime("before-restore-%Y-%m-%d-%H%M%S")
@@ -164,8 +162,8 @@ def _row(board: KeptBoard, clock: NightSettings) -> str:
 
 
 def _contents(state: State) -> str:
-    boards = "1 board" if len(state.boards) == 1 else f"{len(state.boards)} boards"
-    return f"{boards}, {len(state.guide)} kinds and {len(state.diary)} sightings"
+    boards, kinds = counted(len(state.boards), "board"), counted(len(state.guide), "kind")
+    return f"{boards}, {kinds} and {counted(len(state.diary), 'sighting')}"
 
 
 def _tell_of_damage(state: State) -> None:

@@ -64,7 +64,7 @@ def restore_wall(
 
     try:
         if CONFIG not in backup.files:
-            raise InputError("It is missing or damaged.")
+            raise InputError("The file holds none, or a damaged one.")
         theirs = backup.files[CONFIG].decode(errors="replace")
         values = parse_config(theirs, Path(CONFIG))
         new = stage(theirs)

@@ -32,6 +32,8 @@ def _named_by(variable: str) -> Path | None:
 @contextlib.contextmanager
 def replacing(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
     """Yield a file that replaces `path` on success. A power cut cannot leave it half written."""
+    if path.exists() and not path.is_file():  # root could otherwise replace /dev/null
+        raise OSError(None, "it is not a regular file", str(path))
     with drafted(path) as draft:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             yield file

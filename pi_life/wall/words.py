@@ -81,18 +81,18 @@ def speed_text(tick_seconds: float) -> str:
 def duration(seconds: float) -> str:
     for unit, length in _SECONDS_OF_UNIT.items():
         if seconds >= 1.5 * length:
-            return _counted(round(seconds / length), unit)
-    return "under a minute" if seconds < 50 else _counted(round(seconds / 60), "minute")
+            return counted(round(seconds / length), unit)
+    return "under a minute" if seconds < 50 else counted(round(seconds / 60), "minute")
 
 
 def _soon(ticks: int, wall: Snapshot) -> str:
     life = wall.settings.life
     if life.paused:
-        return f"in {_counted(ticks, 'step')}"
+        return f"in {counted(ticks, 'step')}"
     return "any moment now" if ticks * life.tick < 50 else f"in about {duration(ticks * life.tick)}"
 
 
-def _counted(number: int, thing: str) -> str:
+def counted(number: int, thing: str) -> str:
     return f"1 {thing}" if number == 1 else f"{number:,} {thing}s"
 
 

@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import sqlite3
+import stat
 import subprocess
 import sys
 import tracemalloc
@@ -275,12 +276,14 @@ def test_a_restore_mends_a_faulty_config_and_its_undo_gives_the_last_good_one(
     assert Sources(None, {}).file.items() >= {"web": "127.0.0.1:9", "mqtt_host": "here"}.items()
 
 
-def test_a_wall_db_from_a_dead_card_is_restored_and_the_config_stays(cli, two_walls):
-    shutil.copy("state/wall.db", "wall.db")
-    before = CONFIG.read_text()
+@pytest.mark.parametrize("name", ["wall.db", "old-card.db"])
+def test_a_wall_db_from_a_dead_card_is_restored_and_the_config_stays(cli, two_walls, name):
+    shutil.copy("state/wall.db", name)
+    before = CONFIG.read_text(), os.listdir("config/patterns")
     shutil.rmtree("state")
-    cli("restore wall.db")
-    assert (facts(wall()), CONFIG.read_text()) == (two_walls[1], before)
+    cli(["restore", name])
+    assert (CONFIG.read_text(), os.listdir("config/patterns")) == before
+    assert facts(wall()) == two_walls[1]
 
 
 def test_a_backup_whose_config_is_damaged_says_so_and_gives_the_rest(cli, two_walls):
@@ -414,3 +417,14 @@ def test_the_pages_backup_needs_no_copy_in_memory_and_no_card_to_write_on(monkey
         tracemalloc.stop()
         assert peak_bytes < 10**6 < 9 * 10**6 < len(file.read())
     assert not list(Path("state").glob(".*"))
+
+
+def test_a_config_that_is_a_device_is_never_replaced(cli, two_walls):
+    Path("dev").mkdir()
+    try:
+        os.mknod("dev/null", stat.S_IFCHR | 0o666, os.stat(os.devnull).st_rdev)
+        Path("dev/null").read_bytes()
+    except PermissionError:
+        pytest.skip("no device can be made here")
+    assert "not a regular file" in cli("restore my.backup --config dev/null", status=2)
+    assert (os.listdir("dev"), Path("dev/null").is_char_device()) == (["null"], True)
