@@ -20,10 +20,10 @@ def can_bloom(world: World) -> bool:
     return world.is_life and is_in_range
 
 
-def first_cycle(world: World, is_loaded: bool, rng: np.random.Generator) -> Cycle:
-    """Return the stage that a new board starts in: a bloom if seeded symmetric, else plain Life."""
+def first_cycle(world: World, is_loaded: bool, may_bloom: bool, rng: np.random.Generator) -> Cycle:
+    """Return the stage that a new board starts in: a bloom if it may be one and is symmetric."""
     generation, symmetry = world.board.generation, symmetry_of(world.board.cells, world.wraps)
-    if symmetry and not is_loaded:
+    if symmetry and may_bloom:
         return Cycle("bloom", 0, generation + _ticks(BLOOM_TICKS, world, rng), symmetry)
     return Cycle("wild", generation + _ticks(WILD_TICKS, world, rng), is_left_alone=is_loaded)
 

@@ -49,9 +49,10 @@ class Gardener:
         self._rng, self._forecasts = rng, guide is not None
         # It counts on from the guide, so that the timing of a census cannot alter a seeded run.
         self._times_seen = Counter({code: entry.count for code, entry in (guide or {}).items()})
-        self._start_on_a_board(is_loaded)
+        is_newly_seeded = not is_loaded and timeline.world.board.generation == 0
+        self._start_on_a_board(is_loaded, may_bloom=is_newly_seeded)
 
-    def _start_on_a_board(self, is_loaded: bool) -> None:
+    def _start_on_a_board(self, is_loaded: bool, may_bloom: bool) -> None:
         world = self._timeline.world
         self._present, self._care = Future(world), care_for(world.rule)
         self._began_at = self._stamped_at = self._sighted_at = world.board.generation
@@ -59,7 +60,7 @@ class Gardener:
         notice = _NOTICE_TICKS_TIMES_CELLS // world.board.cells.size
         self._notice_ticks = min(max(notice, _LEAST_NOTICE_TICKS), _MOST_NOTICE_TICKS)
         if world.plan is None:
-            self._plan_anew(first_cycle(world, is_loaded, self._rng))
+            self._plan_anew(first_cycle(world, is_loaded, may_bloom, self._rng))
         else:
             self._search_on(self._present)
             self.heed_the_settings()
@@ -121,8 +122,13 @@ class Gardener:
                 assert event.before.cycle
                 self._plan_anew(after_a_stamp(event.before.cycle, event.after))
                 self._allowance = self._allowance_a_tick()
-            case cause:
-                self._start_on_a_board(is_loaded=cause in (Cause.LOAD, Cause.SHOW))
+            case Cause.RESEED | Cause.GARDENER:
+                self._start_on_a_board(is_loaded=False, may_bloom=True)
+            case Cause.LOAD | Cause.SHOW:
+                self._start_on_a_board(is_loaded=True, may_bloom=False)
+            case _:  # such as new edges, under which a bloom may go on
+                was_a_bloom = bool(event.before.cycle and event.before.cycle.mirror)
+                self._start_on_a_board(is_loaded=False, may_bloom=was_a_bloom)
 
     def care(self) -> Cells | Literal["reseed"] | None:
         """Return what the board needs at this tick: a mask of cells to add, "reseed" or None."""

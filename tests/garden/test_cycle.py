@@ -14,7 +14,7 @@ from pi_life.life.symmetry import Symmetry, symmetries, symmetry_of
 from pi_life.life.world import BareWorld
 from pi_life.patterns.classics import CLASSICS
 from pi_life.remote.views import state_of
-from pi_life.wall.commands import Change, Load, Reseed, Return, Show, Stamp, Undo
+from pi_life.wall.commands import Change, Load, Reseed, Resize, Return, Show, Stamp, Undo
 from support import NOON, Rig, assert_is_a_small_stamp_in_empty_space, boards, interventions, lively
 
 
@@ -249,3 +249,10 @@ def test_the_plan_and_the_cycle_go_on_after(break_):
     for start, stamp in stamps.items():
         planted = day[start - generation] ^ evolve(day[start - generation - 1])
         assert set(map(tuple, np.argwhere(planted).tolist())) == stamp
+
+
+@pytest.mark.parametrize("change", [Change({"edges": "dead"}), Resize((32, 32))])
+def test_a_board_that_happens_to_be_symmetric_does_not_become_a_bloom(change):
+    rig = Rig(size="32x16", density=0, gardener=False, stamp="block", paused=True)
+    rig.send(Stamp((8, 16)), change, Stamp((3, 3)))
+    assert (rig.wall.snapshot().phase, rig.board.population) == ("wild", 8)
