@@ -1,5 +1,6 @@
 """This module finds patterns by name, among the built-in ones and the owner's files."""
 
+import copy
 import itertools
 import logging
 import os
@@ -130,7 +131,7 @@ class Library:
 def read_pattern(wanted: str | os.PathLike[str]) -> Pattern:
     """Return the pattern in a file, or the one with that name, apgcode or Catagolue link."""
     if isinstance(wanted, str) and not os.path.exists(wanted):
-        return Library(None).find(wanted)
+        return copy.deepcopy(Library(None).find(wanted))  # the caller may change its cells
     return read_file(wanted)
 
 

@@ -59,7 +59,7 @@ def _beside(config: Path, value: str | tuple[str, ...]) -> object:
     if isinstance(value, tuple):
         return tuple(_beside(config, item) for item in value)
     path = os.path.join(config.absolute().parent, os.path.expanduser(value))
-    is_a_path = os.sep in value and "://" not in value
+    is_a_path = os.sep in value and not re.match(r"\w+://|catagolue\.", value, re.IGNORECASE)
     return path if is_a_path or os.path.exists(path) else value
 
 

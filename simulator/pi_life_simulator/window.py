@@ -37,6 +37,7 @@ _BAR_SECONDS = 2.5
 _SETTLE_SECONDS = 0.3  # for a window that is still being dragged to size
 _PIXELS_A_DETENT = 10
 _HOVER_SECONDS, _HOVER_CELLS = 0.1, 4  # between the stamps of a moving pointer
+_FIRST_OF_OTHER_ALPHABETS = 0x370  # in Unicode, where Greek follows Latin
 _TURNS = {
     **dict.fromkeys((pygame.K_UP, pygame.K_RIGHT, pygame.K_PLUS, pygame.K_EQUALS), 1),
     **dict.fromkeys((pygame.K_DOWN, pygame.K_LEFT, pygame.K_MINUS), -1),
@@ -262,6 +263,6 @@ def _shown_of(wall: Snapshot) -> tuple[object, ...]:
 def _latin_key(event: pygame.event.Event) -> int:
     """Return the key pressed, or its Latin equivalent on a Russian, Greek or Hebrew keyboard."""
     is_in_a_letters_place = pygame.KSCAN_A <= event.scancode <= pygame.KSCAN_Z
-    if is_in_a_letters_place and not pygame.K_a <= event.key <= pygame.K_z:
+    if is_in_a_letters_place and not 0 < event.key < _FIRST_OF_OTHER_ALPHABETS:
         return int(pygame.K_a + event.scancode - pygame.KSCAN_A)
     return int(event.key)

@@ -149,4 +149,12 @@ def test_the_time_to_record_at_is_on_the_walls_own_clock(cli):
         for hour, is_lit in (("12:00", True), ("23:00", False)):
             cli([*line, "--ticks", "1", "--time-zone", zone, "--at", f"2027-03-20 {hour}"])
             assert np.array(Image.open("out.png")).any() == is_lit
+    for year in ("0002", "1969", "9998"):
+        cli([*line, "--ticks", "2", "--at", f"{year}-07-20 20:17"])
     assert "--at: give a year" in cli([*line, "--at", "0001-01-01 00:00"], status=2)
+
+
+def test_a_recording_never_replaces_a_pipe_or_a_device(cli):
+    os.mkfifo("out.npy")
+    assert "not a regular file" in cli("record out.npy --ticks 1", status=1)
+    assert Path("out.npy").is_fifo()

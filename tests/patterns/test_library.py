@@ -117,9 +117,10 @@ def test_only_a_folder_that_was_named_is_missed(cli):
 LINK = "https://catagolue.hatsya.com/object/xq4_153/b36s23"
 
 
-@pytest.mark.parametrize("wanted", ["Glider", "xq4_153", LINK])
+@pytest.mark.parametrize("wanted", ["Glider", "xq4_153", LINK, LINK.removeprefix("https://")])
 def test_python_and_the_config_take_a_name_an_apgcode_or_a_catagolue_link(config, wanted):
-    pattern, rule = pi_life.read_pattern(wanted), "B36/S23" if wanted == LINK else "B3/S23"
+    pattern, rule = pi_life.read_pattern(wanted), "B36/S23" if "/" in wanted else "B3/S23"
     assert (pattern.name, pattern.cells.sum(), str(pattern.laws()[0])) == ("glider", 5, rule)
+    pattern.cells[:] = False  # which must not reach the library's own
     config(f'pattern = "{wanted}"')
     assert (Rig().board.population, Rig()["rule"]) == (5, rule)

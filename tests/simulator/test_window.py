@@ -222,3 +222,8 @@ def test_fit_covers_about_as_much_as_any_cell_size_would(width, height):
 def test_fit_does_not_leap_from_large_cells_to_tiny_ones():
     assert fitted((1920, 1080), None) == (54, 96)
     assert all(fitted((width, 640), None)[1] < width / 9 for width in range(900, 1100))
+
+
+def test_punctuation_in_a_letters_place_is_not_that_letter():
+    desk = Desk().key(pygame.K_SPACE)
+    assert desk.key(pygame.K_SEMICOLON, pygame.KSCAN_Z).board.population  # as on Dvorak
