@@ -1,4 +1,4 @@
-"""The rare kinds of DAYS days on a board of SIZE, counted day by day from the recorded cells"""
+"""The rare kinds of $DAYS days on a board of $SIZE, counted day by day from the recorded cells"""
 
 import itertools
 import os

@@ -4,7 +4,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 from benchmarks import TESTS
-from benchmarks.days import activity, images
+from benchmarks.days import activity, flips
 from benchmarks.gardener import recorded
 from pi_life import evolve
 
@@ -20,7 +20,7 @@ def main():
         hours = np.arange(len(day)) / TICKS_AN_HOUR
         plot.plot(hours[30:], activity(day), color="#3b6ea5", linewidth=0.3)
         plot.axhline(24, color="#888", linestyle="--", linewidth=0.8, label="lively above this")
-        mirrored = np.any([(day == image).all(axis=(1, 2)) for image in images(day, "wrap")], 0)
+        mirrored = np.any([(day == image).all(axis=(1, 2)) for image in flips(day, "wrap")], 0)
         plot.fill_between(hours, -35, 450, mirrored, color="#f3e3b5", linewidth=0, label="a bloom")
         stamps = [n for n in range(1, len(day)) if (evolve(day[n - 1]) != day[n]).any()]
         plot.plot(hours[stamps], [-18] * len(stamps), "^", color="#d9822b", label="a stamp")
