@@ -120,7 +120,8 @@ class Open(StayLively):
     def __init__(self, start: Future, cycle: Cycle, brief: Brief) -> None:
         super().__init__(start, cycle, brief)
         self.seeks_rare_things = False
-        self.longest_ticks = ROUND_TICKS + cycle.blooms_until % ROUND_TICKS  # in effect, random
+        # In effect this is random. It is within one round, since only finished trials are scored.
+        self.longest_ticks = ROUND_TICKS - cycle.blooms_until % (ROUND_TICKS // 2)
 
     def rough_scores(self, lanes: Lanes) -> Scores:
         return np.minimum(lanes.liveliness, 1)

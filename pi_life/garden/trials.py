@@ -169,9 +169,8 @@ class Trials:
         scores = aim.rough_scores(lanes) + self._bonuses
         to_beat = self.promising[-1].score if len(self.promising) == _MOST_PROMISING else -np.inf
         if best := np.flatnonzero(self._ended & (scores > to_beat)).tolist():
-            self.promising = heapq.nlargest(
-                _MOST_PROMISING, self.promising + [self._outcome(n, scores[n]) for n in best]
-            )
+            outcomes = self.promising + [self._outcome(lane, scores[lane]) for lane in best]
+            self.promising = heapq.nlargest(_MOST_PROMISING, outcomes, key=lambda one: one.score)
 
     def _outcome(self, lane: int, score: float) -> Outcome:
         planting, ticks = self._planted[lane].tolist(), int(self._ages[lane])

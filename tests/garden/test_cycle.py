@@ -48,10 +48,10 @@ def is_mirrored(cells):
     return any(np.array_equal(cells, np.roll(cells[:, ::-1], shift, 1)) for shift in (0, 1))
 
 
-def begin(rig, phase, ticks=400):
+def begin(rig, phase, ticks=400, last_kind="both axes"):
     """Puts the wall in that phase, for so many ticks at most."""
     ends_at = rig.board.generation + ticks
-    rig.wall.gardener._plan_anew(cycle.Cycle(phase, ends_at, ends_at, Symmetry("both axes")))
+    rig.wall.gardener._plan_anew(cycle.Cycle(phase, ends_at, ends_at, Symmetry(last_kind)))
     return rig.wall
 
 
@@ -102,6 +102,18 @@ def test_a_bloom_opens_at_once_in_the_middle_half_and_no_two_are_alike(size):
         assert is_in_the_middle_half(opening)
         openings.add(run(wall, 20)[0].tobytes())
     assert len(openings) == 6
+
+
+def test_a_bloom_may_open_with_a_stamp_that_grows_fast():
+    """About half do. Stamps that fizzle out are so few that blooms begun with them are alike."""
+    changing_cells = []
+    for seed in range(14):
+        wall = begin(
+            Rig(density=0, size="64x64", seed=seed), "thinning", last_kind="left and right"
+        )
+        opening = run_until(wall, "bloom", most_ticks=100)[-1]
+        changing_cells.append((evolve(opening, 30) ^ evolve(opening, 28)).sum())
+    assert max(changing_cells) > 180
 
 
 def is_in_the_middle_half(cells):
