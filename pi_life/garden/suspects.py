@@ -32,33 +32,37 @@ def suspects(by_ticks_ago: Mapping[int, Bytes]) -> list[Bytes]:
     _, width, east = now.shape
     south, size = width * east, now.size
 
-    def unchanged(differs: Bytes, start: int, *sides: tuple[int, int]) -> Bytes:
-        """Mark cells whose nearby box is unchanged. The box begins `start` bytes earlier."""
-        # Each side of the box is (cells, step).
-        length = size + sum((cells - 1) * step for cells, step in sides)
-        differs = _wrapped(differs, -start, length)
-        for cells, step in sides:
-            differs = _combined(np.bitwise_or, differs, cells, step)
-        return ~differs
+    def changed_since(ticks: int) -> Bytes:
+        side, reach = 2 * PATCH_REACH_CELLS + 1, PATCH_REACH_CELLS * (south + east)
+        differs = _wrapped(now ^ by_ticks_ago[ticks], -reach, size + 2 * reach)
+        return _any_in_box(differs, (side, east), (side, south))
 
-    def repeats_after(ticks: int) -> Bytes:
-        side, corner = 2 * PATCH_REACH_CELLS + 1, PATCH_REACH_CELLS * (south + east)
-        return unchanged(now ^ by_ticks_ago[ticks], corner, (side, east), (side, south))
-
-    flat = now.ravel()
+    # A ship's box starts one row and one column before its line, and has a cell to spare all round.
+    corner, flight = south + east, _FLIGHT_CELLS * south
+    length = size + (_SHIP_LINE_CELLS + 1) * corner + south
+    present = _wrapped(now, -corner, length)
+    earlier = _wrapped(by_ticks_ago[_SHIP_TICKS], -corner - flight, length + 2 * flight)
     ships = np.zeros(size, np.uint8)
     for along, across in ((east, south), (south, east)):
-        longer = _wrapped(now, 0, size + (_SHIP_LINE_CELLS - 1) * along)
-        lines = _combined(np.bitwise_and, longer, _SHIP_LINE_CELLS, along)
-        for moved in (_FLIGHT_CELLS * along, -_FLIGHT_CELLS * along):
-            differs = flat ^ _wrapped(by_ticks_ago[_SHIP_TICKS], moved, size)
-            window = (_SHIP_LINE_CELLS + 2, along), (3, across)
-            ships |= lines & unchanged(differs, south + east, *window)
+        lines = _combined(np.bitwise_and, present[corner:], _SHIP_LINE_CELLS, along)
+        box = (_SHIP_LINE_CELLS + 2, along), (3, across)
+        one_way, other_way = (
+            _any_in_box(present ^ earlier[flight + moved :][:length], *box)[:size]
+            for moved in (_FLIGHT_CELLS * along, -_FLIGHT_CELLS * along)
+        )
+        ships |= lines[:size] & ~(one_way & other_way)
 
-    beating = flat & ~by_ticks_ago[2].ravel()  # a blinker would have been there then, too
-    usual = beating & repeats_after(30)
-    unusual = beating & ~usual & (repeats_after(28) | repeats_after(24))
+    beating = (now & ~by_ticks_ago[2]).ravel()  # a blinker would have been there then, too
+    usual = beating & ~changed_since(30)
+    unusual = beating & ~(usual | changed_since(28) & changed_since(24))
     return [stack.reshape(now.shape) for stack in (usual, unusual, ships)]
+
+
+def _any_in_box(plane: Bytes, *sides: tuple[int, int]) -> Bytes:
+    """Mark each place at which a box with a set bit begins. Each side is (cells, step)."""
+    for cells, step in sides:
+        plane = _combined(np.bitwise_or, plane, cells, step)
+    return plane
 
 
 def _wrapped(stack: Bytes, start: int, length: int) -> Bytes:
