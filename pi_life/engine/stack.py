@@ -27,8 +27,8 @@ def unfolded(shape: Shape) -> "tuple[Fold, Fold]":
 
 def boards_at_once(shape: Shape) -> int:
     height, width = shape
-    cell_bytes = _PLANE_BYTES // ((height + 2) * (width + 2))
-    return SLICES_A_BYTE * min(max(cell_bytes, 1), _MOST_CELL_BYTES)
+    cell_bytes = min(max(_PLANE_BYTES / ((height + 2) * (width + 2)), 1), _MOST_CELL_BYTES)
+    return SLICES_A_BYTE << round(math.log2(cell_bytes))  # numpy is quickest at powers of two
 
 
 class Fold(NamedTuple):

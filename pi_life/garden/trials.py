@@ -24,6 +24,7 @@ from pi_life.objects.sightings import Track
 _COST_OF_A_LANE = 0.17  # the share of a lane's cost that stays when the lane is made smaller
 _BANDS = 8
 _MOST_PROMISING = 12
+_LARGE_BLOCK_BYTES = 2**20
 
 Scores = NDArray[np.float64]
 
@@ -89,6 +90,8 @@ class Trials:
             for found in (yield from rare_objects_on(self._cells, world)):
                 near = block_sums(Track(found, 0, world).cells_of_a_period(), world.wraps)
                 self._sought[near[: self._rows.size, : self._columns.size]] = 0
+        # Once a large block has been freed, glibc keeps small ones instead of remapping them.
+        np.empty(_LARGE_BLOCK_BYTES, np.uint8)
         stack, now = self._stack, self._start.copy()
         slice_ticks = max(1, CELLS_A_SLICE // stack.cells.size)
         looks = LOOKS_BACK_TICKS if watches else (ROUND_TICKS, 2, 0)
