@@ -4,19 +4,26 @@ import http.client
 import json
 import os
 import subprocess
+import threading
 import time
 from pathlib import Path
 
 from support import PI_LIFE, free_port
 
+LONGEST_WAIT_SECONDS = 60
+
 
 def wait_for(process, words):
-    """Reads its log until the words come."""
-    seen = ""
-    while words not in seen:
-        line = process.stderr.readline()
-        assert line, f"it ended without saying {words!r}:\n{seen}"
-        seen += line
+    """Reads its log until the words come. A process that takes too long is killed."""
+    seen, give_up = "", threading.Timer(LONGEST_WAIT_SECONDS, process.kill)
+    give_up.start()
+    try:
+        while words not in seen:
+            line = process.stderr.readline()
+            assert line, f"it ended without saying {words!r}:\n{seen}"
+            seen += line
+    finally:
+        give_up.cancel()
     return seen
 
 

@@ -342,13 +342,16 @@ def test_a_broker_that_wants_a_client_certificate_is_named_as_that(broker, stand
 
 
 def answer_with(server, answers):
-    """Stands for what Mosquitto cannot be made to say: one answer to each thing heard."""
+    """Stands for what Mosquitto cannot be made to say. An answer is bytes, or a function."""
 
     def serve(client):
         with client, contextlib.suppress(ConnectionError):
             for answer in answers:
-                client.recv(4096)
-                client.sendall(answer)
+                if callable(answer):
+                    answer(client)
+                else:
+                    client.recv(4096)
+                    client.sendall(answer)
             while client.recv(4096):
                 pass
 
@@ -357,8 +360,22 @@ def answer_with(server, answers):
             threading.Thread(target=serve, args=(server.accept()[0],), daemon=True).start()
 
 
+def refuse_the_subscription(client):
+    """Other packets may come first. The answer needs the request's ID, and a code a topic."""
+    with client.makefile("rb") as stream:
+        while kind := stream.read(1):
+            digits = [stream.read(1)[0]]  # of the length, in base 128
+            while digits[-1] >= 128:
+                digits.append(stream.read(1)[0])
+            body = stream.read(sum(digit % 128 * 128**place for place, digit in enumerate(digits)))
+            if kind == SUBSCRIBE:
+                topics = body[2:].count(0) // 2  # each has a 0 in its length, and one for its QoS
+                client.sendall(bytes([0x90, 2 + topics]) + body[:2] + b"\x80" * topics)
+                return
+
+
 CONNECTED, UNAVAILABLE = b"\x20\x02\x00\x00", b"\x20\x02\x00\x03"
-SUBSCRIPTION_REFUSED = b"\x90\x03\x00\x01\x80"
+SUBSCRIBE = b"\x82"
 WEB_SERVER = b"HTTP/1.1 400 Bad Request\r\n" + b"Header: value\r\n" * 9
 
 
@@ -369,7 +386,7 @@ WEB_SERVER = b"HTTP/1.1 400 Bad Request\r\n" + b"Header: value\r\n" * 9
         ([WEB_SERVER], [], "does not answer in MQTT"),
         ([WEB_SERVER], ["--mqtt-tls"], "does not answer in TLS"),
         ([UNAVAILABLE], [], "it is unavailable"),
-        ([CONNECTED, SUBSCRIPTION_REFUSED], [], "refused a subscription to pi-life/"),
+        ([CONNECTED, refuse_the_subscription], [], "refused a subscription to pi-life/"),
     ],
 )
 def test_each_fault_has_its_own_cause(standin, answers, flags, why):
